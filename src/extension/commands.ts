@@ -121,7 +121,7 @@ function otherCommands(services: Services): Record<string, Handler> {
     setUpModels: () => setUpModels(keys),
     async runReroll() {
       const draft = await drafts.current();
-      await sessions.using(draft.plan.ref.log, (session) =>
+      await sessions.using(sessions.of(draft.plan.ref.log), (session) =>
         onStage(services, session, (theatre) => runReroll(theatre, draft, editor)),
       );
     },
@@ -135,14 +135,16 @@ export function registerCommands(services: Services): vscode.Disposable[] {
     handlers[name] = async (argument) => {
       const destination = destinationSchema.safeParse(argument).data ?? sessions.activeRun();
       if (!destination) throw new Error('Open a log in Untold and choose a run first.');
-      await sessions.using(destination.log, (session) => handler(session, destination));
+      await sessions.using(sessions.of(destination.log), (session) =>
+        handler(session, destination),
+      );
     };
   }
   for (const [name, handler] of Object.entries(logCommands(services))) {
     handlers[name] = async () => {
       const session = sessions.active();
       if (!session) throw new Error('Open a log in Untold first.');
-      await sessions.using(session.path, handler);
+      await sessions.using(session, handler);
     };
   }
   return Object.entries(handlers).map(([name, handler]) =>

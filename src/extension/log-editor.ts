@@ -85,9 +85,8 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
     const skipped: string[] = [];
     for (const path of paths) {
       try {
-        await (session ? session.add(path) : this.sessions.own(path).study());
-        if (!session) await openLog(vscode.Uri.file(path));
-        session ??= this.sessions.own(path);
+        if (session) await session.add(path);
+        else session = await this.openIfLog(path);
       } catch {
         skipped.push(basename(path));
       }
@@ -95,6 +94,16 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
     if (!session) throw new Error('No log was found there.');
     if (skipped.length > 0)
       warn(`These cannot be read as logs, and were left out: ${excerpt(skipped.join(', '), 300)}`);
+  }
+
+  /** Throws, and opens no tab, if the file is no log. */
+  private async openIfLog(path: string): Promise<LogSession> {
+    const session = this.sessions.own(path);
+    await this.sessions.using(session, async () => {
+      await session.study();
+      await openLog(vscode.Uri.file(path));
+    });
+    return session;
   }
 
   private panelOf(session: LogSession): [vscode.WebviewPanel, OpenPanel] | undefined {

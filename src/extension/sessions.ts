@@ -63,9 +63,8 @@ export class Sessions implements vscode.Disposable {
     return this.byPath.get(log) ?? [...this.byPath.values()].find(({ logs }) => logs.includes(log));
   }
 
-  /** Keeps a session open for the length of some work, even if its tabs are closed. */
-  async using(path: string, work: (session: LogSession) => unknown): Promise<void> {
-    const session = this.of(path);
+  /** Keeps a session open for the length of some work, even while no tab shows it. */
+  async using(session: LogSession, work: (session: LogSession) => unknown): Promise<void> {
     this.busy.push(session);
     try {
       await work(session);
