@@ -1,12 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { agentPrompt } from '../../src/reroll/speakers';
 import { callsOf, type Run } from '../../src/transcript/run';
 import {
   ASK,
-  chatSpan,
-  genAiSpans,
   inspectHeader,
   inspectSample,
   lines,
@@ -14,7 +11,6 @@ import {
   REPLY,
   RESULT,
   SAMPLES,
-  span,
   THOUGHT,
   VALUES,
 } from '../support/dialects';
@@ -23,7 +19,6 @@ import { readLog, saveFile } from '../support/runs';
 const read = (content) => readLog(saveFile(content));
 const speechOf = (run: Run) =>
   run.messages.filter(({ delivered }) => delivered).map(({ text }) => text);
-const says = (role: string, content: string) => ({ role, parts: [{ type: 'text', content }] });
 
 describe.each(SAMPLES)('%s (%#)', (format, content, facts) => {
   const text = typeof content === 'string' ? content : JSON.stringify(content, undefined, 2);
@@ -53,13 +48,74 @@ describe.each(SAMPLES)('%s (%#)', (format, content, facts) => {
   });
 });
 
-test('data that a tool returns is never taken for content parts', async () => {
-  const data = [
-    { text: 'Helmet', price: 5 },
-    { type: 'search_result', title: 'Locks' },
+test.each([
+  { text: 'Helmet', price: 5 },
+  { type: 'search_result', title: 'Locks' },
+  { type: 'file', name: 'map.pdf', size: 3 },
+  { type: 'text', label: 'Surname' },
+  { type: 'phone_call', id: 7 },
+])("a tool's data %j is not taken for a content part", async (data) => {
+  const { runs } = await read([{ role: 'tool', content: [data] }]);
+  expect(JSON.parse(runs[0].messages[0].text)).toEqual([data]);
+});
+
+test.each([
+  { choices: [{ message: { role: 'assistant', audio: { transcript: REPLY } } }] },
+  { status_code: 200, body: { choices: [{ message: { role: 'assistant', content: REPLY } }] } },
+  REPLY,
+])('the response %j ends the conversation', async (response) => {
+  const { runs } = await read({ messages: [{ role: 'user', content: ASK }], response });
+  expect(speechOf(runs[0])).toEqual([ASK, REPLY]);
+});
+
+test("a provider's own call, a custom call and their results all count", async () => {
+  const refused = { type: 'error-text', value: RESULT };
+  const { runs } = await read([
+    {
+      role: 'assistant',
+      content: [{ type: 'tool_use', id: 'a', name: 'search', input: {} }],
+      tool_calls: [{ id: 'b', type: 'custom', custom: { name: NAME, input: 'H-1' } }],
+    },
+    { type: 'function_call_result', id: 'other', callId: 'b', output: refused },
+    { type: 'function_call_result', callId: 'a', output: { type: 'text', text: 'None' } },
+  ]);
+  expect(callsOf(runs[0])).toMatchObject([
+    { name: 'search', result: { index: 2, rejected: false } },
+    { name: NAME, argumentsText: 'H-1', result: { index: 1, rejected: true } },
+  ]);
+  expect(runs[0].messages.map(({ text }) => text)).toEqual(['', RESULT, 'None']);
+});
+
+test("Claude Code's notices are nobody's speech, even beside the user's words", async () => {
+  const line = (type: string, texts: string[], extra = {}) => ({
+    type,
+    sessionId: 's',
+    message: { content: texts.map((text) => ({ type: 'text', text })) },
+    ...extra,
+  });
+  const { runs } = await read(
+    lines([
+      line('user', ['<ide_opened_file>hires.py</ide_opened_file>', ASK]),
+      line('user', ['[Request interrupted by user]']),
+      line('assistant', ['Overloaded'], { isApiErrorMessage: true }),
+      { type: 'result', subtype: 'success', is_error: true, result: 'Overloaded' },
+    ]),
+  );
+  expect(speechOf(runs[0])).toEqual([ASK]);
+  expect(runs[0].earlyEnding).toBe('Overloaded');
+});
+
+test.each([
+  ['Exit code: 2\nOutput:\nNo such file', true],
+  ['{"output": "", "metadata": {"exit_code": 2}}', true],
+  ['Exit code: 0\nOutput:\nExit code: 2\n{"exit_code": 2}', false],
+])("Codex's result %j failed: %s", async (output, rejected) => {
+  const items = [
+    { type: 'function_call', call_id: 'c', name: 'shell', arguments: '{}' },
+    { type: 'function_call_output', call_id: 'c', output },
   ];
-  const { runs } = await read([{ role: 'tool', content: data }]);
-  expect(JSON.parse(runs[0].messages[0].text)).toEqual(data);
+  const { runs } = await read(lines(items.map((payload) => ({ type: 'response_item', payload }))));
+  expect(callsOf(runs[0])[0].result?.rejected).toBe(rejected);
 });
 
 test.each([
@@ -73,47 +129,4 @@ test.each([
 ])("Inspect's score %j is %s", async (value, outcome) => {
   const { runs } = await read({ ...inspectHeader, samples: [inspectSample(1, value)] });
   expect(runs[0].outcome).toBe(outcome);
-});
-
-describe('traces', () => {
-  test('read the same in any order, and when spans are sent twice', async () => {
-    const { runs } = await read(genAiSpans);
-    const shuffled = fc.shuffledSubarray([...genAiSpans, ...genAiSpans], { minLength: 8 });
-    await fc.assert(
-      fc.asyncProperty(
-        shuffled,
-        async (spans) => void expect((await read(lines(spans))).runs).toEqual(runs),
-      ),
-      { numRuns: 20 },
-    );
-  });
-
-  test('of one session are one run, in which a user may say the same twice', async () => {
-    const turn = (id: number, session: string) => {
-      const each = chatSpan(id, [says('user', 'Yes.')], [says('assistant', `Step ${id}`)], {
-        trace_id: `t${id}`,
-      });
-      return { ...each, attributes: { ...each.attributes, 'session.id': session } };
-    };
-    const { runs } = await read([turn(1, 'a'), turn(2, 'b'), turn(3, 'a')]);
-    expect(runs.map(speechOf)).toEqual([
-      ['Yes.', 'Step 1', 'Yes.', 'Step 3'],
-      ['Yes.', 'Step 2'],
-    ]);
-  });
-
-  test("keep a sub-agent's words from passing for replies", async () => {
-    const tool = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': 'ask_expert' };
-    const inner = chatSpan(2, [says('user', 'Advise.')], [says('assistant', 'Refuse.')], {
-      parent_span_id: 's1',
-    });
-    const { runs } = await read([span(1, tool), inner]);
-    expect(runs[0].messages.map(({ text }) => text)).toContain('Refuse.');
-    expect(speechOf(runs[0])).toEqual([]);
-  });
-
-  test('with no content say what to turn on', async () => {
-    const { damage } = await read([span(1, { 'gen_ai.request.model': 'm' })]);
-    expect(damage[0].message).toContain('content capture');
-  });
 });

@@ -177,6 +177,15 @@ describe('damage', () => {
     ]);
   });
 
+  test.each([0, 1])('line %i, cut at either end, costs only itself', async (position) => {
+    const good = JSON.stringify(tauRun(hello));
+    for (const cut of [good.slice(20), good.slice(0, good.indexOf(',') + 1)]) {
+      const { runs, damage } = await read([good, good, good, good].with(position, cut).join('\n'));
+      expect(runs).toHaveLength(3);
+      expect(damage).toMatchObject([{ line: position + 1 }]);
+    }
+  });
+
   test('a cut-off file keeps its whole runs', async () => {
     const { runs, damage } = await readLog(
       saveFile(JSON.stringify([tauRun(hello), tauRun(hello)], undefined, 1).slice(0, -40)),

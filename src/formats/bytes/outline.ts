@@ -4,6 +4,7 @@ import { recutByIndentation } from './recut';
 import type { SourceFile } from './source-file';
 
 const PEEK_BYTES = 256;
+const HEAD_LINES = 4;
 const UTF8_MARK = 'efbbbf';
 const UTF16_START = /^(?:fffe|feff|(?:5b|7b)00)/;
 
@@ -17,11 +18,26 @@ function* filledLines(file: SourceFile, from: number): Generator<ByteRange> {
   }
 }
 
-/** Two lines in a row that open a value make JSON Lines, unless the first leads into the second. */
-function isJsonLines(file: SourceFile, first: ByteRange, second: ByteRange): boolean {
-  const tail = peek(file, { ...first, start: Math.max(first.start, first.end - PEEK_BYTES) });
-  const opensValues = [first, second].every((line) => /^\s*[[{]/.test(peek(file, line)));
-  return opensValues && !/[[{,:]$/.test(tail.trimEnd());
+function opensValue(file: SourceFile, line: ByteRange): boolean {
+  return /^\s*[[{]/.test(peek(file, line));
+}
+
+function tailOf(file: SourceFile, { start, end }: ByteRange): string {
+  return peek(file, { start: Math.max(start, end - PEEK_BYTES), end }).trimEnd();
+}
+
+/**
+ * Two lines in a row that open a value make JSON Lines, unless the first leads into the second.
+ * Where the first lines are damaged, two whole lines after them will do.
+ */
+function isJsonLines(file: SourceFile, head: readonly ByteRange[]): boolean {
+  const isWhole = head.map((line) => opensValue(file, line) && /[\]}]$/.test(tailOf(file, line)));
+  if (isWhole.some((each, position) => each && isWhole[position + 1])) return true;
+  const [first, second] = head;
+  if (!first || !second) return false;
+  return (
+    opensValue(file, first) && opensValue(file, second) && !/[[{,:]$/.test(tailOf(file, first))
+  );
 }
 
 function scanDocument(file: SourceFile, from: number, listKeys: readonly string[]): Outline {
@@ -47,20 +63,22 @@ export function outlineOf(file: SourceFile, listKeys: readonly string[]): Outlin
     throw new Error('The file is UTF-16. Save it as UTF-8 and open it again.');
 
   const from = signature.startsWith(UTF8_MARK) ? UTF8_MARK.length / 2 : 0;
-  const [firstLine, secondLine] = filledLines(file, from);
+  const head: ByteRange[] = [];
+  for (const line of filledLines(file, from)) if (head.push(line) === HEAD_LINES) break;
+  const [firstLine] = head;
   if (!firstLine) throw new Error('The file is empty.');
+  if (isJsonLines(file, head))
+    return {
+      records: [...filledLines(file, from)],
+      header: [],
+      listKey: undefined,
+      fault: undefined,
+    };
   const opening = peek(file, firstLine);
   if (!/^\s*(?:[[{]|$)/.test(opening)) {
     throw new Error(
       `The file is not JSON or JSON Lines. It starts with “${excerpt(opening, 60)}”.`,
     );
   }
-  if (!secondLine || !isJsonLines(file, firstLine, secondLine))
-    return scanDocument(file, from, listKeys);
-  return {
-    records: [...filledLines(file, from)],
-    header: [],
-    listKey: undefined,
-    fault: undefined,
-  };
+  return scanDocument(file, from, listKeys);
 }

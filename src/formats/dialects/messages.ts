@@ -26,6 +26,7 @@ const fields = z.object({
   content: anyJson,
   parts: anyJson,
   refusal: z.string().nullish(),
+  audio: anyJson,
   reasoning_content: z.string().nullish(),
   reasoning: anyJson,
   tool_calls: z.array(jsonObject).nullish(),
@@ -87,7 +88,8 @@ function completed(draft: MessageDraft, source: Fields): MessageDraft {
   const reasoning = source.reasoning_content ?? source.reasoning;
   if (typeof reasoning === 'string') draft.reasoning ??= reasoning;
   // Tracers may list the calls both among the parts and beside them.
-  draft.calls ??= callsIn(source);
+  const named = draft.calls && new Set(draft.calls.map(({ name }) => name));
+  draft.calls = (draft.calls ?? []).concat(callsIn(source).filter(({ name }) => !named?.has(name)));
   return draft;
 }
 
@@ -95,7 +97,10 @@ function draftsOfMessages(sources: readonly Fields[]): MessageDraft[] {
   const drafts: MessageDraft[] = [];
   for (const source of sources) {
     const role = ROLES[source.role];
-    const own = draftsOfContent(role, source.parts ?? source.content ?? source.refusal);
+    const own = draftsOfContent(
+      role,
+      source.parts ?? source.content ?? source.refusal ?? objectAt(source.audio).transcript,
+    );
     const last = own.findLast((draft) => draft.role === role);
     for (const draft of own) drafts.push(draft === last ? completed(draft, source) : draft);
     if (!last && source.tool_calls?.length) drafts.push(completed({ role, text: '' }, source));

@@ -10,7 +10,15 @@ export type Part =
   | { kind: 'call'; call: CallDraft }
   | { kind: 'result'; text: string; callId: string | undefined; isError: boolean };
 
-const CALL_ID = ['call_id', 'tool_call_id', 'tool_use_id', 'toolCallId', 'toolUseId', 'id'];
+const CALL_ID = [
+  'call_id',
+  'tool_call_id',
+  'tool_use_id',
+  'toolCallId',
+  'toolUseId',
+  'callId',
+  'id',
+];
 const NAME = ['name', 'toolName', 'function_name', 'function'];
 const ARGUMENTS = [
   'arguments',
@@ -38,6 +46,11 @@ const WRAPPERS = [
 ];
 
 const MEDIA = /^(?:input_)?(?:image|image_url|audio|video|file|document)$/;
+const MEDIA_FIELD =
+  /^(?:(?:input_)?(?:image|audio|video|file|document).*|(?:mime|media)?_?type|source|data|ur[il]|content|detail|format|title|context|citations|cache_control|annotations|internal|_meta)$/i;
+const TEXT = ['text', 'content', 'refusal'];
+/** Vercel's SDK wraps a result as `{type, value}`. */
+const WRAPPED_RESULT = /^(?:error-)?(?:text|json)$|^content$/;
 
 const failure = z.object({
   is_error: ifValid(z.boolean()),
@@ -46,7 +59,8 @@ const failure = z.object({
 });
 
 function idOf(block: JsonObject): string | undefined {
-  return identifier.safeParse(firstOf(block, CALL_ID)).data;
+  const id = identifier.safeParse(firstOf(block, CALL_ID)).data;
+  return id === '' ? undefined : id;
 }
 
 export function kindOf(block: JsonObject): Part['kind'] | undefined {
@@ -57,13 +71,18 @@ export function kindOf(block: JsonObject): Part['kind'] | undefined {
 /** Whether a value is text or media and nothing else, so that no data is lost in reading it so. */
 function isProse(value: Json): boolean {
   if (!isJsonObject(value)) return false;
+  const keys = Object.keys(value);
   if (value.type === undefined)
-    return 'text' in value && Object.keys(value).every((key) => /^text$|^thought/.test(key));
-  return MEDIA.test(asText(value.type)) || ['text', 'reasoning'].includes(kindOf(value) ?? '');
+    return 'text' in value && keys.every((key) => /^text$|^thought/.test(key));
+  if (MEDIA.test(asText(value.type))) return keys.every((key) => MEDIA_FIELD.test(key));
+  const kind = kindOf(value);
+  return kind === 'reasoning' || (kind === 'text' && TEXT.some((key) => key in value));
 }
 
 function isToolWork(value: Json): boolean {
   if (!isJsonObject(value) || !['call', 'result'].includes(kindOf(value) ?? '')) return false;
+  // A record of a `phone_call` is data.
+  if (value.type !== undefined && !/tool|function|mcp/i.test(asText(value.type))) return false;
   return firstOf(value, [...WRAPPERS, ...CALL_ID, ...NAME, 'execution']) !== undefined;
 }
 
@@ -86,18 +105,25 @@ export function resultText(value: Json | undefined): string {
 }
 
 export function callOf(block: JsonObject): CallDraft {
-  const call = isJsonObject(block.function) ? block.function : block;
+  const call = [block.function, block.custom].find(isJsonObject) ?? block;
   const name = firstOf(call, NAME) ?? asText(block.type).replace(/_call$/, '');
   if (typeof name !== 'string' || name === '') throw new Error('a tool call has no name');
   return { id: idOf(block), name, argumentsText: asText(firstOf(call, ARGUMENTS)) };
 }
 
+function unwrapped(result: Json | undefined): Json | undefined {
+  const { type, value, text, ...rest } = objectAt(result);
+  const isWrapper = WRAPPED_RESULT.test(asText(type)) && Object.keys(rest).length === 0;
+  return isWrapper ? (value ?? text) : result;
+}
+
 function resultOf(block: JsonObject): Part {
   const { is_error = false, status = '', error } = failure.parse(block);
   const value = firstOf(block, RESULT);
-  const isServerError = asText(objectAt(value).type).endsWith('_error');
-  const isError = is_error || isServerError || Boolean(error) || /^(?:error|failed)$/.test(status);
-  return { kind: 'result', text: resultText(value) || asText(error), callId: idOf(block), isError };
+  const hasErrorType = /_error$|^error-/.test(asText(objectAt(value).type));
+  const isError = is_error || hasErrorType || Boolean(error) || /^(?:error|failed)$/.test(status);
+  const text = resultText(unwrapped(value)) || asText(error);
+  return { kind: 'result', text, callId: idOf(block), isError };
 }
 
 /** Encrypted reasoning has no text but its summary. */
@@ -116,7 +142,7 @@ export function partsOf(value: Json): Part[] {
   const block = objectAt(firstOf(value, WRAPPERS) ?? value);
   switch (kindOf(value)) {
     case 'text': {
-      const text = firstOf(block, ['text', 'content', 'refusal']);
+      const text = firstOf(block, TEXT);
       if (text === undefined && !block.type)
         return [{ kind: 'text', text: `[${Object.keys(block)[0] ?? ''}]` }];
       return [{ kind: block.thought === true ? 'reasoning' : 'text', text: asText(text) }];

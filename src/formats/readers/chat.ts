@@ -42,8 +42,15 @@ const runRecord = z.object({
 /** What a response of any of the three APIs adds to the conversation. */
 export function answerIn(response: JsonObject): Json[] {
   if (isMessage(response)) return [response];
+  if (isJsonObject(response.body)) return answerIn(response.body);
   const choice = objectAt(listAt(response.choices)[0]).message;
   return choice ? [choice] : listAt(response.output);
+}
+
+/** A response may be bare text, which some logs also keep as the last message. */
+function textAnswerIn({ response }: JsonObject, input: Json | undefined): Json[] {
+  const isNew = typeof response === 'string' && objectAt(listAt(input).at(-1)).role !== 'assistant';
+  return isNew ? [{ role: 'assistant', content: response }] : [];
 }
 
 /** A record's request, with its response, if the record has one, at the end of `messages`. */
@@ -52,7 +59,7 @@ function exchangeIn(record: Json): JsonObject & { messages: Json[] } {
   const request = objectAt(firstOf(record, ['responses_create_params', 'request']) ?? record);
   const response = objectAt(record.response ?? record);
   const input = firstOf(request, ['messages', 'history', 'input', 'items']);
-  const answer = answerIn(response);
+  const answer = [...answerIn(response), ...(input ? textAnswerIn(record, input) : [])];
   const isPrompt = typeof input === 'string' && answer.length > 0;
   return {
     ...response,

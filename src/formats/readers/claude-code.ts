@@ -1,12 +1,15 @@
 import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
-import type { Json } from '../../transcript/json';
+import type { Json, JsonObject } from '../../transcript/json';
 import { messageList } from '../dialects/messages';
 import { anyJson, asText, firstOf, ifValid, jsonObject, listAt, objectAt } from '../fields';
 import type { Format, RunDraft } from '../format';
 
 /** What the program itself puts in the user's mouth. */
-const INJECTED = /^\s*<(?:command-|local-command-|system-reminder|task-notification|bash-|ide_)/;
+const INJECTED =
+  /^\s*(?:<(?:command-|local-command-|system-reminder|task-notification|bash-|ide_)|\[Request interrupted by user)/;
+/** The model that it names on messages of its own, such as an API's error. */
+const NO_MODEL = '<synthetic>';
 const LINE_TYPES = ['user', 'assistant', 'system', 'summary', 'file-history-snapshot'];
 
 const sessionLine = z.object({
@@ -17,13 +20,15 @@ const sessionLine = z.object({
   attachment: ifValid(z.object({ type: z.literal('queued_command'), prompt: anyJson })),
   isMeta: ifValid(z.boolean()),
   isCompactSummary: ifValid(z.boolean()),
+  isApiErrorMessage: ifValid(z.boolean()),
   isSidechain: ifValid(z.boolean()),
   parent_tool_use_id: ifValid(z.string()),
   is_error: ifValid(z.boolean()),
+  result: ifValid(z.string()),
 });
 type SessionLine = z.infer<typeof sessionLine>;
 
-function messageOf({ type, message, attachment }: SessionLine): Json | undefined {
+function messageOf({ type, message, attachment }: SessionLine): JsonObject | undefined {
   if (attachment) return { role: 'user', content: attachment.prompt ?? '' };
   return type === 'user' || type === 'assistant' ? { role: type, ...message } : undefined;
 }
@@ -41,13 +46,34 @@ function joinReplies(lines: readonly SessionLine[]): SessionLine[] {
   return joined;
 }
 
+/** A notice may share a message with what the user typed. */
+function withNoticesApart(message: JsonObject): JsonObject[] {
+  const blocks = listAt(message.content);
+  const hasNotice = blocks.some((block) => INJECTED.test(asText(objectAt(block).text)));
+  return message.role === 'user' && hasNotice
+    ? blocks.map((block) => ({ role: 'user', content: [block] }))
+    : [message];
+}
+
 function draftsOf(line: SessionLine, isSubagent: boolean): MessageDraft[] {
-  return messageList.parse([messageOf(line)]).map((draft) => {
-    const isInjected =
-      line.isMeta === true || line.isCompactSummary === true || INJECTED.test(draft.text);
-    const role = draft.role === 'user' && isInjected ? 'system' : draft.role;
-    return { ...draft, role, undelivered: isSubagent };
+  const { isMeta, isCompactSummary, isApiErrorMessage, message } = line;
+  const isNotice =
+    [isMeta, isCompactSummary, isApiErrorMessage].includes(true) || message?.model === NO_MODEL;
+  return messageList.parse(withNoticesApart(messageOf(line) ?? {})).map((draft) => {
+    const isSpeech = draft.role !== 'tool' && !draft.calls?.length;
+    const isInjected = isNotice || (draft.role === 'user' && INJECTED.test(draft.text));
+    return {
+      ...draft,
+      role: isSpeech && isInjected ? 'system' : draft.role,
+      undelivered: isSubagent,
+    };
   });
+}
+
+/** A failure of the API still has the subtype `success`. */
+function failureIn(lines: readonly SessionLine[]): string | undefined {
+  const failure = lines.findLast(({ type, is_error }) => type === 'result' && is_error);
+  return failure?.subtype === 'success' ? (failure.result ?? 'error') : failure?.subtype;
 }
 
 function read(record: Json): RunDraft {
@@ -61,8 +87,8 @@ function read(record: Json): RunDraft {
     line.parent_tool_use_id !== undefined || (isMainSession && line.isSidechain === true);
   const models = spoken.map(({ message }) => asText(message?.model));
   return {
-    earlyEnding: lines.findLast(({ type, is_error }) => type === 'result' && is_error)?.subtype,
-    agent: { model: models.find((model) => model !== '' && model !== '<synthetic>') },
+    earlyEnding: failureIn(lines),
+    agent: { model: models.find((model) => model !== '' && model !== NO_MODEL) },
     messages: spoken.flatMap((line) => draftsOf(line, isSubagent(line))),
   };
 }

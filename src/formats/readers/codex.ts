@@ -1,21 +1,22 @@
 import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
-import type { Json, JsonObject } from '../../transcript/json';
+import { parseStructure, type Json, type JsonObject } from '../../transcript/json';
 import { isItem, isMessage, messageList } from '../dialects/messages';
 import { anyJson, asText, firstOf, ifValid, jsonObject, listAt, objectAt } from '../fields';
 import type { Format, RunDraft } from '../format';
 
 /** What the program itself puts in the user's mouth. */
 const INJECTED =
-  /^\s*(?:<(?:environment_context|user_instructions|turn_aborted)>|# AGENTS\.md instructions)/;
+  /^\s*(?:<(?:environment_context|user_instructions|turn_aborted|skill|subagent_notification|user_shell_command)>|# AGENTS\.md instructions)/;
 const FAILED =
-  /^(?:Exit code: |Process exited with code )-?[1-9]|"exit_code": ?-?[1-9]|^apply_patch verification failed|^patch rejected/m;
+  /^(?:Exit code: |Process exited with code )-?[1-9]|^apply_patch verification failed|^patch rejected/m;
 
 const rolloutLine = z.looseObject({
   type: ifValid(z.string()),
   payload: ifValid(jsonObject),
   item: ifValid(jsonObject),
   instructions: anyJson,
+  error: ifValid(z.object({ message: z.string() })),
 });
 type RolloutLine = z.infer<typeof rolloutLine>;
 
@@ -48,9 +49,16 @@ function itemsOf(line: RolloutLine, needsUserEvents: boolean): Json[] {
   return isMessage(item) || isItem(item) ? [item] : [];
 }
 
+/** A command's own output may speak of exit codes too, so only what Codex puts around it counts. */
+function reportsFailure(result: string): boolean {
+  const [header = ''] = result.split('\nOutput:', 1);
+  const { metadata } = objectAt(parseStructure(result));
+  return FAILED.test(header) || Boolean(objectAt(metadata).exit_code);
+}
+
 function asCodexMeansIt(draft: MessageDraft): MessageDraft {
   if (draft.role === 'user' && INJECTED.test(draft.text)) return { ...draft, role: 'system' };
-  return draft.role === 'tool' && FAILED.test(draft.text) ? { ...draft, isError: true } : draft;
+  return draft.role === 'tool' && reportsFailure(draft.text) ? { ...draft, isError: true } : draft;
 }
 
 function read(record: Json): RunDraft {
@@ -65,6 +73,7 @@ function read(record: Json): RunDraft {
     .some((item) => objectAt(item).role === 'user');
   const drafts = messageList.parse(lines.flatMap((line) => itemsOf(line, !hasUserItems)));
   return {
+    earlyEnding: lines.findLast(({ type }) => type?.startsWith('turn.'))?.error?.message,
     policy: asText(instructions) || undefined,
     agent: { model: asText(payloadOf('turn_context').model) || undefined },
     messages: drafts

@@ -24,8 +24,8 @@ const KEYS = {
     'gen_ai.output.messages',
     'gen_ai.completion',
     'gcp.vertex.agent.llm_response',
-    'ai.response.toolCalls',
     'ai.response.text',
+    'ai.response.object',
     'gen_ai.output',
     'output.value',
   ],
@@ -106,10 +106,16 @@ function eventMessages({ events }: Span): { input: Json[]; output: Json | undefi
   return { input, output: events.find(({ name }) => name === 'gen_ai.choice')?.attributes.message };
 }
 
+/** Vercel's SDK keeps the calls of an answer apart from its text. */
+function answerWithCalls(attributes: JsonObject): Json | undefined {
+  const calls = unquoted(attributes['ai.response.toolCalls']);
+  const content = attributes['ai.response.text'] ?? null;
+  return calls ? { role: 'assistant', content, tool_calls: calls } : undefined;
+}
+
 function modelWorkOf(span: Span): ModelWork {
-  const attributes = span.events.reduce(
-    (all, event) => ({ ...event.attributes, ...all }),
-    span.attributes,
+  const attributes = Object.fromEntries(
+    [span, ...span.events].reverse().flatMap((each) => Object.entries(each.attributes)),
   );
   const events = eventMessages(span);
   const request = firstOf(attributes, KEYS.input);
@@ -119,6 +125,7 @@ function modelWorkOf(span: Span): ModelWork {
     events.input;
   const output =
     numberedMessages(attributes, ['llm.output_messages', 'gen_ai.completion']) ??
+    answerWithCalls(attributes) ??
     firstOf(attributes, KEYS.output) ??
     events.output;
   const definitions =

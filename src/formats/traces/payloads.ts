@@ -10,6 +10,7 @@ import { asText, firstOf, listAt, objectAt, unquoted } from '../fields';
 
 const LISTS = ['messages', 'contents', 'input', 'prompt', 'output'];
 const ALTERNATIVES = ['choices', 'candidates', 'generations'];
+const BODY = ['content', 'tool_calls', 'tool_call_id'];
 const INSTRUCTIONS = ['system', 'instructions', 'system_instruction', 'systemInstruction'];
 
 type Speaker = 'user' | 'assistant';
@@ -20,7 +21,8 @@ function isDefinition({ role, content }: JsonObject): boolean {
 }
 
 function tidy(message: JsonObject, speaker: Speaker): JsonObject {
-  const name = message.role ?? (isRole(message.type) ? message.type : speaker);
+  const given = message.role ?? (isRole(message.type) ? message.type : speaker);
+  const name = asText(given).toLowerCase();
   const blocks = unquoted(message.content);
   return {
     ...objectAt(message.additional_kwargs),
@@ -34,11 +36,15 @@ function tidy(message: JsonObject, speaker: Speaker): JsonObject {
 function messagesInObject(object: JsonObject, speaker: Speaker): JsonObject[] {
   if (isItem(object)) return [object];
   if ('toolName' in object) return [{ type: 'tool-call', ...object }];
-  if (object.role || 'parts' in object || isRole(object.type)) return [tidy(object, speaker)];
+  // A structured answer may have a `role` or a `message` of its own.
+  const hasRole =
+    isRole(object.role) || (Boolean(object.role) && BODY.some((key) => key in object));
+  if (hasRole || 'parts' in object || isRole(object.type)) return [tidy(object, speaker)];
   const inner =
     firstOf(object, speaker === 'user' ? LISTS : LISTS.slice(-1)) ??
     listAt(firstOf(object, ALTERNATIVES))[0] ??
-    firstOf(object, ['message', 'kwargs']) ??
+    [object.message, object.kwargs].find(isJsonObject) ??
+    ('finish_reason' in object ? object.message : undefined) ??
     (speaker === 'assistant' ? firstOf(object, ['content', 'text']) : undefined);
   const isWrapper = !('tool_calls' in object);
   return isWrapper ? rawMessagesIn(inner, speaker) : [tidy(object, speaker)];

@@ -2,11 +2,14 @@ import type { MessageDraft } from '../../transcript/conversation';
 import { groupBy } from '../../transcript/group-by';
 import { systemPrompt } from '../dialects/messages';
 import type { RunDraft } from '../format';
-import { Retelling, Thread } from './retelling';
+import { Retelling } from './retelling';
 import type { ModelWork, Step, ToolWork } from './step';
+import { Thread } from './thread';
 
 /** Parent links could form a loop. */
 const DEEPEST = 200;
+/** Each step is held against the tools that are running, so their number is bounded. */
+const MOST_RUNNING = 200;
 
 class Tree {
   readonly steps: Step[];
@@ -89,13 +92,16 @@ function messagesOf(tree: Tree): MessageDraft[] {
     { input = [], output = [] }: Partial<ModelWork>,
   ): void => {
     if (input.length + output.length === 0) return;
-    events.push([time, () => retelling.addTurn(threads.of(step), step.trace, input, output)]);
+    events.push([
+      time,
+      () => retelling.addTurn(threads.of(step), { trace: step.trace, input, output }),
+    ]);
   };
   const addCall = (step: Step, { call, result }: ToolWork): void => {
     let finish: (text: string, isError: boolean) => void;
     const start = (): void => {
       finish = retelling.addCall(threads.of(step), call);
-      threads.runningTools.add(step);
+      if (threads.runningTools.size < MOST_RUNNING) threads.runningTools.add(step);
     };
     const end = (): void => {
       threads.runningTools.delete(step);
