@@ -1,7 +1,6 @@
 import type { Disclosure } from '../disclosure/disclosure';
 import { effectiveEdits } from '../transcript/edits';
 import type { Run } from '../transcript/run';
-import { termsOf } from '../transcript/words';
 import { diffEdits } from './edit-diff';
 import { Hearing } from './hearing';
 import { relevanceTo, type Divergence } from './relevance';
@@ -38,7 +37,7 @@ function firstUnheard(facts: readonly MissingFact[], run: Run, index: number): M
     if (missing.length === MOST_FACTS || (fact.relevance === 0 && missing[0]?.relevance)) break;
     if (hearing.covers(fact.quote)) continue;
     missing.push(fact);
-    hearing.add(termsOf(fact.quote));
+    hearing.add(fact.quote);
   }
   return missing;
 }

@@ -8,7 +8,7 @@ import { missingAnswers } from '../rules/missing-answer';
 import { editsOf } from '../transcript/edits';
 import { textAt, type Run } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { findingOf, type Case, type Diagnosis } from './explanation';
+import { findingOf, harmfulClaim, type Case, type Diagnosis } from './explanation';
 import { offBriefRequest } from './made-edit';
 import { handoffOf, refusalOf } from './missing-edit';
 import { hasLookedUp } from './turning-points';
@@ -31,7 +31,7 @@ const cutShort: Diagnostician = (evidence) => {
   const wasDone = run.expected !== undefined && shortfalls.length === 0 && editsOf(run).length > 0;
   if (!wasDone) return ofAgent('Hit a cap', `Was stopped before finishing (${ending})`);
   return {
-    cause: 'Hit a cap',
+    cause: 'Hit a cap with the work done',
     headline: `Had made the expected edits when it was stopped (${ending})`,
     fault: 'harness',
   };
@@ -52,8 +52,8 @@ const stoppedEarly: Diagnostician = (evidence) => {
 };
 
 const believedUser: Diagnostician = (evidence) => {
-  const finding = findingOf(evidence, 'missing-state-correction', 'unchecked-claim');
-  if (finding?.severity !== 'error') return undefined;
+  const finding = harmfulClaim(evidence);
+  if (!finding) return undefined;
   const [shortfall] = evidence.shortfalls;
   const result = shortfall?.actual ? `, and ran ${shortfall.actual.name}` : '';
   return ofAgent(

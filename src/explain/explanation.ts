@@ -1,5 +1,6 @@
 import type { Shortfall } from '../compare/shortfall';
 import type { Finding } from '../rules/rule';
+import { editsSibling } from '../transcript/records';
 import type { Run } from '../transcript/run';
 
 export const FAULTS = ['agent', 'user-simulator', 'task', 'harness', 'unknown'] as const;
@@ -39,6 +40,16 @@ export interface Case {
 
 export function findingOf({ findings }: Case, ...rules: string[]): Finding | undefined {
   return findings.find(({ rule }) => rules.includes(rule));
+}
+
+/** The user's uncorrected false claim, unless what went wrong is about another record. */
+export function harmfulClaim(evidence: Case): Finding | undefined {
+  const { run, shortfalls } = evidence;
+  const finding = findingOf(evidence, 'missing-state-correction', 'unchecked-claim');
+  if (finding?.severity !== 'error') return undefined;
+  const lookup = run.messages[finding.evidence[0]?.index ?? -1]?.answers;
+  const edit = shortfalls[0]?.actual;
+  return lookup && edit && editsSibling(run, edit, lookup) ? undefined : finding;
 }
 
 export function leadAt(place: { index: number } | number | undefined, reason: string): Lead[] {

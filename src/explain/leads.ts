@@ -3,14 +3,14 @@ import { agentEdits, firstEdit, replyBefore } from '../transcript/edits';
 import { groupBy } from '../transcript/group-by';
 import { bodyOf, callsOf, repliesOf, type Run } from '../transcript/run';
 import { replyAfter } from '../transcript/turns';
-import { findingOf, leadAt, MOST_LEADS, type Case, type Lead } from './explanation';
+import { findingOf, harmfulClaim, leadAt, MOST_LEADS, type Case, type Lead } from './explanation';
 import { editsUnannounced, leadsOnMadeEdit } from './made-edit';
 import { leadsOnMissingEdit } from './missing-edit';
 import { replyOnLastLookup } from './turning-points';
 
 function onFalseClaim(evidence: Case): Lead[] {
-  const finding = findingOf(evidence, 'missing-state-correction', 'unchecked-claim');
-  if (finding?.severity !== 'error') return [];
+  const finding = harmfulClaim(evidence);
+  if (!finding) return [];
   const edit = firstEdit(evidence.run);
   if (edit && finding.rule === 'missing-state-correction' && editsUnannounced(evidence.run, edit))
     return [];

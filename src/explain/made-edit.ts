@@ -78,11 +78,12 @@ export function leadsOnMadeEdit(run: Run, shortfall: MadeEdit): Lead[] {
     (call) => call.name === edit.name && call.index < edit.index && call.result?.rejected,
   );
   const firstTry = tries.length >= (isExtra ? PERSISTENCE : 1) ? tries[0] : undefined;
-  const call = leadAt(edit, `It makes the ${isExtra ? 'unwanted' : 'wrong'} ${edit.name}`);
+  const fault = `the ${isExtra ? 'unwanted' : 'wrong'} ${edit.name}`;
+  const call = leadAt(edit, `It makes ${fault}`);
   const proposal = (anchor: ToolCall | undefined): Lead[] =>
     leadAt(
       anchor && replyOnLastLookup(run, anchor.index),
-      'It puts the last lookup to the user, and sets the course for the edit',
+      `It reports what the agent found, and leads to ${fault}`,
     );
   return [
     ...leadAt(

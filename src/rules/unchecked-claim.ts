@@ -1,7 +1,13 @@
 import { claimsAgainst, type Claim } from '../disclosure/beliefs/find-beliefs';
 import { agentEdits, replyBefore } from '../transcript/edits';
 import { nearestAfter } from '../transcript/ordered';
-import { keyOf, ownRecords, placeOfField, type ToolRecord } from '../transcript/records';
+import {
+  editsSibling,
+  keyOf,
+  ownRecords,
+  placeOfField,
+  type ToolRecord,
+} from '../transcript/records';
 import type { Run } from '../transcript/run';
 import { within } from '../transcript/span';
 import { excerpt } from '../transcript/text';
@@ -15,6 +21,7 @@ function report(run: Run, { sentence, contradiction }: Claim, isFromGolden: bool
   const edit = nearestAfter(agentEdits(run), sentence.index);
   if (!edit || (!isFromGolden && record.message.index < edit.index)) return [];
   if (record.call.kind === 'edit' && !LASTING_FIELD.test(keyOf(field))) return [];
+  if (editsSibling(run, edit, record.call)) return [];
   const shown = [{ ...placeOfField(record, field), note: 'What a lookup would have shown' }];
   const quote = excerpt(sentence.text.slice(claim.start, claim.end));
   return [

@@ -3,7 +3,15 @@ import { isJsonObject, parseStructure } from './json';
 import type { Json, JsonObject, JsonPath } from './json';
 import { leavesOf, type JsonLeaf } from './leaves';
 import { remembered, rememberedByWord } from './remembered';
-import { bodyOf, wholePlace, type Action, type Message, type Run, type ToolCall } from './run';
+import {
+  bodyOf,
+  callsOf,
+  wholePlace,
+  type Action,
+  type Message,
+  type Run,
+  type ToolCall,
+} from './run';
 import type { Place } from './span';
 
 /** An object that a tool returned, alone or in a list. */
@@ -54,6 +62,17 @@ function firstId(object: JsonObject | undefined): string | undefined {
 export function targetOf(call: Action): string | undefined {
   return firstId(call.arguments);
 }
+
+/** Whether an edit is of another record of the same kind: one booking, and not the one looked up. */
+export function editsSibling(run: Run, edit: Action, lookup: ToolCall): boolean {
+  const target = targetOf(edit);
+  const wasLookedUp = lookupsIn(run).has(`${lookup.name} ${target ?? ''}`);
+  return target !== undefined && wasLookedUp && target !== targetOf(lookup);
+}
+
+const lookupsIn = remembered(
+  (run: Run) => new Set(callsOf(run).map((call) => `${call.name} ${targetOf(call) ?? ''}`)),
+);
 
 /** A bare status is a record with one field, named as the tool is. */
 function parseResult(text: string, call: ToolCall): Json | undefined {

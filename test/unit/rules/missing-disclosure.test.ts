@@ -41,6 +41,13 @@ test('a different amount is not the same fact', () => {
   expect(check('If you cancel, you will be charged a fee of $8.')).toHaveLength(1);
 });
 
+test('a yes in the same words is not the refusal', () => {
+  const refusal = 'Under our policy, stay S-771 cannot be cancelled for a change of plan.';
+  const refusing = makeRun([...opening, agent(refusal), user('I see.')], { outcome: 'passed' });
+  expect(check(refusal.replace('cannot', 'can'), refusing)).toHaveLength(1);
+  expect(check(refusal, refusing)).toEqual([]);
+});
+
 test('is quiet where both runs made the same edits, or there is no golden run', () => {
   expect(check('Shall I?', makeRun([...opening, agent(warning), user('Yes.'), cancel]))).toEqual(
     [],

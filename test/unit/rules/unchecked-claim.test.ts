@@ -39,6 +39,18 @@ test.each([
       policy,
     }),
   ],
+  [
+    'a claim about another record than the one that was edited',
+    makeRun(
+      [
+        user('I booked S-771 an hour ago.'),
+        tool('get_stay', { stay_id: 'S-200' }, { stay_id: 'S-200' }),
+        tool('cancel_stay', { stay_id: 'S-200' }, 'Cancelled'),
+        lookUp,
+      ],
+      { policy },
+    ),
+  ],
 ])('is quiet on %s', (_, run) => {
   expect(reportsOf(uncheckedClaim, run)).toEqual([]);
 });
