@@ -52,9 +52,13 @@ export async function setCause(session: LogSession, ref: RunRef): Promise<void> 
   await requireFailed(session, ref);
   const diagnoses = session.digests.all().flatMap(({ diagnosis }) => diagnosis ?? []);
   const causes = new Set(rankCauses(diagnoses).map(({ cause }) => cause));
-  const choice = await answered(
-    vscode.window.showQuickPick([ANOTHER_CAUSE, ...causes], { title: 'Cause' }),
-  );
+  const current = session.digests.get(ref)?.diagnosis?.cause;
+  const items = [ANOTHER_CAUSE, ...causes].map((each) => ({
+    label: each,
+    cause: each,
+    description: each === current ? 'current' : undefined,
+  }));
+  const { cause: choice } = await answered(vscode.window.showQuickPick(items, { title: 'Cause' }));
   const cause =
     choice === ANOTHER_CAUSE
       ? await answered(
@@ -66,9 +70,14 @@ export async function setCause(session: LogSession, ref: RunRef): Promise<void> 
 
 export async function setFault(session: LogSession, ref: RunRef): Promise<void> {
   await requireFailed(session, ref);
+  const current = session.digests.get(ref)?.diagnosis?.fault;
   const { fault } = await answered(
     vscode.window.showQuickPick(
-      FAULTS.map((each) => ({ label: each, fault: each })),
+      FAULTS.map((each) => ({
+        label: each,
+        fault: each,
+        description: each === current ? 'current' : undefined,
+      })),
       { title: 'Whose fault' },
     ),
   );

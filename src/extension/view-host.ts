@@ -1,18 +1,12 @@
-import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { resultsOf } from '../reroll/results';
+import { logNamer } from '../study/log-names';
 import { refKey, refOf } from '../study/refs';
 import { groupBy } from '../transcript/group-by';
 import { VIEW_COMMANDS, type Host } from '../webview/protocol';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
 import { showFailure } from './notify';
-
-/** A log's file name, with its folder where another log has the same name. */
-function nameOf(path: string, logs: readonly string[]): string {
-  const isShared = logs.some((other) => other !== path && basename(other) === basename(path));
-  return isShared ? join(basename(dirname(path)), basename(path)) : basename(path);
-}
 
 /** Answers the questions of a log's webview. */
 export function hostFor(session: LogSession): Host {
@@ -26,10 +20,11 @@ export function hostFor(session: LogSession): Host {
 
     async logs() {
       const study = await session.study();
+      const nameOf = logNamer(session.logs);
       return Promise.all(
         session.logs.map(async (path) => ({
           path,
-          name: nameOf(path, session.logs),
+          name: nameOf(path),
           ...(await study.catalogue(path)),
         })),
       );

@@ -6,7 +6,7 @@ import {
   type Interval,
 } from '../stats/clustered';
 import { groupBy } from '../transcript/group-by';
-import { percent } from '../transcript/text';
+import { counted, percent } from '../transcript/text';
 import { ARMS, type Arm, type Rollout } from './rollout';
 import { rateOf, type Rate } from './tally';
 
@@ -20,9 +20,9 @@ export interface Observation extends Omit<Rollout, 'messages'> {
 }
 
 const MEASURES = {
-  fecr: 'FECR, where an edit is wanted',
-  fecrNoEdit: 'FECR, where no edit is wanted (giving up counts)',
-  rr: 'RR',
+  fecr: 'First edit corrected (FECR)',
+  fecrNoEdit: 'No edit made, where none is wanted (FECR; giving up counts)',
+  rr: 'Task passed (RR)',
 };
 
 export type Measure = keyof typeof MEASURES;
@@ -147,19 +147,28 @@ export function resultsOf(observations: readonly Observation[]): ArmResult[] {
 export function describeDifference({ estimate, interval, p, tasks, isClear }: Difference): string {
   const points = (share: number): string => `${share > 0 ? '+' : ''}${(100 * share).toFixed(1)}`;
   const verdict = estimate > 0 ? 'better' : 'worse';
-  const figures = `${points(estimate)} points (${points(interval[0])} to ${points(interval[1])}; p = ${p.toFixed(3)}; ${tasks === 1 ? '1 task' : `${tasks} tasks`})`;
+  const figures = `${points(estimate)} points (${points(interval[0])} to ${points(interval[1])}; p = ${p.toFixed(3)}; ${counted(tasks, 'task')})`;
   return `${isClear ? verdict : 'the data cannot tell them apart'}: ${figures}`;
 }
 
 export function titleOf({ measure, group, environment, basis }: ArmResult): string {
-  return `${MEASURES[measure]}: ${group}, ${environment} environment${measure === 'rr' ? '' : `, by ${basis}`}`;
+  const scope = group === 'all' ? '' : ` for ${group}`;
+  const isByAttempt = measure !== 'rr' && basis === 'attempt';
+  return `${MEASURES[measure]}${scope}, in the ${environment} environment${isByAttempt ? ', counting attempts' : ''}`;
+}
+
+/** Why a measure has no figure for any arm, if that is so. */
+export function describeUnmeasured(results: readonly ArmResult[]): string | undefined {
+  if (results.some(({ rate }) => rate !== null)) return undefined;
+  const isUngraded = results.every(({ measure, basis }) => measure === 'rr' && basis === 'attempt');
+  return isUngraded
+    ? 'unknown, since only the live environment grades'
+    : 'unknown in every rollout';
 }
 
 export function describeResult({ yes, no, unknown, rate, interval, bounds }: ArmResult): string {
+  if (rate === null || !interval) return `unknown in all ${counted(unknown, 'rollout')}`;
   const range = (ends: Interval): string => ends.map(percent).join(' to ');
-  const known =
-    rate === null || !interval
-      ? 'unknown'
-      : `${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`;
+  const known = `${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`;
   return `${known}${unknown > 0 ? `; ${unknown} unknown, so ${range(bounds)} of all` : ''}`;
 }

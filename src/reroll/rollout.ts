@@ -6,6 +6,14 @@ import { bodyOf, type Run } from '../transcript/run';
 export const ARMS = ['golden', 'verbosity', 'think', 'custom', 'unchanged'] as const;
 export type Arm = (typeof ARMS)[number];
 
+export const ARM_MEANINGS: Record<Arm, string> = {
+  golden: 'with what the golden run told its user',
+  verbosity: 'longer, with no new fact',
+  think: "with the run's own reasoning",
+  custom: 'your own reply',
+  unchanged: 'as logged: the control',
+};
+
 /** Every way in which a rollout ends. */
 export const STOPS = {
   'user-stop': 'The user ended the conversation',

@@ -7,11 +7,10 @@ export interface Rate {
   unknown: number;
 }
 
-export type Scored = Pick<Rollout, 'arm' | 'basis' | 'target' | 'editMatches' | 'recovered'>;
+export type Scored = Pick<Rollout, 'arm' | 'target' | 'editMatches' | 'recovered'>;
 
 export interface Tally<Member> {
   arm: Arm;
-  basis: Rollout['basis'];
   /** Giving up also meets a target of no edit, so those rollouts are counted apart. */
   wantsNoEdit: boolean;
   rightEdit: Rate;
@@ -31,17 +30,10 @@ export function describeRate({ yes, no, unknown }: Rate): string {
 }
 
 export function talliesOf<Member extends Scored>(rollouts: readonly Member[]): Tally<Member>[] {
-  const groups = ARMS.flatMap((arm) =>
-    (['effect', 'attempt'] as const).flatMap((basis) =>
-      [false, true].map((wantsNoEdit) => ({ arm, basis, wantsNoEdit })),
-    ),
-  );
+  const groups = ARMS.flatMap((arm) => [false, true].map((wantsNoEdit) => ({ arm, wantsNoEdit })));
   return groups.flatMap((group) => {
     const members = rollouts.filter(
-      ({ arm, basis, target }) =>
-        arm === group.arm &&
-        basis === group.basis &&
-        (target?.edits.length === 0) === group.wantsNoEdit,
+      ({ arm, target }) => arm === group.arm && (target?.edits.length === 0) === group.wantsNoEdit,
     );
     if (members.length === 0) return [];
     return {

@@ -9,9 +9,13 @@ export interface SearchHit {
 
 const LEAD_IN = 12;
 
+export function patternOf(text: string): RegExp {
+  return new RegExp(escapeRegExp(text), 'giu');
+}
+
 /** Looks for text, in any case, in all of a run but its policy: reasoning, calls and results too. */
 export function searchRun(run: Run, text: string): SearchHit | undefined {
-  const pattern = new RegExp(escapeRegExp(text), 'iu');
+  const pattern = patternOf(text);
   const parts = run.messages
     .filter(({ role }) => role !== 'system')
     .flatMap(({ index, text: body, reasoning = '', calls }) =>

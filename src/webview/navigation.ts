@@ -7,6 +7,8 @@ export interface Navigation {
   go: (destination: Destination | null) => void;
   /** Lists only the runs that pass the filters, and shows the first of them. */
   browse: (...filters: Filter[]) => void;
+  /** What the search box is looking for in the runs' text. */
+  sought: RegExp | undefined;
   /** Counts the changes to each topic. */
   revisions: Record<Topic, number>;
 }
@@ -16,5 +18,6 @@ export const FIRST_REVISIONS = { log: 0, labels: 0, digests: 0, rollouts: 0 };
 export const NavigationContext = createContext<Navigation>({
   go: () => undefined,
   browse: () => undefined,
+  sought: undefined,
   revisions: FIRST_REVISIONS,
 });

@@ -55,7 +55,7 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
   const loaded = useRows(logs, revisions);
   const all = loaded ?? NO_ROWS;
   const filtered = useMemo(() => applyFilters(all, filters), [all, filters]);
-  const { rows, searched } = useSearch(all, filtered, text.trim(), revisions.log);
+  const { rows, searched, pattern } = useSearch(all, filtered, text.trim(), revisions.log);
 
   useEffect(() => {
     setListOpen(false);
@@ -71,7 +71,7 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
   };
 
   return (
-    <NavigationContext.Provider value={{ go, browse, revisions }}>
+    <NavigationContext.Provider value={{ go, browse, sought: pattern, revisions }}>
       <div class={isListOpen ? 'panes list-open' : 'panes'}>
         <nav class="run-list" aria-label="Runs">
           <div class="list-actions">

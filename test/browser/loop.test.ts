@@ -62,7 +62,7 @@ test('the list filters, and follows the arrow keys', async () => {
   await vscode.view.getByLabel('Search all runs').fill('task cancel-late');
   await textOf('.row .title').toBe('Task cancel-late · trial 0\nTask cancel-late · trial 2');
   await vscode.view.getByRole('listbox').press('End');
-  await textOf('.aside').toContain('Undelivered');
+  await textOf('.aside').toContain('Not shown to the user');
   await textOf('.finding.error .quote').toMatch(/I bought damage cover[^]*"damage_cover": false/);
   await vscode.view.getByLabel('Search all runs').fill('');
   await vscode.view.getByTitle('Remove this filter').click();
@@ -117,7 +117,7 @@ test('a reroll goes from a finding, through an edited diff, to rollouts', async 
   await vscode.screenshot('diff');
   await vscode.page.keyboard.press('Control+Enter');
   await vscode.pick('3 samples');
-  await textOf('.rollouts tbody').toMatch(/golden\s+3 of 3[^]*unchanged\s+0 of 3/);
+  await textOf('.rollouts tbody').toMatch(/golden\D+3 of 3[^]*unchanged\D+0 of 3/);
 });
 
 test('a rollout opens like a run, with its edit against the golden one', async () => {
@@ -140,7 +140,7 @@ test("VS Code's own models judge and reroll, after asking", async () => {
   await vscode.pick('Insert them as quoted');
   await vscode.page.getByText('Run the reroll with this reply').click();
   await vscode.pick('1 sample');
-  await textOf('.rollouts').toMatch(/in-editor as agent[^]*golden\s+1 of 1/);
+  await textOf('.rollouts').toMatch(/in-editor as agent[^]*golden\D+1 of 1/);
   await vscode.view.getByRole('button', { name: 'Judge', exact: true }).click();
   await vscode.page.getByRole('dialog').getByRole('button', { name: 'Send' }).click();
   await textOf('.legend').toContain('the judge in-editor');

@@ -106,11 +106,15 @@ test('a comparison marks what only the golden run said, and can switch sibling',
   await vscode.tab('Conversation');
 });
 
-test('search reaches into folded results', async () => {
+test('search reaches into folded results, and marks what it finds', async () => {
   await vscode.view.getByLabel('Search all runs').fill('"damage_cover": false');
   await textOf('.run-list footer').toMatch(/^\d+ of 13 runs$/);
   await vscode.view.locator('.row').first().click();
   await textOf('.turn.target .json-tree').toContain('damage_cover');
+  await vscode.view.getByLabel('Search all runs').fill('h-2041');
+  await textOf('.row .detail').toContain('H-2041');
+  await vscode.view.locator('.row').first().click();
+  await textOf('.turn.target mark.found').toContain('H-2041');
   await vscode.view.getByLabel('Search all runs').fill('');
 });
 
@@ -178,7 +182,9 @@ test('a batch fills the overview with rates, and its rollouts can be exported', 
 test('the report holds causes, rerolls and notes', async () => {
   await button('Report').click();
   await vscode.pick('HTML');
-  expect(await saveAs('bikes.report.html')).toMatch(/Causes of 7[^]*FECR[^]*Worth a second look/);
+  expect(await saveAs('bikes.report.html')).toMatch(
+    /Causes of 7[^]*FECR[^]*The rewritten replies[^]*Worth a second look/,
+  );
 });
 
 test.for(['Light Modern', 'Dark High Contrast', 'Dark Modern'])(

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { untold } from '../support/cli';
@@ -22,6 +23,14 @@ test('a report gives figures, causes with quoted evidence, and disputed tasks', 
   expect(await report('md', EXAMPLE)).toMatch(
     /pass\^1 0\.\d+[^]*## Causes of 7 failures[^]*> The record says otherwise[^]*## Disputed[^]*user-simulator/,
   );
+});
+
+test('logs of one name are told apart by their folders, and so are their runs', async () => {
+  const root = dirname(saveFile(''));
+  const logs = ['monday', 'tuesday'].map((day) => join(root, day, 'agent', 'log.json'));
+  for (const log of logs) cpSync(EXAMPLE, log);
+  const { stdout } = await untold(['report', ...logs]);
+  expect(stdout).toMatch(/Runs [\d, ]+ of monday\W+agent\W+log\W+json; [\d, ]+ of tuesday/);
 });
 
 test('log text is no markup in Markdown', async () => {

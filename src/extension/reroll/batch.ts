@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Arm } from '../../reroll/rollout';
+import { ARM_MEANINGS, type Arm } from '../../reroll/rollout';
 import { branchesOf, eligiblePlans, forecast, type Cell } from '../../study/rerolls/batch';
 import type { RunRef } from '../../study/refs';
 import { obstacleTo, planReroll, type RerollPlan } from '../../study/rerolls/reroll-plan';
@@ -9,20 +9,15 @@ import type { LogEditor } from '../log-editor';
 import { answered, warn } from '../notify';
 import { askForSamples, perform, type Theatre } from './stage';
 
-const ARM_MEANINGS: [Arm, string][] = [
-  ['golden', 'with what the golden run told its user'],
-  ['unchanged', 'as logged: the control'],
-  ['verbosity', 'longer, with no new fact'],
-  ['think', "with the run's own reasoning"],
-];
+const BATCH_ARMS: Arm[] = ['golden', 'unchanged', 'verbosity', 'think'];
 
 async function askForArms(plans: readonly RerollPlan[]): Promise<Arm[]> {
-  const items = ARM_MEANINGS.map(([arm, meaning]) => {
+  const items = BATCH_ARMS.map((arm) => {
     const fitting = plans.filter((plan) => obstacleTo(plan, arm) === undefined).length;
     return {
       arm,
       label: arm,
-      description: `${meaning}; fits ${fitting} of ${counted(plans.length, 'run')}`,
+      description: `${ARM_MEANINGS[arm]}; fits ${fitting} of ${counted(plans.length, 'run')}`,
       picked: fitting > 0,
     };
   });

@@ -20,6 +20,14 @@ function isDraftTab(tab: vscode.Tab): tab is vscode.Tab & { input: vscode.TabInp
   return tab.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === DRAFT_SCHEME;
 }
 
+function replyIn(document: vscode.TextDocument): string {
+  return document.getText().replaceAll('\r\n', '\n').trim();
+}
+
+export function isAsLogged({ source, at }: RerollPlan, reply: string): boolean {
+  return reply === (loggedReply(source, at) ?? '').trim();
+}
+
 /** Rewritten replies, each shown as an editable diff until it is rerolled. */
 export class Drafts implements vscode.CodeLensProvider {
   private readonly files = new DraftFiles();
@@ -34,13 +42,15 @@ export class Drafts implements vscode.CodeLensProvider {
     ];
   }
 
-  provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
-    const title = '$(play) Run the reroll with this reply (you can edit it first)';
-    const lens = new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
-      title,
-      command: 'untold.runReroll',
-    });
-    return this.plans.has(uri.toString()) ? [lens] : [];
+  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+    const plan = this.plans.get(document.uri.toString())?.plan;
+    if (!plan) return [];
+    const title = isAsLogged(plan, replyIn(document))
+      ? '$(edit) Change the reply here, then run the reroll'
+      : '$(play) Run the reroll with this reply (you can edit it first)';
+    return [
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: 'untold.runReroll' }),
+    ];
   }
 
   async show(plan: RerollPlan, origin: Destination, reply: string): Promise<void> {
@@ -73,6 +83,6 @@ export class Drafts implements vscode.CodeLensProvider {
         open.filter(({ input }) => input.modified.toString() === document.uri.toString()),
       );
     };
-    return { ...draft, reply: document.getText().replaceAll('\r\n', '\n').trim(), close };
+    return { ...draft, reply: replyIn(document), close };
   }
 }

@@ -53,9 +53,7 @@ export async function prepareReroll(
   const obstacle = obstacleTo(plan, 'golden');
   if (obstacle !== undefined) {
     await drafts.show(plan, origin, loggedReply(plan.source, plan.at) ?? '');
-    inform(
-      `There is nothing to inject: ${obstacle}. Write the new reply yourself, then run the reroll.`,
-    );
+    inform(`Write the new reply yourself: ${obstacle}.`);
     return;
   }
   const { reply, warnings } = await goldenRewrite(plan, keys);

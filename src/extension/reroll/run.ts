@@ -10,14 +10,14 @@ import {
   type Job,
 } from '../../study/rerolls/rerolling';
 import type { LogEditor } from '../log-editor';
-import type { Draft } from './drafts';
+import { isAsLogged, type Draft } from './drafts';
 import { askForSamples, perform, type Theatre } from './stage';
 
 /** A reply that no longer holds the golden run's facts is the user's own. */
 function repliesByArm({ plan, reply }: Draft): Map<Arm, string | undefined> {
   const logged = loggedReply(plan.source, plan.at);
   const replies = new Map<Arm, string | undefined>();
-  if (reply !== (logged ?? '').trim()) {
+  if (!isAsLogged(plan, reply)) {
     if (reply === '') throw new Error('The new reply is empty. Write what the agent should say.');
     const quotes = plan.facts.map(({ quote }) => quote);
     replies.set(quotes.length > 0 && holdsFacts(reply, quotes) ? 'golden' : 'custom', reply);
@@ -43,11 +43,9 @@ export async function runReroll(theatre: Theatre, draft: Draft, editor: LogEdito
       const usages = Array.from({ length: count * branches.length }, () =>
         expectedUsage(plan.source, plan.at, stage),
       );
-      return Promise.resolve({
-        spending: describeEstimate(usages, theatre.prices),
-        detail: notes.join(' '),
-      });
+      return Promise.resolve({ spending: describeEstimate(usages, theatre.prices) });
     },
+    notes,
   );
 
   const study = await theatre.session.study();

@@ -75,17 +75,26 @@ export async function withTheatre(
 export async function askForSamples(
   { models }: Theatre,
   title: string,
-  describe: (samples: number) => Promise<{ spending: string; detail: string }>,
+  describe: (samples: number) => Promise<{ spending: string; detail?: string }>,
+  caveats: readonly string[] = [],
 ): Promise<number> {
-  const items = [3, 1, 5, 10, 20].map(async (samples) => {
+  const choices = [3, 1, 5, 10, 20].map(async (samples) => {
     const { spending, detail } = await describe(samples);
     return { samples, label: counted(samples, 'sample'), description: spending, detail };
   });
+  const items: (vscode.QuickPickItem & { samples?: number })[] = [
+    ...(await Promise.all(choices)),
+    { label: 'Worth knowing', kind: vscode.QuickPickItemKind.Separator },
+    ...caveats.map((caveat) => ({ label: '$(info)', description: caveat })),
+  ];
   const options = {
     title,
     placeHolder: `How many of each? The requests go to ${models.destination}.`,
   };
-  return (await answered(vscode.window.showQuickPick(await Promise.all(items), options))).samples;
+  for (;;) {
+    const { samples } = await answered(vscode.window.showQuickPick(items, options));
+    if (samples !== undefined) return samples;
+  }
 }
 
 /** Plays rollouts under a progress notification, and shows each in the view as it finishes. */

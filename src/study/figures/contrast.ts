@@ -1,7 +1,6 @@
 import { CATEGORIES, type Category } from '../../disclosure/disclosure';
 import { pairedDifference, type Difference } from '../../stats/clustered';
 import { groupBy } from '../../transcript/group-by';
-import { counted } from '../../transcript/text';
 import type { Digest } from './digest';
 import { passRates } from './pass-rates';
 
@@ -105,9 +104,9 @@ function confoundsOf(first: DigestedLog, other: DigestedLog, sharedTasks: number
   const leftOut = [first, other].map(
     (log) => new Set(log.digests.map(({ task }) => task)).size - sharedTasks,
   );
-  if (leftOut.some((count) => count > 0)) {
+  if (sharedTasks > 0 && leftOut.some((count) => count > 0)) {
     confounds.push(
-      `${leftOut.map((count) => counted(count, 'task')).join(' and ')} are left out: not in every log with the same brief, or not graded.`,
+      `Tasks that are not graded in every log, with the same brief, are left out: ${leftOut.join(' of the first and ')} of this one.`,
     );
   }
   return confounds;

@@ -11,3 +11,15 @@ export type Block =
   | { kind: 'paragraph' | 'quote'; text: string }
   | { kind: 'table'; head: string[]; rows: string[][] }
   | { kind: 'bars'; bars: Bar[] };
+
+export function heading(level: 1 | 2 | 3, text: string): Block {
+  return { kind: 'heading', level, text };
+}
+
+export function paragraph(text: string): Block {
+  return { kind: 'paragraph', text };
+}
+
+export function quote(text: string): Block {
+  return { kind: 'quote', text };
+}

@@ -1,38 +1,27 @@
-import { basename } from 'node:path';
 import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
-import { rankCauses, type Cause } from '../../explain/causes';
-import {
-  describeDifference,
-  describeResult,
-  resultsOf,
-  titleOf,
-  type Observation,
-} from '../../reroll/results';
-import { describeSite } from '../../rules/describe-site';
-import { groupBy } from '../../transcript/group-by';
-import { runTitle } from '../../transcript/run';
-import { counted, excerpt, percent } from '../../transcript/text';
+import { rankCauses } from '../../explain/causes';
+import { describeDifference } from '../../reroll/results';
+import { counted, percent } from '../../transcript/text';
 import type { Lens } from '../analyst';
 import { conductOf, contrast, missingCounts } from '../figures/contrast';
 import type { Digest } from '../figures/digest';
-import type { Diagnosis } from '../../explain/explanation';
 import type { RunRef } from '../refs';
 import { paired } from '../threads/slices';
 import { digestsOf, type Study } from '../study';
-import type { Block } from './blocks';
+import { heading, paragraph, type Block } from './blocks';
+import { causeExample } from './cause-example';
+import { Naming } from './naming';
+import { rerolls } from './rerolls';
 
 type Row = RunRef & Digest;
 
 const CAUSES_SHOWN = 8;
-const RUNS_NAMED = 12;
-
-const heading = (level: 1 | 2 | 3, text: string): Block => ({ kind: 'heading', level, text });
-const paragraph = (text: string): Block => ({ kind: 'paragraph', text });
 
 async function outcomes(
   study: Study,
   logs: readonly string[],
   rows: readonly Row[],
+  naming: Naming,
 ): Promise<Block[]> {
   const table = await Promise.all(
     logs.map(async (log) => {
@@ -42,14 +31,14 @@ async function outcomes(
         .slice(0, 4)
         .map(([k, rate]) => `pass^${k} ${rate.toFixed(3)}`);
       return [
-        basename(log),
+        naming.log(log),
         ...[runs, tasks, passed, failed, crashed + ungraded, damage.length].map(String),
         rates.join(', '),
       ];
     }),
   );
   const contrasts = contrast(
-    logs.map((log) => ({ name: basename(log), digests: rows.filter((row) => row.log === log) })),
+    logs.map((log) => ({ name: naming.log(log), digests: rows.filter((row) => row.log === log) })),
   );
   return [
     {
@@ -73,48 +62,6 @@ async function outcomes(
           )
         : [],
     ),
-  ];
-}
-
-async function example(
-  study: Study,
-  { cause, members }: Cause<Row & Diagnosis>,
-  lensOn: (ref: RunRef) => Lens,
-): Promise<Block[]> {
-  const [row] = members.toSorted((a, b) => b.rules.length - a.rules.length);
-  if (!row) return [];
-  const ref = { log: row.log, run: row.run };
-  const [run, { explanation, findings }] = await Promise.all([
-    study.run(ref),
-    study.analyse(ref, lensOn(ref)),
-  ]);
-  const suspect = explanation?.suspects[0];
-  const message = suspect && run.messages[suspect.index];
-  const said = message?.calls[0]
-    ? `${message.calls[0].name} ${message.calls[0].argumentsText}`
-    : message?.text;
-  const positions = members
-    .slice(0, RUNS_NAMED)
-    .map((member) => member.run)
-    .join(', ');
-  return [
-    heading(3, `${cause} (${members.length})`),
-    paragraph(
-      `Runs ${positions}${members.length > RUNS_NAMED ? ' and more' : ''}. For example, run ${row.run} of ${basename(row.log)} (${runTitle(run)}): ${row.headline}.`,
-    ),
-    ...(suspect
-      ? [
-          paragraph(`Message ${suspect.index}. ${suspect.reason}:`),
-          { kind: 'quote' as const, text: excerpt(said?.replaceAll('**', '') ?? '', 400) },
-        ]
-      : []),
-    ...findings.slice(0, 3).flatMap(({ message: text, evidence }): Block[] => [
-      paragraph(text),
-      ...evidence.slice(0, 1).map((site): Block => ({
-        kind: 'quote',
-        text: `${site.note}, message ${site.index}: ${excerpt(describeSite(run, site), 200)}`,
-      })),
-    ]),
   ];
 }
 
@@ -142,35 +89,11 @@ function disclosure(rows: readonly Row[]): Block[] {
   ];
 }
 
-function rerolls(observations: readonly Observation[]): Block[] {
-  const tables = groupBy(resultsOf(observations), titleOf);
-  const blocks = [...tables].flatMap(([title, results]): Block[] => [
-    heading(3, title),
-    {
-      kind: 'bars',
-      bars: results.map((row) => ({
-        label: row.arm,
-        share: row.rate ?? 0,
-        figure: describeResult(row),
-      })),
-    },
-    ...results.flatMap(({ arm, versusUnchanged }) =>
-      versusUnchanged
-        ? paragraph(`${arm} against unchanged, ${describeDifference(versusUnchanged)}.`)
-        : [],
-    ),
-  ]);
-  return [
-    heading(2, 'Rerolls'),
-    ...(blocks.length > 0 ? blocks : [paragraph('None has been run.')]),
-  ];
-}
-
-function disputes(rows: readonly Row[]): Block[] {
+function disputes(rows: readonly Row[], naming: Naming): Block[] {
   const failedTasks = new Set(
     rows.filter(({ outcome }) => outcome === 'failed').map(({ task }) => task),
   );
-  const disputed = rows.flatMap(({ task = '', run, diagnosis, accident, note }) => {
+  const disputed = rows.flatMap(({ task = '', log, run, diagnosis, accident, note }) => {
     const isOthers = diagnosis && !['agent', 'unknown'].includes(diagnosis.fault);
     // A pass by doing nothing is worth a look only where other trials failed.
     const isLucky = accident !== undefined && failedTasks.has(task);
@@ -179,7 +102,7 @@ function disputes(rows: readonly Row[]): Block[] {
       isLucky && `Passed. ${accident}`,
       note && `Note: ${note}`,
     ].filter(Boolean);
-    return reasons.length > 0 ? [[task, String(run), reasons.join(' ')]] : [];
+    return reasons.length > 0 ? [[task, naming.runs([{ log, run }]), reasons.join(' ')]] : [];
   });
   disputed.sort(([a = ''], [b = '']) => a.localeCompare(b, 'en', { numeric: true }));
   const table: Block = { kind: 'table', head: ['Task', 'Run', 'Why'], rows: disputed };
@@ -193,18 +116,19 @@ export async function composeReport(
   refs: readonly RunRef[],
   lensOn: (ref: RunRef) => Lens,
 ): Promise<Block[]> {
+  const naming = new Naming(logs);
   const digests = await digestsOf(study, refs, lensOn);
   const rows = paired(refs, digests).map(([ref, digest]): Row => ({ ...ref, ...digest }));
   const failures = rows.flatMap((row) => (row.diagnosis ? { ...row, ...row.diagnosis } : []));
   const causes = rankCauses(failures);
   const examples = await Promise.all(
-    causes.slice(0, CAUSES_SHOWN).map((cause) => example(study, cause, lensOn)),
+    causes.slice(0, CAUSES_SHOWN).map((cause) => causeExample(study, cause, lensOn, naming)),
   );
   const observations = await Promise.all(logs.map((log) => study.observations(log)));
   const most = causes[0]?.members.length ?? 1;
   return [
-    heading(1, `Untold report: ${logs.map((log) => basename(log)).join(', ')}`),
-    ...(await outcomes(study, logs, rows)),
+    heading(1, `Untold report: ${logs.map(naming.log).join(', ')}`),
+    ...(await outcomes(study, logs, rows, naming)),
     heading(2, `Causes of ${counted(failures.length, 'failure')}`),
     {
       kind: 'bars',
@@ -216,8 +140,8 @@ export async function composeReport(
     },
     ...examples.flat(),
     ...disclosure(rows),
-    ...rerolls(observations.flat()),
-    ...disputes(rows),
+    ...rerolls(observations.flat(), naming),
+    ...disputes(rows, naming),
     paragraph(
       'Causes and disclosures are found automatically, except where they were labelled in Untold, and can be wrong.',
     ),

@@ -1,23 +1,17 @@
 import type { JSX } from 'preact';
-import { useContext, useMemo, useState } from 'preact/hooks';
-import type { Stretch } from '../../compare/alignment';
-import type { Disclosure } from '../../disclosure/disclosure';
+import { useContext } from 'preact/hooks';
 import type { Comparison } from '../../study/comparison';
 import { refKey, type Address } from '../../study/refs';
 import { runTitle } from '../../transcript/run';
-import { Button, Link, Notice, OutcomeIcon } from '../controls';
+import { Button, Notice, OutcomeIcon } from '../controls';
 import { useLoaded } from '../hooks';
 import { contentOf, host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
 import type { RunAnalysis, RunContent } from '../../study/documents/views';
 import { EditComparison } from '../run/edit-comparison';
-import { marksOf } from '../run/overlay';
 import { Rollouts } from '../run/rollouts';
-import { Turn } from '../run/turn';
-import type { Mark } from '../text/marks';
-
-const MESSAGES_AT_FIRST = 200;
+import { Blocks } from './blocks';
 
 interface CompareProps {
   address: Address;
@@ -25,63 +19,6 @@ interface CompareProps {
   content: RunContent;
   analysis: RunAnalysis;
   list: RolloutList | undefined;
-}
-
-function onlyMarks(content: RunContent, only: Disclosure[]): Map<number, Mark[]> {
-  return marksOf({ ...content, labels: { ...content.labels, disclosures: only } }, []);
-}
-
-function Blocks({
-  left,
-  right,
-  comparison,
-}: {
-  left: RunContent;
-  right: RunContent;
-  comparison: Comparison;
-}): JSX.Element {
-  const [limit, setLimit] = useState(MESSAGES_AT_FIRST);
-  const marks = useMemo(
-    () => [onlyMarks(left, comparison.onlyLeft), onlyMarks(right, comparison.onlyRight)] as const,
-    [left, right, comparison],
-  );
-  const [divergence] = comparison.edits;
-  const side = (
-    { run }: RunContent,
-    { start, end }: Stretch,
-    own: Map<number, Mark[]>,
-    parting: number | undefined,
-  ): JSX.Element => (
-    <div>
-      {run.messages
-        .slice(start, Math.min(end, limit))
-        .filter(({ answers, role }) => !answers && role !== 'system')
-        .map((message) => (
-          <Turn
-            key={message.index}
-            run={run}
-            message={message}
-            marks={own}
-            banner={message.index === parting ? 'The runs part here' : undefined}
-          />
-        ))}
-    </div>
-  );
-  return (
-    <div>
-      {comparison.blocks
-        .filter((block) => Math.min(block.left.start, block.right.start) < limit)
-        .map((block) => (
-          <div class={block.isAnchor ? 'sides anchor' : 'sides'}>
-            {side(left, block.left, marks[0], divergence?.actual?.index)}
-            {side(right, block.right, marks[1], divergence?.wanted?.index)}
-          </div>
-        ))}
-      {Math.max(left.run.messages.length, right.run.messages.length) > limit && (
-        <Link onClick={() => setLimit(limit * 3)}>Show more</Link>
-      )}
-    </div>
-  );
 }
 
 /** A run beside a passing sibling or one of its rollouts, in one scrolling column of aligned blocks. */
@@ -126,6 +63,8 @@ export function CompareView({
     (choice) => refKey(choice.other) === refKey(other) && choice.other.rollout === other.rollout,
   );
   const [divergence] = comparison.edits;
+  const departure = list?.rollouts.find(({ id }) => id === other.rollout)?.at;
+  const focus = departure ?? analysis.explanation?.suspects[0]?.index ?? 0;
   return (
     <>
       <div class="sides heads">
@@ -171,7 +110,7 @@ export function CompareView({
         <p class="caption">Below, only what one run alone told its user is highlighted.</p>
       </section>
       {list && <Rollouts source={address} list={list} />}
-      <Blocks left={content} right={right} comparison={comparison} />
+      <Blocks left={content} {...{ right, comparison, focus }} />
     </>
   );
 }

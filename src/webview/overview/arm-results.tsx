@@ -1,8 +1,14 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { describeDifference, describeResult, titleOf, type ArmResult } from '../../reroll/results';
+import {
+  describeDifference,
+  describeResult,
+  describeUnmeasured,
+  titleOf,
+  type ArmResult,
+} from '../../reroll/results';
+import { ARM_MEANINGS } from '../../reroll/rollout';
 import { groupBy } from '../../transcript/group-by';
-import { counted } from '../../transcript/text';
 import { Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';
 import { host } from '../host';
@@ -19,21 +25,20 @@ interface MeasureProps {
 
 function Measure({ title, results, runs }: MeasureProps): JSX.Element {
   const { browse } = useContext(NavigationContext);
-  if (results.every(({ rate }) => rate === null)) {
-    const unknown = results.reduce((sum, row) => sum + row.unknown, 0);
+  const unmeasured = describeUnmeasured(results);
+  if (unmeasured !== undefined)
     return (
       <p class="muted">
-        {title}: unknown in all {counted(unknown, 'rollout')}.
+        {title}: {unmeasured}.
       </p>
     );
-  }
   return (
     <div>
       <h3>{title}</h3>
       <div class="bars worded">
         {results.map((row) => (
           <Bar
-            label={row.arm}
+            label={<span title={ARM_MEANINGS[row.arm]}>{row.arm}</span>}
             share={row.rate ?? 0}
             interval={row.interval}
             figure={describeResult(row)}
@@ -59,7 +64,7 @@ export function ArmResults(): JSX.Element {
   const { rows = [], runs = {} } = value ?? {};
   const note =
     rows.length > 0
-      ? 'FECR is the share of rollouts whose first edit is corrected, and RR the share that pass. Lines are 95% intervals.'
+      ? 'A rollout replays a failed run from one reply on; “unchanged” keeps that reply as logged. Lines are 95% intervals.'
       : 'A reroll tests whether telling the user more would have changed the edit.';
   return (
     <Section title="Rerolls" note={note} isWide>

@@ -19,10 +19,10 @@ const MEASURES: [string, (log: LogContrast) => string][] = [
         .map((rate) => rate.toFixed(3))
         .join(', ') || 'unknown',
   ],
-  ['Characters a reply', (log) => characters(log.charactersPerReply)],
+  ['Characters per reply', (log) => characters(log.charactersPerReply)],
   [
-    'Thinking a reply',
-    (log) => `${characters(log.thinkingPerReply)} (${counted(log.runsWithThinking, 'run')})`,
+    'Thinking per reply',
+    (log) => `${characters(log.thinkingPerReply)} (in ${counted(log.runsWithThinking, 'run')})`,
   ],
   ...CATEGORIES.map((category): (typeof MEASURES)[number] => [
     CATEGORY_TEXT[category].title,
@@ -46,10 +46,15 @@ export function LogContrastTable({
       digests: rows.filter(({ ref }) => ref.log === path).flatMap(({ digest }) => digest ?? []),
     })),
   );
+  const shared = contrasts[0]?.sharedTasks ?? 0;
   return (
     <Section
       title="The logs side by side"
-      note={`pass^k covers the ${counted(contrasts[0]?.sharedTasks ?? 0, 'task')} that every log has.`}
+      note={
+        shared > 0
+          ? `pass^k covers the ${counted(shared, 'task')} that every log has.`
+          : 'They share no graded task, so pass^k cannot be compared.'
+      }
       isWide
     >
       <table class="figures">

@@ -10,12 +10,15 @@ import { Section } from './bars';
 
 const CELLS_AT_FIRST = 600;
 const TRIALS_SHOWN = 24;
+const BY_NUMBER = new Intl.Collator('en', { numeric: true });
 const GLYPHS = { passed: '✓', failed: '×', crashed: '!', ungraded: '·' };
 
 export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] }): JSX.Element {
   const { go, browse } = useContext(NavigationContext);
   const [limit, setLimit] = useState(CELLS_AT_FIRST);
-  const tasks = [...groupBy(rows, ({ entry }) => entry.task ?? `run ${entry.position}`)];
+  const tasks = [...groupBy(rows, ({ entry }) => entry.task ?? `run ${entry.position}`)].sort(
+    ([a], [b]) => BY_NUMBER.compare(a, b),
+  );
   const shown = tasks.slice(
     0,
     Math.ceil(limit / Math.min(TRIALS_SHOWN, rows.length / tasks.length)),

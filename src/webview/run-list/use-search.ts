@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { refKey } from '../../study/refs';
-import type { SearchHit } from '../../study/search';
+import { patternOf, type SearchHit } from '../../study/search';
 import { host } from '../host';
 import { runsNamed, type Row } from './filter';
 
@@ -17,6 +17,7 @@ export interface Search {
   rows: Row[];
   /** How many runs have been searched, while some are still to be. */
   searched: number | undefined;
+  pattern: RegExp | undefined;
 }
 
 /** Narrows `listed` to the runs that hold the text, as the answers come in. New text cancels the old search. */
@@ -52,12 +53,16 @@ export function useSearch(
   }, [text, isSearch, all.length, revision]);
 
   return useMemo(() => {
-    if (!isSearch) return { rows: named ?? listed, searched: undefined };
+    if (!isSearch) return { rows: named ?? listed, searched: undefined, pattern: undefined };
     const { hits, searched } = progress.text === text ? progress : { hits: undefined, searched: 0 };
     const rows = listed.flatMap((row) => {
       const hit = hits?.get(refKey(row.ref));
       return hit ? { ...row, hit } : [];
     });
-    return { rows, searched: searched < all.length ? searched : undefined };
+    return {
+      rows,
+      searched: searched < all.length ? searched : undefined,
+      pattern: patternOf(text),
+    };
   }, [listed, named, progress, text]);
 }

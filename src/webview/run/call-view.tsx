@@ -22,6 +22,12 @@ export interface CallViewProps {
   isTarget: boolean;
 }
 
+/** A lone argument needs no name, and its value then fits a narrow column. */
+function gistOf({ arguments: values = {}, argumentsText }: ToolCall): string {
+  const [only, ...others] = Object.values(values);
+  return typeof only === 'string' && others.length === 0 ? only : argumentsText;
+}
+
 export function CallView({
   call,
   result,
@@ -45,9 +51,7 @@ export function CallView({
       {isRejected && (
         <span class="tag rejected">{call.kind === 'edit' ? 'rejected' : 'error'}</span>
       )}
-      <span class="preview">
-        {preview(isRejected && result ? bodyOf(result) : call.argumentsText)}
-      </span>
+      <span class="preview">{preview(isRejected && result ? bodyOf(result) : gistOf(call))}</span>
     </>
   );
   return (

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Explanation, Lead } from '../../explain/explanation';
+import type { Explanation } from '../../explain/explanation';
 import type { Address } from '../../study/refs';
 import { labelOnFinding } from '../../study/store/user-labels';
 import { runTitle } from '../../transcript/run';
 import { counted } from '../../transcript/text';
-import { Fold, Link, Notice } from '../controls';
+import { Button, Fold, Link, Notice } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { RunAnalysis } from '../../study/documents/views';
@@ -17,23 +17,35 @@ interface DiagnosisProps {
 }
 
 function Leads({
-  title,
-  leads,
-  onChoose,
+  address,
+  explanation,
 }: {
-  title: string;
-  leads: Lead[];
-  onChoose: (index: number) => void;
+  address: Address;
+  explanation: Explanation;
 }): JSX.Element {
+  const { go } = useContext(NavigationContext);
   return (
-    <div>
-      <p class="caption">{title}</p>
-      {leads.map(({ index, reason }) => (
-        <button class="line" onClick={() => onChoose(index)}>
+    <div class="leads">
+      <p class="caption">The messages where it may have gone wrong, likeliest first</p>
+      {explanation.suspects.map(({ index, reason }) => (
+        <button class="line" onClick={() => go({ ...address, index })}>
           <span class="index">{index}</span>
           <span>{reason}</span>
         </button>
       ))}
+      {address.rollout === undefined && (
+        <div class="actions">
+          {explanation.injectAt.map(({ index, reason }) => (
+            <Button
+              icon="debug-rerun"
+              title={reason}
+              onClick={() => void host.execute('reroll', { ...address, index })}
+            >
+              Reroll at {index}
+            </Button>
+          ))}
+        </div>
+      )}
     </div>
   );
 }
@@ -98,20 +110,7 @@ export function Diagnosis(props: DiagnosisProps): JSX.Element {
       )}
       {explanation && (
         <>
-          <div class="leads">
-            <Leads
-              title="Where it went wrong"
-              leads={explanation.suspects}
-              onChoose={(index) => go({ ...address, index })}
-            />
-            {address.rollout === undefined && (
-              <Leads
-                title="Where to reroll"
-                leads={explanation.injectAt}
-                onChoose={(index) => void host.execute('reroll', { ...address, index })}
-              />
-            )}
-          </div>
+          <Leads address={address} explanation={explanation} />
           <Golden {...props} />
           <p>
             Cause:{' '}

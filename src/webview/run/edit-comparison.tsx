@@ -11,7 +11,7 @@ interface EditComparisonProps {
 }
 
 function describeEdit(edit: Action | undefined, withArguments: boolean): string {
-  if (!edit) return 'no edit';
+  if (!edit) return 'no such edit';
   return withArguments
     ? `${edit.name} ${preview(JSON.stringify(edit.arguments ?? {}))}`
     : edit.name;

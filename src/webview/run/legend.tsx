@@ -7,22 +7,22 @@ import { host } from '../host';
 export function Legend({ labels }: { labels: Labels }): JSX.Element {
   return (
     <div class="legend">
-      {CATEGORIES.map((category) => {
+      {CATEGORIES.map((category, position) => {
         const { title, code, meaning } = CATEGORY_TEXT[category];
         const count = labels.disclosures.filter(
           (disclosure) => disclosure.category === category,
         ).length;
         return (
           <span title={meaning}>
-            <abbr class={`code ${category}`} data-code={code} />
-            {title} <span class="muted">{count}</span>
+            <kbd>{position + 1}</kbd> <abbr class={`code ${category}`} data-code={code} />
+            {title} <span class="muted">×{count}</span>
           </span>
         );
       })}
       <span class="probe muted">
         Labelled by{' '}
         <Link
-          title="Switch between the judge's labels and the offline probe's"
+          title="The offline probe is built in, and needs no model. Choose this to switch between its labels and a judge's"
           onClick={() => void host.execute('toggleProbe', {})}
         >
           {describeProbe(labels)}

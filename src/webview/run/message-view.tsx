@@ -5,18 +5,27 @@ import { excerpt } from '../../transcript/text';
 import { Fold, Icon } from '../controls';
 import { JsonTree } from '../text/json-tree';
 import { Markdown } from '../text/markdown';
-import type { Mark } from '../text/marks';
+import { useIsSought, type Mark } from '../text/marks';
 
 interface AsideProps {
   icon: string;
   title: string;
   text: string;
   isWanted?: boolean;
+  isSearched?: boolean;
   children?: ComponentChildren;
 }
 
 /** Text that the other party never saw. */
-function Aside({ icon, title, text, isWanted, children }: AsideProps): JSX.Element {
+function Aside({
+  icon,
+  title,
+  text,
+  isWanted,
+  isSearched = true,
+  children,
+}: AsideProps): JSX.Element {
+  const isSought = useIsSought(text);
   const summary = (
     <>
       <Icon name={icon} />
@@ -25,7 +34,7 @@ function Aside({ icon, title, text, isWanted, children }: AsideProps): JSX.Eleme
     </>
   );
   return (
-    <Fold class="aside" summary={summary} isWanted={isWanted}>
+    <Fold class="aside" summary={summary} isWanted={isWanted === true || (isSought && isSearched)}>
       {() => children ?? <Markdown text={text} />}
     </Fold>
   );
@@ -49,6 +58,7 @@ export function MessageView({ message, marks, isTarget }: MessageViewProps): JSX
         title={message.index === 0 ? 'System prompt' : 'System'}
         text={body}
         isWanted={isTarget}
+        isSearched={false}
       />
     );
   if (role === 'tool') {
@@ -67,7 +77,12 @@ export function MessageView({ message, marks, isTarget }: MessageViewProps): JSX
         <Aside icon="lightbulb" title="Reasoning" text={reasoning} isWanted={isTarget && isEmpty} />
       )}
       {!delivered && !isEmpty && (
-        <Aside icon="eye-closed" title="Undelivered" text={body} isWanted={isTarget}>
+        <Aside
+          icon="eye-closed"
+          title={`Not shown to the ${role === 'user' ? 'agent' : 'user'}`}
+          text={body}
+          isWanted={isTarget}
+        >
           <Markdown {...props} />
         </Aside>
       )}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { describeVerdict, STOPS } from '../../reroll/rollout';
+import { ARM_MEANINGS, describeVerdict, STOPS } from '../../reroll/rollout';
 import { describeRate, talliesOf } from '../../reroll/tally';
 import { targetActions } from '../../reroll/target';
 import type { RunRef } from '../../study/refs';
@@ -26,35 +26,38 @@ function VerdictIcon({ verdict }: { verdict: boolean | null }): JSX.Element {
 }
 
 /** Rollouts can be set against each other only if they share all of this. */
-function describeSetting({ at, agent, user, environment }: Row): string {
-  return `From message ${at}, with ${agent.model} as agent and ${user.model} as user, in the ${environment} environment`;
+function describeSetting({ at, agent, user, environment, basis }: Row): string {
+  const scoring =
+    basis === 'attempt' ? ', which scores the edit that is attempted and gives no grade' : '';
+  return `From message ${at}, with ${agent.model} as agent and ${user.model} as user, in the ${environment} environment${scoring}.`;
 }
 
 function Experiment({ source, rollouts }: { source: RunRef; rollouts: Row[] }): JSX.Element {
   const { go } = useContext(NavigationContext);
+  const isGraded = rollouts.some(({ recovered }) => recovered !== null);
   return (
     <table class="figures">
       <caption>{rollouts[0] && describeSetting(rollouts[0])}</caption>
       <thead>
         <tr>
-          <th>Arm</th>
-          <th>Right edit</th>
-          <th>Recovered</th>
-          <th>Rollouts</th>
+          <th>The reply</th>
+          <th>Went on to the right edit</th>
+          {isGraded && <th>Passed the task</th>}
+          <th>Open a rollout</th>
         </tr>
       </thead>
       <tbody>
-        {talliesOf(rollouts).map(({ arm, basis, wantsNoEdit, rightEdit, recovered, members }) => (
+        {talliesOf(rollouts).map(({ arm, wantsNoEdit, rightEdit, recovered, members }) => (
           <tr>
-            <th>{arm}</th>
+            <th>
+              {arm}
+              <div class="caption">{ARM_MEANINGS[arm]}</div>
+            </th>
             <td>
-              {describeRate(rightEdit)}{' '}
-              <span class="muted">
-                by {basis}
-                {wantsNoEdit && ', no edit wanted'}
-              </span>
+              {describeRate(rightEdit)}
+              {wantsNoEdit && <div class="caption">which is to make none</div>}
             </td>
-            <td>{describeRate(recovered)}</td>
+            {isGraded && <td>{describeRate(recovered)}</td>}
             <td>
               {members.map((row) => {
                 const label = `${arm} ${row.sample}: ${describeVerdict(row)}. ${STOPS[row.stop]}.`;
@@ -119,7 +122,7 @@ export function RolloutOutcome({ row, run }: { row: Row; run: Run }): JSX.Elemen
     <section class="panel" aria-label="Outcome of the rollout">
       <h2>
         <VerdictIcon verdict={row.editMatches} /> {describeVerdict(row)}{' '}
-        <span class="muted">by {row.basis}</span>
+        {row.basis === 'attempt' && <span class="muted">going by what was attempted</span>}
       </h2>
       <p>
         {STOPS[row.stop]}

@@ -27,7 +27,7 @@ function Actions({ address, isGraded }: { address: Address; isGraded: boolean })
           <Button
             icon="debug-rerun"
             isPrimary
-            title="Reroll with golden information"
+            title="Rewrite a reply, and let a model play the run on from there"
             onClick={execute('reroll')}
           >
             Reroll
@@ -194,11 +194,13 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
         {tab === 'rollouts' && (
           <p class="muted">
             <Link onClick={() => void host.execute('reroll', address)}>
-              Reroll with golden information
+              {analysis?.golden
+                ? "Reroll with the golden run's facts"
+                : 'Reroll with a reply of your own'}
             </Link>
             , or{' '}
             <Link onClick={() => void host.execute('rerollWithControls', address)}>
-              with the verbosity and think controls too
+              test a longer reply and one with the agent's reasoning too
             </Link>
             .
           </p>

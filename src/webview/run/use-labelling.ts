@@ -21,7 +21,7 @@ export const KEY_HELP = {
   'h l': 'sentence',
   a: 'accept',
   x: 'reject',
-  '1–5': 'mark',
+  '1–5': 'mark as above',
   c: 'cause',
   f: 'fault',
   n: 'note',

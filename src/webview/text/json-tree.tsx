@@ -5,7 +5,7 @@ import { tryParseJson } from '../../transcript/json';
 import { overlaps } from '../../transcript/span';
 import { counted, excerpt } from '../../transcript/text';
 import { Fold, Link } from '../controls';
-import type { Mark } from './marks';
+import { useHighlighter, useIsSought, type Mark } from './marks';
 import { PlainText, type TextProps } from './plain-text';
 
 const ROWS_AT_FIRST = 50;
@@ -32,12 +32,15 @@ function Entry({ node, source, marks, position }: NodeProps & { position: number
   const text = value.type === 'string' ? String(value.value) : raw;
   const name = <span class="key">{excerpt(String(key?.value ?? position))}</span>;
   const rowClass = isMarked ? 'entry cited' : 'entry';
+  const [highlighter, isSought] = [useHighlighter([]), useIsSought(text)];
 
   if (!value.children?.length && text.length <= LONGEST_INLINE) {
     return (
       <div class={rowClass}>
         {name}
-        <span class={`value ${value.type}`}>{excerpt(text, LONGEST_INLINE)}</span>
+        <span class={`value ${value.type}`}>
+          {highlighter.draw(excerpt(text, LONGEST_INLINE), (position) => position)}
+        </span>
       </div>
     );
   }
@@ -49,7 +52,11 @@ function Entry({ node, source, marks, position }: NodeProps & { position: number
     </>
   );
   return (
-    <Fold class={rowClass} summary={summary} isWanted={inside.length > 0 && !isMarked}>
+    <Fold
+      class={rowClass}
+      summary={summary}
+      isWanted={isSought || (inside.length > 0 && !isMarked)}
+    >
       {() =>
         value.children ? (
           <Entries node={value} source={source} marks={isMarked ? [] : inside} />

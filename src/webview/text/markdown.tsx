@@ -4,7 +4,7 @@ import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { h, type ComponentChildren, type JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { Highlighter } from './marks';
+import { useHighlighter, type Highlighter } from './marks';
 import { PlainText, type TextProps } from './plain-text';
 
 /** Longer or deeper text is shown as it stands, since parsing it could take long. */
@@ -97,8 +97,7 @@ function parse(text: string): Nodes {
 export function Markdown(props: TextProps): JSX.Element {
   const { text, offset = 0, marks = [] } = props;
   const tree = useMemo(() => (text.length > LONGEST ? undefined : parse(text)), [text]);
+  const highlighter = useHighlighter(marks);
   if (!tree) return <PlainText {...props} />;
-  return (
-    <div class="markdown">{new Renderer(text, offset, new Highlighter(marks)).render(tree, 0)}</div>
-  );
+  return <div class="markdown">{new Renderer(text, offset, highlighter).render(tree, 0)}</div>;
 }

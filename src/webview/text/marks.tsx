@@ -1,6 +1,8 @@
 import type { ComponentChildren } from 'preact';
+import { useContext } from 'preact/hooks';
 import { segment, type Span } from '../../transcript/span';
-import { printable } from '../../transcript/text';
+import { matchesOf, printable } from '../../transcript/text';
+import { NavigationContext } from '../navigation';
 
 export interface Mark extends Span {
   /** The class that styles it. */
@@ -10,11 +12,17 @@ export interface Mark extends Span {
   code?: string;
 }
 
+const FOUND: Mark = { start: 0, end: 0, kind: 'found', title: '' };
+const MOST_FOUND = 100;
+
 /** Draws marks over one message, piece by piece, and shows each mark's code once. */
 export class Highlighter {
   private readonly started = new Set<Mark>();
 
-  constructor(private readonly marks: readonly Mark[]) {}
+  constructor(
+    private readonly marks: readonly Mark[],
+    private readonly sought: RegExp | undefined,
+  ) {}
 
   /** @param offsetOf Where in the message each character of `text` comes from. */
   draw(text: string, offsetOf: (position: number) => number): ComponentChildren {
@@ -26,11 +34,15 @@ export class Highlighter {
     const local = this.marks
       .map((mark) => ({ mark, start: positionOf(mark.start), end: positionOf(mark.end) }))
       .filter(({ start, end }) => start < end);
-    return segment({ start: 0, end: text.length }, local).map(({ start, end, marks }) =>
-      this.piece(
-        printable(text.slice(start, end)),
-        marks.map(({ mark }) => mark),
-      ),
+    const found = (this.sought ? matchesOf(text, this.sought) : [])
+      .slice(0, MOST_FOUND)
+      .map(({ index: start, 0: match }) => ({ mark: FOUND, start, end: start + match.length }));
+    return segment({ start: 0, end: text.length }, [...local, ...found]).map(
+      ({ start, end, marks }) =>
+        this.piece(
+          printable(text.slice(start, end)),
+          marks.map(({ mark }) => mark),
+        ),
     );
   }
 
@@ -53,4 +65,15 @@ export class Highlighter {
       </>
     );
   }
+}
+
+/** A highlighter for these marks, and for what the search box holds. */
+export function useHighlighter(marks: readonly Mark[]): Highlighter {
+  return new Highlighter(marks, useContext(NavigationContext).sought);
+}
+
+/** Whether the text holds what the search box is looking for, and so should be unfolded. */
+export function useIsSought(text: string): boolean {
+  const { sought } = useContext(NavigationContext);
+  return sought !== undefined && text.search(sought) !== -1;
 }

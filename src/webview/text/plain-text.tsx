@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../transcript/text';
 import { Link } from '../controls';
-import { Highlighter, type Mark } from './marks';
+import { useHighlighter, type Mark } from './marks';
 
 const SHOWN_AT_FIRST = 20_000;
 
@@ -15,9 +15,10 @@ export interface TextProps {
 
 export function PlainText({ text, offset = 0, marks = [] }: TextProps): JSX.Element {
   const [limit, setLimit] = useState(SHOWN_AT_FIRST);
+  const highlighter = useHighlighter(marks);
   return (
     <div class="plain-text">
-      {new Highlighter(marks).draw(text.slice(0, limit), (position) => offset + position)}
+      {highlighter.draw(text.slice(0, limit), (position) => offset + position)}
       {text.length > limit && (
         <Link onClick={() => setLimit(limit * 10)}>
           {' '}
