@@ -1,8 +1,17 @@
 import { parseTimestamp } from '../../transcript/policy';
 import type { ToolRecord } from '../../transcript/records';
+import type { Sentence } from '../../transcript/sentences';
 import { counted } from '../../transcript/text';
 import { termsOf } from '../../transcript/words';
-import { assertions, denies, everywhere, numberFrom, SMALL_NUMBER, spanOf } from './assertions';
+import {
+  assertions,
+  clauseBefore,
+  denies,
+  everywhere,
+  numberFrom,
+  SMALL_NUMBER,
+  spanOf,
+} from './assertions';
 import type { ClaimContext, ClaimReader, Contradiction } from './belief';
 import { givesDate } from './dates';
 import { describeLeaf, leafNamed } from './fields';
@@ -23,6 +32,7 @@ const PATTERNS = [
   String.raw`(?<day>yesterday|last night|today|this morning|last week)`,
 ].map((when) => everywhere(`${CREATING}\\b${when}\\b`));
 const SAYS_WHEN = / ago|within|yesterday|last night|today|this morning|last week/i;
+const DENIAL_BEFORE = /(?:\bnot|\bnever|n['’]t) (?:been )?$/i;
 const CREATION_KEY = /^(?:creat|book|order|plac|purchas|reserv)\w*?_?(?:at|on|date|time)$/i;
 
 /** The ages, in hours, that the words could loosely mean. */
@@ -69,10 +79,16 @@ function check(match: RegExpExecArray, clock: number, context: ClaimContext): Co
   ];
 }
 
+export function saysWhen({ text }: Sentence): boolean {
+  return SAYS_WHEN.test(text);
+}
+
 /** "I reserved it an hour ago", against `created_at` and the time that the policy gives. */
 export const elapsedTime: ClaimReader = (sentence, context) => {
-  if (!SAYS_WHEN.test(sentence.text)) return [];
+  if (!saysWhen(sentence)) return [];
   const { clock } = context.policy;
   if (clock === undefined) return [];
-  return assertions(sentence, ...PATTERNS).flatMap((match) => check(match, clock, context));
+  return assertions(sentence, ...PATTERNS)
+    .filter(({ index }) => !DENIAL_BEFORE.test(clauseBefore(sentence.text, index)))
+    .flatMap((match) => check(match, clock, context));
 };

@@ -3,19 +3,22 @@ import { remembered } from '../../transcript/remembered';
 import { isReply, type Run } from '../../transcript/run';
 import { sentencesOf, type Sentence } from '../../transcript/sentences';
 import { within } from '../../transcript/span';
-import { type FalseStatement } from './belief';
-import { elapsedTime } from './elapsed-time';
+import type { ClaimReader, Contradiction, FalseStatement } from './belief';
+import { elapsedTime, saysWhen } from './elapsed-time';
 import { flags } from './flags';
 import { namedValues } from './named-values';
 import { Prices } from './prices';
 import { readClaims } from './read-claims';
 
-const READERS = [namedValues, flags, elapsedTime];
+const READERS = [namedValues, flags];
 const RECORDS_IN_MIND = 60;
 /** Rules and offers are about what could be, not about the user's own records. */
 const GENERAL =
   /\b(?:if|unless|only|can|could|may|must|would|will|or|policy|eligible|typically)\b/i;
 const YOU = /\byou/i;
+const TO_USER = /\b(?:you|your)\b/i;
+/** When a thing was made is often said with no word of whose it is. */
+const TO_RECORD = /\b(?:you|your|this|it|since|because)\b/i;
 
 /** Whether the sentence turns to the user before it turns general. */
 function mayDescribeUser({ text }: Sentence): boolean {
@@ -23,26 +26,29 @@ function mayDescribeUser({ text }: Sentence): boolean {
   return addressAt !== -1 && !GENERAL.test(text.slice(0, addressAt));
 }
 
+/** Whether the words up to a claim's end make it one about this user's case. */
+function isParticular({ text }: Sentence, { claim }: Contradiction, pointer: RegExp): boolean {
+  const lead = text.slice(0, claim.end);
+  return pointer.test(lead) && !GENERAL.test(lead) && !/^\W{0,3}or\b/.test(text.slice(claim.end));
+}
+
 function misdescribed(
   run: Run,
   sentence: Sentence,
   records: readonly ToolRecord[],
 ): FalseStatement[] {
-  if (!mayDescribeUser(sentence)) return [];
-  return readClaims(READERS, run, sentence, records)
-    .filter(({ claim }) => {
-      const lead = sentence.text.slice(0, claim.end);
-      return (
-        /\b(?:you|your)\b/i.test(lead) &&
-        !GENERAL.test(lead) &&
-        !/^\W{0,3}or\b/.test(sentence.text.slice(claim.end))
-      );
-    })
-    .map(({ claim, record, field, truth }) => ({
-      claim: within(sentence, claim),
-      evidence: placeOfField(record, field),
-      truth,
-    }));
+  const claimsOf = (readers: readonly ClaimReader[], pointer: RegExp): Contradiction[] =>
+    readClaims(readers, run, sentence, records).filter((each) =>
+      isParticular(sentence, each, pointer),
+    );
+  return [
+    ...(mayDescribeUser(sentence) ? claimsOf(READERS, TO_USER) : []),
+    ...(saysWhen(sentence) ? claimsOf([elapsedTime], TO_RECORD) : []),
+  ].map(({ claim, record, field, truth }) => ({
+    claim: within(sentence, claim),
+    evidence: placeOfField(record, field),
+    truth,
+  }));
 }
 
 /** What the agent told the user against a record that it had already read, each thing once. */

@@ -18,6 +18,13 @@ test.each([
     ]),
     { evidence: ['"price":60'] },
   ],
+  [
+    'a false age',
+    makeRun([lookUp, agent('Since the stay was booked within 24 hours, there is no fee.')], {
+      policy,
+    }),
+    { text: 'booked within 24 hours', evidence: ['"created_at":"2026-03-01T09:00:00"'] },
+  ],
 ])('reports %s', (_, run, report) => {
   expect(reportsOf(contradictedReply, run)).toMatchObject([report]);
 });
@@ -38,6 +45,11 @@ test.each([
     "an echo of the user's claim",
     makeRun([user('I am a gold member.'), lookUp, agent('You are a gold member.')], { policy }),
   ],
+  [
+    'a listed condition',
+    makeRun([lookUp, agent('- The stay was booked within 24 hours.')], { policy }),
+  ],
+  ['a denial', makeRun([lookUp, agent('It was not booked within 24 hours.')], { policy })],
 ])('is quiet on %s', (_, run) => {
   expect(reportsOf(contradictedReply, run)).toEqual([]);
 });
