@@ -1,10 +1,13 @@
-import { mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasCodeServer, startCodeServer } from '../support/code-server';
 import { copyOfExample } from '../support/example';
 import { Workbench } from '../support/workbench';
 import { writeLog, writeLongRuns } from './logs';
 import { median, type Figure } from './measure';
+
+/** Each opens files of its own, so that VS Code remembers nothing of them. */
+const ROUNDS = [1, 2, 3, 4, 5];
 
 /** An extension that notes each time the extension host's event loop runs late. */
 function writeWatchdog(folder: string) {
@@ -80,7 +83,11 @@ export async function benchEditor(): Promise<Figure[]> {
     const path = (name: string) => join(workspace, name);
     page.setDefaultTimeout(90_000);
     copyOfExample(workspace);
-    for (const name of ['large.traj.json', 'text.json']) writeLog(path(name), { megabytes: 100 });
+    const large = writeLog(path('../large.json'), { megabytes: 100 });
+    for (const round of ROUNDS) {
+      for (const name of [`large${round}.traj.json`, `text${round}.json`])
+        linkSync(large, path(name));
+    }
     writeLog(path('many.traj.json'), { runs: 50_000, messages: 6 });
     writeLongRuns(path('long.traj.json'), 10_000);
     const stalls = writeWatchdog(path('../watchdog'));
@@ -119,10 +126,14 @@ export async function benchEditor(): Promise<Figure[]> {
       });
     }
 
-    const ours = await open('large.traj.json', () =>
-      vscode.view.locator('.turn').first().waitFor(),
-    );
-    const theirs = await open('text.json', () => page.locator('.view-line').first().waitFor());
+    const rounds = [];
+    for (const round of ROUNDS) {
+      rounds.push([
+        await open(`large${round}.traj.json`, () => vscode.view.locator('.turn').first().waitFor()),
+        await open(`text${round}.json`, () => page.locator('.view-line').first().waitFor()),
+      ]);
+    }
+    const [ours, theirs] = [0, 1].map((side) => median(rounds.map((pair) => pair[side])));
     const detail = `${ours.toFixed(2)} s against ${theirs.toFixed(2)} s.`;
     return [
       {
