@@ -1,7 +1,16 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod/v4';
+import { readConfig } from '../../src/study/config';
+import { OpenLog } from '../../src/study/open-log';
+import {
+  JUDGE_SHELVES,
+  REWRITES,
+  ROLLOUTS,
+  USER_FACTS,
+  USER_LABELS,
+} from '../../src/study/store/shelves';
 import { Store } from '../../src/study/store/store';
 import { saveFile } from '../support/runs';
 
@@ -27,4 +36,21 @@ test('a folder that cannot be written says what to do', async () => {
   await expect(store.write(shelf, 'run', 'a', 'lost')).rejects.toThrow(
     'copy the log to a folder that you can write to',
   );
+});
+
+// The fixture is a folder as format version 1 wrote it, and is never written again.
+test('what version 1 stored is found beside its runs, whole', async () => {
+  const files = JSON.parse(readFileSync('test/fixtures/stored-v1.json', 'utf8'));
+  const root = dirname(saveFile(''));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), JSON.stringify(content));
+  }
+  const log = await OpenLog.open(join(root, 'log.json'), readConfig(undefined));
+  const shelves = [...Object.values(JUDGE_SHELVES), REWRITES, ROLLOUTS, USER_FACTS, USER_LABELS];
+  const found = shelves.flatMap((each) => [0, 1].flatMap((run) => log.stored(each, run).values));
+  log.close();
+  const stored = Object.values<{ value?: unknown }>(files).flatMap(({ value }) => value ?? []);
+  expect(found).toHaveLength(stored.length);
+  expect(found).toEqual(expect.arrayContaining(stored));
 });
