@@ -23,6 +23,7 @@ export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] 
     0,
     Math.ceil(limit / Math.min(TRIALS_SHOWN, rows.length / tasks.length)),
   );
+  const mostTrials = shown.reduce((most, [, trials]) => Math.max(most, trials.length), 0);
   const hasLongNames = shown.some(([task]) => task.length > 4);
   return (
     <Section
@@ -30,7 +31,10 @@ export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] 
       note="One mark for each trial: ✓ passed, × failed, ! crashed, · not graded."
       isWide
     >
-      <div class={hasLongNames ? 'task-grid by-row' : 'task-grid'}>
+      <div
+        class={hasLongNames ? 'task-grid by-row' : 'task-grid'}
+        style={{ '--trials': Math.min(mostTrials, TRIALS_SHOWN + 1) }}
+      >
         {shown.map(([task, trials]) => (
           <div>
             <button

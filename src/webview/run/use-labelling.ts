@@ -17,11 +17,11 @@ export interface Cursor extends Place {
 }
 
 export const KEY_HELP = {
-  'j k': 'finding or disclosure',
+  'j k': 'highlight',
   'h l': 'sentence',
   a: 'accept',
   x: 'reject',
-  '1–5': 'mark as above',
+  '1–5': 'mark',
   c: 'cause',
   f: 'fault',
   n: 'note',
