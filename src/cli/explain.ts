@@ -1,5 +1,6 @@
 import { rankCauses } from '../explain/causes';
 import type { Explanation } from '../explain/explanation';
+import { Naming } from '../study/naming';
 import type { RunRef } from '../study/refs';
 import type { Study } from '../study/study';
 import { counted, excerpt } from '../transcript/text';
@@ -10,13 +11,10 @@ import { print, printJson } from './output';
 
 const RUNS_NAMED = 8;
 
-function printCauses(explained: readonly (Explanation & RunRef)[]): void {
+function printCauses(explained: readonly (Explanation & RunRef)[], naming: Naming): void {
   print(`Causes of ${counted(explained.length, 'failure')}:`);
   for (const { cause, fault, members } of rankCauses(explained)) {
-    const runs = members
-      .slice(0, RUNS_NAMED)
-      .map(({ run }) => run)
-      .join(', ');
+    const runs = naming.runs(members.slice(0, RUNS_NAMED));
     print(
       `${String(members.length).padStart(5)}  ${excerpt(cause)} (${fault}): runs ${runs}${members.length > RUNS_NAMED ? ', …' : ''}`,
     );
@@ -26,6 +24,7 @@ function printCauses(explained: readonly (Explanation & RunRef)[]): void {
 async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions): Promise<void> {
   const refs = refsOf(logs, 'failed');
   const probe = await judgeIfAsked(study, refs, ['beliefs', 'review'], options);
+  const naming = new Naming(logs.map(({ path }) => path));
   const explained: (Explanation & RunRef)[] = [];
   for await (const [ref, { explanation, golden }] of throughPass(study.analyses, refs, probe)) {
     if (!explanation) continue;
@@ -47,11 +46,11 @@ async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions):
     );
     print(
       golden
-        ? `  golden: run ${golden.ref.run}, which ${golden.reasons.join(' and ')}. ${golden.warning ?? ''}\n`
+        ? `  golden: run ${naming.runs([golden.ref])}, which ${golden.reasons.join(' and ')}. ${golden.warning ?? ''}\n`
         : '',
     );
   }
-  if (!options.json && logs.length > 0) printCauses(explained);
+  if (!options.json && logs.length > 0) printCauses(explained, naming);
 }
 
 export const explain = analysisCommand('explain')

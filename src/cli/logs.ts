@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Analyst, type Catalogue, type Request } from '../study/analyst';
 import { findConfig } from '../study/config';
 import type { Probe } from '../study/dossier';
@@ -8,6 +8,7 @@ import type { RunRef } from '../study/refs';
 import { chunksOf, paired } from '../study/threads/slices';
 import { entriesOf, studyOf, type Study } from '../study/study';
 import type { RunEntry } from '../study/figures/summary';
+import { groupBy } from '../transcript/group-by';
 import { runTitle, type Outcome, type Run } from '../transcript/run';
 import { excerpt, messageOf } from '../transcript/text';
 import type { LogOptions } from './options';
@@ -57,10 +58,11 @@ export function withLogs<Options extends LogOptions>(
     const study = studyOf(new Analyst(join(__dirname, 'worker.js')));
     try {
       const logs: Log[] = [];
-      for (const path of new Set(paths.flatMap(filesOf)))
+      const files = paths.flatMap(filesOf);
+      for (const [path] of groupBy(files, (file) => resolve(file)).values())
         logs.push(...(await openLog(study, path, options.config)));
       // `--run` counts in the first log, so no other may take its place.
-      if ('run' in options && logs[0]?.path !== paths.flatMap(filesOf)[0]) return;
+      if ('run' in options && logs[0]?.path !== files[0]) return;
       await work(study, logs, options);
     } finally {
       await study.finish();

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { resultsOf } from '../reroll/results';
-import { logNamer } from '../study/log-names';
+import { Naming } from '../study/naming';
 import { refKey, refOf } from '../study/refs';
 import { groupBy } from '../transcript/group-by';
 import { VIEW_COMMANDS, type Host } from '../webview/protocol';
@@ -20,11 +20,11 @@ export function hostFor(session: LogSession): Host {
 
     async logs() {
       const study = await session.study();
-      const nameOf = logNamer(session.logs);
+      const naming = new Naming(session.logs);
       return Promise.all(
         session.logs.map(async (path) => ({
           path,
-          name: nameOf(path),
+          name: naming.log(path),
           ...(await study.catalogue(path)),
         })),
       );

@@ -33,7 +33,8 @@ export const reward = optional(
 const PASS_TOLERANCE = 1e-6;
 
 export function outcomeOf(runReward: number | undefined): Outcome {
-  if (runReward === undefined) return 'ungraded';
+  // A score above 1 is on some other scale, whose pass mark is unknown.
+  if (runReward === undefined || runReward > 1 + PASS_TOLERANCE) return 'ungraded';
   return runReward >= 1 - PASS_TOLERANCE ? 'passed' : 'failed';
 }
 

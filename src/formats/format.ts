@@ -45,6 +45,8 @@ export interface Format {
   isOneRun?: true;
   /** Set where records hold spans in any order. A run is read as a list of their values. */
   piecesOf?: (record: Json) => TracePiece[];
+  /** The fields that name a run and hold its conversation, so that grading it again changes none. */
+  keyFields?: string[];
   /** What stays the same while a run grows, so that the user's labels stay with it. */
   identityOf?(record: Json): Json | undefined;
   /** Given the file's first few records, and the key that they were listed under. */

@@ -26,7 +26,6 @@ import { refKey, type Address, type RunRef } from './refs';
 import {
   JUDGE_SHELVES,
   ROLLOUTS,
-  USER_FACTS,
   USER_LABELS,
   type JudgeShelf,
   type JudgeTask,
@@ -136,8 +135,7 @@ export class Analyst {
   }
 
   userLabels(ref: RunRef): UserLabel[] {
-    const log = this.desk.log(ref.log);
-    return [USER_LABELS, USER_FACTS].flatMap((shelf) => log.stored(shelf, ref.run).values);
+    return this.desk.dossier(ref, { kind: 'offline' }).userLabels();
   }
 
   ratings(ref: RunRef, probe: Probe, rater: Rater): Ratings {

@@ -6,6 +6,7 @@ import { probeOffline } from '../disclosure/offline/probe';
 import type { Run } from '../transcript/run';
 import {
   JUDGE_SHELVES,
+  USER_FACTS,
   USER_LABELS,
   type JudgeShelf,
   type Stamp,
@@ -31,7 +32,7 @@ export class Dossier {
   ) {}
 
   userLabels(): UserLabel[] {
-    return this.read(USER_LABELS);
+    return [USER_LABELS, USER_FACTS].flatMap((shelf) => this.read(shelf));
   }
 
   answer<Value extends Stamp>(shelf: JudgeShelf<Value>): Value | undefined {

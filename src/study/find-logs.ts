@@ -1,30 +1,47 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseFile } from '../formats/bytes/json-text';
+import { objectAt } from '../formats/fields';
+import { isJobResult, isTrialResult, RESULT_FILE } from '../formats/records/harbor';
 import { CONFIG_NAME } from './config';
 
 export const LOG_NAME = /\.(?:jsonl?|ndjson|traj|eval)(?:\.gz)?$/i;
 const DEEPEST = 6;
+/** Hidden names include the `._` files that macOS leaves on other disks. */
+const PASSED_OVER = /^\.|\.untold$|^node_modules$/;
+const INSPECT_LOG = /\.eval$|^\d{4}-\d\d-\d\dT.*\.json$/;
+const INSPECT_LISTS = ['logs.json', 'listing.json', 'eval-set.json'];
+
+function isHarborResult(path: string): boolean {
+  try {
+    const result = objectAt(parseFile(path));
+    return isJobResult(result) || isTrialResult(result);
+  } catch {
+    // Opening it as a log says what is wrong with it.
+    return false;
+  }
+}
 
 /** The files in a folder that may be logs. A benchmark's own folder is one log, named by its index file. */
-export function logsIn(folder: string, depth = 0): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) =>
-    a.name.localeCompare(b.name),
-  );
-  const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-  if (has('result_summary.json')) return [join(folder, 'result_summary.json')];
-  if (has('results.json') && has('simulations')) return [join(folder, 'results.json')];
-  const trajectory = ['agent', 'artifacts']
-    .map((name) => join(folder, name, 'trajectory.json'))
-    .find(existsSync);
-  if (has('result.json') && trajectory) return [trajectory];
-  // A Harbor job keeps its own figures beside its trials.
-  const isJob = has('result.json') && has('config.json');
-  return entries.flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory())
-      return !isJob && LOG_NAME.test(entry.name) && entry.name !== CONFIG_NAME ? path : [];
-    return depth < DEEPEST && !/^\.|\.untold$|^node_modules$/.test(entry.name)
-      ? logsIn(path, depth + 1)
-      : [];
+export function logsIn(folder: string, depth = 0, visited = new Set<string>()): string[] {
+  // Links may lead to one folder twice.
+  if (visited.has(realpathSync(folder))) return [];
+  visited.add(realpathSync(folder));
+  const names = readdirSync(folder)
+    .filter((name) => !PASSED_OVER.test(name))
+    .sort((a, b) => a.localeCompare(b));
+  const has = (name: string): boolean => names.includes(name);
+  if (has(RESULT_FILE) && isHarborResult(join(folder, RESULT_FILE)))
+    return [join(folder, RESULT_FILE)];
+  const ownsFolders = has('result_summary.json') || (has('results.json') && has('simulations'));
+  const notLogs = [
+    CONFIG_NAME,
+    ...(names.some((name) => INSPECT_LOG.test(name)) ? INSPECT_LISTS : []),
+  ];
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      return depth < DEEPEST && !ownsFolders ? logsIn(path, depth + 1, visited) : [];
+    return LOG_NAME.test(name) && !notLogs.includes(name) ? path : [];
   });
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { objectAt } from '../formats/fields';
 import type { RunDraft } from '../formats/format';
 import { LogFile, type Index } from '../formats/log-file';
 import { ToolInference } from '../reroll/environments/inferred-tools';
@@ -65,7 +66,7 @@ export class OpenLog {
   }
 
   /**
-   * Names a run by its content, so that stored results follow it if the log is reordered. The
+   * Names a run by its content, so that stored results follow it if the log is reordered or regraded. The
    * user's own labels also follow a session that grows, which a judge would have to read again.
    */
   keyOf(position: number, shelf?: Shelf<unknown>): string {
@@ -73,7 +74,9 @@ export class OpenLog {
     if (!keys) {
       this.checkUsable();
       const record = this.file.record(position);
-      const [content, identity] = [contentKey(record), this.file.format.identityOf?.(record)];
+      const { format } = this.file;
+      const content = contentKey(format.keyFields?.map((key) => objectAt(record)[key]) ?? record);
+      const identity = format.identityOf?.(record);
       keys = { content, identity: identity === undefined ? content : contentKey(identity) };
       this.keys.set(position, keys);
     }

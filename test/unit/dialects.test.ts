@@ -124,6 +124,7 @@ test.each([
   ['Yes', 'passed'],
   ['1.0', 'passed'],
   [false, 'failed'],
+  [7, 'ungraded'],
   [{ a: 1 }, 'ungraded'],
   [null, 'ungraded'],
 ])("Inspect's score %j is %s", async (value, outcome) => {

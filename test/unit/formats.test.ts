@@ -68,6 +68,11 @@ describe('tau-bench', () => {
     expect(run.messages[2]).toMatchObject({ text: 'Two "days".\nOK?', delivered: true });
   });
 
+  test('keeps a call with an empty name', async () => {
+    const run = await only([tauRun([{ role: 'assistant', tool_calls: [call('a', '')] }])]);
+    expect(callsOf(run)).toMatchObject([{ name: '' }]);
+  });
+
   test('tells a crash from a failure and from a cap', async () => {
     const { runs } = await readLog(
       saveFile([

@@ -1,8 +1,8 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { writeChat } from '../../src/formats/readers/chat';
 import { untold } from '../support/cli';
-import { SAMPLES } from '../support/dialects';
+import { inspectHeader, inspectSample, SAMPLES } from '../support/dialects';
 import { bikeShop, EXAMPLE, RUNS } from '../support/example';
 import { readLog, saveFile } from '../support/runs';
 import { useModel } from '../support/use-model';
@@ -42,6 +42,13 @@ test('logs with no task, brief or outcome can be marked, and then compared and r
 
   await untold(['mark', failed, '--run', '0', '--outcome', '']);
   expect((await untold(['summary', failed, '--json'])).rows).toMatchObject([{ ungraded: 1 }]);
+});
+
+test('marks stay with a run that is graded again', async () => {
+  const log = saveFile({ ...inspectHeader, samples: [inspectSample(1, 'I')] });
+  await untold(['mark', log, '--run', '0', '--outcome', 'passed']);
+  writeFileSync(log, JSON.stringify({ ...inspectHeader, samples: [inspectSample(1, 'P')] }));
+  expect((await untold(['summary', log, '--json'])).rows).toMatchObject([{ passed: 1 }]);
 });
 
 test('marks stay with a session that goes on', async () => {

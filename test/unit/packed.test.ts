@@ -109,14 +109,58 @@ describe('folders', () => {
     expect(runs).toMatchObject([{ task: 'wifi', outcome: 'passed', brief: 'Get wifi off.' }]);
   });
 
-  test("Harbor's gives a trajectory its task and reward", async () => {
+  const trajectory = SAMPLES.find(([format]) => format === 'atif')![1] as { steps: object[] };
+  const scored = (reward: number) => ({
+    task_name: 'cancel',
+    verifier_result: { rewards: { reward } },
+  });
+
+  test("Harbor's job is one log, with the trials that wrote no trajectory", async () => {
     const { runs } = await readFolder({
       'config.json': {},
-      'result.json': {},
-      'trial/result.json': { task_name: 'cancel', verifier_result: { rewards: { reward: 1 } } },
-      'trial/agent/trajectory.json': SAMPLES.find(([format]) => format === 'atif')![1] as object,
+      'result.json': { n_total_trials: 4 },
+      'a/result.json': scored(1),
+      'a/agent/trajectory.json': trajectory,
+      'b/result.json': scored(0),
+      'b/steps/one/agent/trajectory.json': trajectory,
+      'c/result.json': { task_name: 'cancel', exception_info: { exception_type: 'Timeout' } },
+      'd/agent/trajectory.json': trajectory,
     });
-    expect(runs).toMatchObject([{ task: 'cancel', outcome: 'passed' }]);
+    expect(runs.map(({ outcome, messages }) => `${outcome} ${messages.length}`)).toEqual([
+      'passed 4',
+      'failed 4',
+      'crashed 0',
+      'ungraded 4',
+    ]);
+  });
+
+  test("Harbor's trial is read through its continuations, without their copied context", async () => {
+    const steps = [
+      { source: 'user', message: ASK, is_copied_context: true },
+      { source: 'agent', message: 'More.' },
+    ];
+    const { runs } = await readFolder({
+      'result.json': scored(1),
+      'agent/trajectory.json': {
+        ...trajectory,
+        continued_trajectory_ref: 'trajectory.cont-1.json',
+      },
+      'agent/trajectory.cont-1.json': { steps, continued_trajectory_ref: 'lost.json' },
+    });
+    expect(runs[0].messages.slice(4).map(({ text }) => text)).toEqual([
+      'More.',
+      expect.stringContaining('lost.json, which is missing'),
+    ]);
+  });
+
+  test("hidden files and Inspect's own lists are no logs", async () => {
+    const { runs } = await readFolder({
+      '._a.eval': {},
+      'logs.json': {},
+      'sub/._b.json': {},
+      'z.eval': { ...inspectHeader, samples: [inspectSample()] },
+    });
+    expect(runs).toHaveLength(1);
   });
 });
 

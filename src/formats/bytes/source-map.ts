@@ -33,13 +33,9 @@ function listOfLines(source: string): Node | undefined {
   return root && shift(root);
 }
 
-function stringNode(node: Node, text: string): Node | undefined {
-  if (node.value === text) return node;
-  for (const child of node.children ?? []) {
-    const found = stringNode(child, text);
-    if (found) return found;
-  }
-  return undefined;
+function* stringNodes(node: Node, text: string): Generator<Node> {
+  if (node.value === text) yield node;
+  for (const child of node.children ?? []) yield* stringNodes(child, text);
 }
 
 /** Where the nth unit of a JSON string's value stands in the source, escapes and all. */
@@ -77,7 +73,9 @@ export class RecordMap {
     const message =
       list?.children?.length === messages.length ? list.children[site.index] : undefined;
     if (message) return this.spanInMessage(message, site, text);
-    const string = text === '' ? undefined : stringNode(root, text);
+    const repeats = messages.slice(0, site.index).filter((each) => each.text === text).length;
+    const strings = text === '' ? [] : [...stringNodes(root, text)];
+    const string = strings[repeats] ?? strings.at(-1);
     return string ? this.spanInString(string, site) : { start: root.offset, end: root.offset };
   }
 
@@ -92,7 +90,7 @@ export class RecordMap {
   private spanInMessage(message: Node, site: SourceSite, text: string): Span {
     if (site.call !== undefined)
       return spanOfNode(findNodeAtLocation(message, ['tool_calls', site.call]) ?? message);
-    const string = stringNode(message, text);
+    const [string] = stringNodes(message, text);
     if (string) return this.spanInString(string, site);
     return spanOfNode(findNodeAtLocation(message, ['content']) ?? message);
   }

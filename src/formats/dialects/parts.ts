@@ -107,7 +107,7 @@ export function resultText(value: Json | undefined): string {
 export function callOf(block: JsonObject): CallDraft {
   const call = [block.function, block.custom].find(isJsonObject) ?? block;
   const name = firstOf(call, NAME) ?? asText(block.type).replace(/_call$/, '');
-  if (typeof name !== 'string' || name === '') throw new Error('a tool call has no name');
+  if (typeof name !== 'string') throw new Error("a tool call's name is not text");
   return { id: idOf(block), name, argumentsText: asText(firstOf(call, ARGUMENTS)) };
 }
 

@@ -103,6 +103,7 @@ function read(record: Json): RunDraft {
 /** Harbor's Agent Trajectory Interchange Format. */
 export const atif: Format = {
   name: 'atif',
+  keyFields: ['session_id', 'trialName', 'steps'],
   recognises: (records) =>
     records.some((record) => asText(objectAt(record).schema_version).startsWith('ATIF-')),
   reader: () => read,

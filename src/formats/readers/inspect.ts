@@ -115,6 +115,7 @@ function reader(header: JsonObject): RunReader {
 
 export const inspect: Format = {
   name: 'inspect',
+  keyFields: ['id', 'epoch', 'messages'],
   listKey: 'samples',
   messagesKey: 'messages',
   recognises: (records) =>

@@ -78,6 +78,7 @@ function write(source: JsonObject, run: Run, at: number): JsonObject {
 
 export const tauBench: Format = {
   name: 'tau-bench',
+  keyFields: ['task_id', 'trial', 'traj'],
   messagesKey: 'traj',
   recognises: (records) => records.some((record) => 'traj' in objectAt(record)),
   reader: () => readerOf(runRecord, draftOf),

@@ -170,6 +170,7 @@ function reader(header: JsonObject): RunReader {
 
 export const tau2: Format = {
   name: 'tau2',
+  keyFields: ['id', 'task_id', 'trial', 'messages'],
   messagesKey: 'messages',
   listKey: 'simulations',
   recognises: (records, listKey) =>

@@ -8,7 +8,8 @@ import { recordsApart, type Records } from './records';
 
 // Logs that keep part of each run in files beside the one that is opened.
 
-function parseNeighbour(path: string): Json {
+/** Null if there is no such file. */
+export function parseNeighbour(path: string): Json {
   try {
     return existsSync(path) ? parseFile(path) : null;
   } catch (cause) {
@@ -24,7 +25,7 @@ export function withSimulationFiles(path: string, headerOnly: Json): Records {
     (entry) => `${basename(asText(objectAt(entry).id))}.json`,
   );
   const present = existsSync(folder)
-    ? readdirSync(folder).filter((name) => name.endsWith('.json'))
+    ? readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name))
     : [];
   const read = (name: string): Json => {
     const record = parseNeighbour(join(folder, name));
@@ -63,15 +64,4 @@ export function withSandboxConversations(path: string, results: Records): Record
     };
   };
   return { ...results, read };
-}
-
-/** Harbor keeps a trial's task and reward in `result.json`, one folder above its trajectory. */
-export function withTrialResult(path: string, records: Records): Records {
-  if (records.count > 1 || !basename(path).startsWith('trajectory.json')) return records;
-  const read = (position: number): Json => {
-    const trialResult = objectAt(parseNeighbour(join(dirname(path), '..', 'result.json')));
-    const record = records.read(position);
-    return 'task_name' in trialResult ? { ...objectAt(record), trialResult } : record;
-  };
-  return { ...records, read };
 }

@@ -13,7 +13,8 @@ import { toolSandbox } from '../readers/tool-sandbox';
 import { firstRecords, recogniseFormat, refusalOf } from '../recognise';
 import { FORMATS } from '../registry';
 import { recordsOfEval } from './eval-archive';
-import { withSandboxConversations, withSimulationFiles, withTrialResult } from './folders';
+import { withSandboxConversations, withSimulationFiles } from './folders';
+import { isJobResult, isTrialResult, trialsBeside, withTrial } from './harbor';
 import { recordsApart, recordsOfOutline, type Records } from './records';
 import { asOneRun, byTrace } from './regrouped';
 
@@ -36,11 +37,13 @@ export interface Contents {
   outline?: Outline;
 }
 
-/** A tau2 or Inspect log with no list of runs is its header alone. */
+/** A tau2, Inspect or Harbor log with no list of runs is its header alone. */
 function headerOnly(path: string, records: Records): Omit<Contents, 'text'> | undefined {
   const header = records.count === 1 ? objectAt(firstRecords(records)[0]) : {};
   if ('eval' in header && 'status' in header)
     return { format: inspect, records: recordsApart([], () => null, header) };
+  if (isJobResult(header) || isTrialResult(header))
+    return { format: atif, records: trialsBeside(path, header) };
   const isTau2 = 'tasks' in header && 'environment_info' in objectAt(header.info);
   return isTau2 ? { format: tau2, records: withSimulationFiles(path, header) } : undefined;
 }
@@ -98,7 +101,8 @@ export async function contentsOf(
   if (format.isOneRun) return { ...contents, records: asOneRun(records, damage) };
   if (format === toolSandbox)
     return { ...contents, records: withSandboxConversations(path, records) };
-  if (format === atif) return { ...contents, records: withTrialResult(path, records) };
+  if (format === atif && records.rangeOf(0))
+    return { ...contents, records: withTrial(path, records) };
   if (!format.piecesOf) return contents;
   const traces = await byTrace(records, format.piecesOf, damage);
   keep(traces.file);

@@ -18,6 +18,8 @@ export interface Digest extends Pick<Run, 'task' | 'outcome'> {
   rules: string[];
   diagnosis: Diagnosis | undefined;
   note: string | undefined;
+  /** Stored results that could not be read. */
+  problems: string[];
   /** Why its pass may be an accident. */
   accident: string | undefined;
   tools: string[];
@@ -38,7 +40,7 @@ function totalLength(texts: readonly string[]): number {
 export function digestOf(
   run: Run,
   { disclosures }: Labels,
-  { findings, explanation, note }: Conclusions,
+  { findings, explanation, note, problems }: Conclusions,
 ): Digest {
   const disclosing: Digest['disclosing'] = {};
   for (const { category } of new Map(
@@ -68,6 +70,7 @@ export function digestOf(
       fault: explanation.fault,
     },
     note,
+    problems,
     accident: run.outcome === 'passed' ? accidentOf(run) : undefined,
     tools: [...new Set(callsOf(run).map(({ name }) => name))],
     replies: replies.length,

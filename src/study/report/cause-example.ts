@@ -10,7 +10,7 @@ import type { Digest } from '../figures/digest';
 import { refOf, type RunRef } from '../refs';
 import type { Study } from '../study';
 import { heading, paragraph, quote, type Block } from './blocks';
-import type { Naming } from './naming';
+import type { Naming } from '../naming';
 
 const RUNS_NAMED = 12;
 const FINDINGS_SHOWN = 3;

@@ -10,11 +10,12 @@ import { paired } from '../threads/slices';
 import { digestsOf, type Study } from '../study';
 import { heading, paragraph, type Block } from './blocks';
 import { causeExample } from './cause-example';
-import { Naming } from './naming';
+import { Naming } from '../naming';
 import { rerolls } from './rerolls';
 
 type Row = RunRef & Digest;
 
+const LOGS_IN_TITLE = 3;
 const CAUSES_SHOWN = 8;
 
 async function outcomes(
@@ -127,7 +128,10 @@ export async function composeReport(
   const observations = await Promise.all(logs.map((log) => study.observations(log)));
   const most = causes[0]?.members.length ?? 1;
   return [
-    heading(1, `Untold report: ${logs.map(naming.log).join(', ')}`),
+    heading(
+      1,
+      `Untold report: ${logs.length > LOGS_IN_TITLE ? counted(logs.length, 'log') : logs.map((log) => naming.log(log)).join(', ')}`,
+    ),
     ...(await outcomes(study, logs, rows, naming)),
     heading(2, `Causes of ${counted(failures.length, 'failure')}`),
     {
@@ -142,6 +146,7 @@ export async function composeReport(
     ...disclosure(rows),
     ...rerolls(observations.flat(), naming),
     ...disputes(rows, naming),
+    ...rows.flatMap(({ problems }) => problems).map(paragraph),
     paragraph(
       'Causes and disclosures are found automatically, except where they were labelled in Untold, and can be wrong.',
     ),

@@ -13,7 +13,7 @@ import { groupBy } from '../../transcript/group-by';
 import { counted, excerpt } from '../../transcript/text';
 import { refKey } from '../refs';
 import { heading, paragraph, quote, type Block } from './blocks';
-import type { Naming } from './naming';
+import type { Naming } from '../naming';
 
 /** A batch has too many rewritten replies to quote. */
 const MOST_REPLIES = 5;

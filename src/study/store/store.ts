@@ -56,7 +56,7 @@ export class Store {
     const stored: Stored<Value> = { values: [], problems: [] };
     const names = existsSync(folder) ? readdirSync(folder).sort() : [];
     for (const path of names
-      .filter((name) => name.endsWith('.json'))
+      .filter((name) => /^[^.].*\.json$/.test(name))
       .map((name) => join(folder, name))) {
       try {
         const { value } = envelope.parse(JSON.parse(readFileSync(path, 'utf8')));

@@ -1,0 +1,34 @@
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { groupBy } from '../transcript/group-by';
+import type { RunRef } from './refs';
+
+function commonFolder([first = '', ...others]: readonly string[]): string {
+  let folder = dirname(resolve(first));
+  const isOutside = (path: string): boolean => relative(folder, path).startsWith(`..${sep}`);
+  while (others.some(isOutside)) folder = dirname(folder);
+  return folder;
+}
+
+/** How people are told which log and run is meant. */
+export class Naming {
+  private readonly folders: Map<string, string>;
+
+  constructor(private readonly logs: readonly string[]) {
+    const namesakes = [...groupBy(logs, (path) => basename(path))];
+    this.folders = new Map(namesakes.map(([name, group]) => [name, commonFolder(group)]));
+  }
+
+  /** Its file, with as many folders as tell it from others of that name. */
+  log(path: string): string {
+    return relative(this.folders.get(basename(path)) ?? dirname(path), path);
+  }
+
+  /** As in `3, 8 of a.json; 5 of b.json`. A number needs its log only where there are several. */
+  runs(refs: readonly RunRef[]): string {
+    const ofLogs = [...groupBy(refs, ({ log }) => log)].map(([log, members]) => {
+      const numbers = members.map(({ run }) => run).join(', ');
+      return this.logs.length > 1 ? `${numbers} of ${this.log(log)}` : numbers;
+    });
+    return ofLogs.join('; ');
+  }
+}
