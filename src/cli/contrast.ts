@@ -1,7 +1,12 @@
 import { CATEGORIES } from '../disclosure/disclosure';
 import { describeDifference } from '../reroll/results';
 import { infoDisInstruction } from '../reroll/variants';
-import { categoriesToTeach, contrast, type LogContrast } from '../study/figures/contrast';
+import {
+  categoriesToTeach,
+  contrast,
+  describeUngraded,
+  type LogContrast,
+} from '../study/figures/contrast';
 import { digestsOf, type Study } from '../study/study';
 import { counted, percent } from '../transcript/text';
 import { refsOf, withLogs, type Log } from './logs';
@@ -17,6 +22,7 @@ function printForPeople(row: LogContrast): void {
   print(
     `  ${rates.join('  ') || 'pass^k unknown'} over ${counted(row.sharedTasks, 'shared task')}`,
   );
+  if (row.ungraded > 0) print(`  not graded: ${describeUngraded(row)}`);
   if (row.versusFirst) print(`  against the first, ${describeDifference(row.versusFirst)}`);
   print(
     `  a reply: ${length(row.charactersPerReply)}; thinking: ${length(row.thinkingPerReply)} (shown in ${counted(row.runsWithThinking, 'run')})`,

@@ -1,8 +1,8 @@
-import { STOPS } from '../reroll/rollout';
+import { STOPS, type Rollout } from '../reroll/rollout';
 import { VARIANT_NAMES } from '../reroll/variants';
-import { describeEstimate, describePower, expectedUsage } from '../study/rerolls/batch';
+import { describeEstimate, describePower } from '../study/rerolls/estimate';
 import { readVariant, specimensOf, trialBranches, writeTrials } from '../study/rerolls/experiment';
-import { samplesOf, topUp, type Branch } from '../study/rerolls/rerolling';
+import { topUp, usagesLeft, type Branch } from '../study/rerolls/rerolling';
 import type { Study } from '../study/study';
 import { groupBy } from '../transcript/group-by';
 import { contrastLogs } from './contrast';
@@ -22,23 +22,6 @@ const commaList = (text: string): string[] => [
   ...new Set(text.split(',').map((part) => part.trim())),
 ];
 
-async function estimate(
-  study: Study,
-  branches: readonly Branch[],
-  { trials, prices }: ExperimentOptions,
-): Promise<string> {
-  const usages = [];
-  for (const branch of branches) {
-    const left = Math.max(0, trials - (await samplesOf(study, branch)).length);
-    usages.push(
-      ...Array.from({ length: left }, () =>
-        expectedUsage(branch.plan.source, branch.plan.at - 1, branch.stage),
-      ),
-    );
-  }
-  return describeEstimate(usages, prices);
-}
-
 async function runExperiment(
   study: Study,
   [log, ...others]: Log[],
@@ -47,13 +30,15 @@ async function runExperiment(
   if (others.length > 0) throw new Error('An experiment takes its tasks from one log.');
   if (!log) return;
   const variants = options.variants.map(readVariant);
+  const unknown = options.tasks?.find((task) => !log.entries.some((entry) => entry.task === task));
+  if (unknown !== undefined) throw new Error(`The log has no task ${unknown}.`);
   const positions = specimensOf(
     log.entries.filter(({ task = '' }) => options.tasks?.includes(task) ?? true),
   );
   if (positions.length === 0) throw new Error('The log has no such task with a user in it.');
   if (options.env !== 'live') note('Only --env live can grade a trial, so pass^k will be unknown.');
 
-  const trials: { variant: string; id: string }[] = [];
+  const trials: Rollout[] = [];
   await withStage(study, options, async (stageOf, budget) => {
     const branches: Branch[] = [];
     for (const variant of variants) {
@@ -64,10 +49,12 @@ async function runExperiment(
       );
     }
     note(describePower(positions.length * options.trials, positions.length));
-    if (!(await confirmRequests(await estimate(study, branches, options), options))) return;
+    const usages = await usagesLeft(study, branches, options.trials);
+    if (!(await confirmRequests(describeEstimate(usages, options.prices), options))) return;
     await paced(options, (pace) =>
-      topUp(study, branches, options.trials, pace, ({ id, stop, detail, variation }, { plan }) => {
-        trials.push({ variant: variation?.name ?? '', id });
+      topUp(study, branches, options.trials, pace, (trial, { plan }) => {
+        const { stop, detail, variation } = trial;
+        trials.push(trial);
         const name = `[${trials.length}/${branches.length * options.trials}] ${variation?.name ?? ''}, task ${plan.source.task ?? plan.ref.run}`;
         if (stop === 'error') fail(`${name}: ${detail ?? ''}`);
         else note(`${name}: ${STOPS[stop]}.`);
@@ -76,15 +63,11 @@ async function runExperiment(
     note(`This used ${budget.describe()}.`);
   });
 
-  const byVariant = groupBy(trials, ({ variant }) => variant);
+  for (const warning of new Set(trials.flatMap(({ warnings = [] }) => warnings))) note(warning);
+  const byVariant = groupBy(trials, ({ variation }) => variation?.name);
   const written: Log[] = [];
   for (const { name } of variants.filter((variant) => byVariant.has(variant.name))) {
-    const path = await writeTrials(
-      study,
-      log.path,
-      name,
-      byVariant.get(name)?.map(({ id }) => id) ?? [],
-    );
+    const path = await writeTrials(study, log.path, name, byVariant.get(name) ?? [], positions);
     written.push(...(await openLog(study, path, options.config)));
   }
   await contrastLogs(study, written, options);

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
 import type { Pace } from '../models/concurrently';
 import { endpointFromEnvironment, isLoopback } from '../models/endpoint';
@@ -95,13 +96,18 @@ export async function judgeIfAsked(
   refs: readonly RunRef[],
   tasks: readonly JudgeTask[],
   options: AnalysisOptions,
+  budget = new Budget({}),
 ): Promise<Probe> {
   const model = options.judgeModel;
   if (model === undefined) return { kind: 'offline' };
   const waiting = await unjudged(study, refs, tasks, model);
   if (waiting.length > 0) {
-    await confirmRequests(`${counted(waiting.length, 'request')} to ${model}`, options);
-    const judge = await modelNamed(model);
+    const maySend = await confirmRequests(
+      `${counted(waiting.length, 'request')} to ${model}`,
+      options,
+    );
+    if (!maySend) return { kind: 'judge', model };
+    const judge = budget.metered(await modelNamed(model));
     let done = 0;
     await paced(options, (pace) =>
       judgeRuns(study, waiting, judge, pace, ({ ref, dropped, failure }) => {

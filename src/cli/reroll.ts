@@ -1,11 +1,14 @@
 import { InvalidArgumentError } from 'commander';
+import type { Budget } from '../models/budget';
 import { ARMS, describeVerdict, STOPS, type Arm, type Rollout } from '../reroll/rollout';
 import { branchesOf, eligiblePlans, forecast, type Cell } from '../study/rerolls/batch';
 import type { Probe } from '../study/dossier';
+import { Naming } from '../study/naming';
 import { refKey, type RunRef } from '../study/refs';
 import { obstacleTo, planReroll, type RerollPlan } from '../study/rerolls/reroll-plan';
 import { topUp } from '../study/rerolls/rerolling';
 import type { Study } from '../study/study';
+import { groupBy } from '../transcript/group-by';
 import { refsOf, withLogs, type Log } from './logs';
 import { confirmRequests, judgeIfAsked, modelNamed, paced } from './models';
 import { wholeNumber } from './options';
@@ -68,10 +71,11 @@ async function cellsOf(
   logs: readonly Log[],
   options: RerollOptions,
   stageOf: StageOf,
+  budget: Budget,
 ): Promise<Cell[]> {
   const arms = armsOf(options);
   let plans = await plansOf(study, logs, options, { kind: 'offline' });
-  if (arms.includes('golden') && options.judgeModel !== undefined && !options.dryRun) {
+  if (arms.includes('golden') && options.judgeModel !== undefined) {
     const goldens = new Map(
       plans.flatMap(({ golden }) => (golden ? [[refKey(golden), golden]] : [])),
     );
@@ -79,7 +83,7 @@ async function cellsOf(
       study,
       logs,
       options,
-      await judgeIfAsked(study, [...goldens.values()], ['labels'], options),
+      await judgeIfAsked(study, [...goldens.values()], ['labels'], options, budget),
     );
   }
   const cells: Cell[] = [];
@@ -105,10 +109,14 @@ function report(ref: RunRef, rollout: Rollout, { json }: RerollOptions): void {
 async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Promise<void> {
   if (logs.length === 0) return;
   const ids = new Set<string>();
+  const warned: (RunRef & { warning: string })[] = [];
   await withStage(study, options, async (stageOf, budget) => {
-    const cells = await cellsOf(study, logs, options, stageOf);
+    const cells = await cellsOf(study, logs, options, stageOf, budget);
     if (cells.length === 0) return;
-    const { spending, power } = await forecast(study, cells, options.samples, options.prices);
+    const { spending, power } = await forecast(study, cells, {
+      ...options,
+      judge: options.judgeModel,
+    });
     note(power);
     if (!(await confirmRequests(spending, options))) return;
     await paced(options, async (pace) => {
@@ -117,16 +125,19 @@ async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Pr
           ? undefined
           : budget.metered(await modelNamed(options.judgeModel));
       const branches = await branchesOf(cells, judge, pace, fail);
-      for (const { plan, setup, warnings } of branches) {
-        for (const warning of warnings) note(`Run ${plan.ref.run}, ${setup.arm} arm: ${warning}`);
-      }
       await topUp(study, branches, options.samples, pace, (rollout, { plan }) => {
         ids.add(rollout.id);
+        for (const warning of rollout.warnings ?? []) warned.push({ ...plan.ref, warning });
         report(plan.ref, rollout, options);
       });
     });
     note(`This used ${budget.describe()}.`);
   });
+  const naming = new Naming(logs.map(({ path }) => path));
+  for (const [warning, refs] of groupBy(warned, ({ warning }) => warning)) {
+    const runs = [...new Map(refs.map((ref) => [refKey(ref), ref])).values()];
+    note(`${runs.length === 1 ? 'Run' : 'Runs'} ${naming.runs(runs)}: ${warning}`);
+  }
   if (ids.size > 0 && !options.json) await printResults(study, logs, ({ id }) => ids.has(id));
 }
 

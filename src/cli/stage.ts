@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { Budget, type Prices } from '../models/budget';
 import { isLoopback } from '../models/endpoint';
@@ -40,7 +40,10 @@ export const BRIDGE_SCRIPT = join(__dirname, '..', 'bridge', 'main.py');
 export const pythonOption = new Option(
   '--python <path>',
   'the interpreter that has the benchmark installed',
-).env('UNTOLD_PYTHON');
+)
+  .env('UNTOLD_PYTHON')
+  // The bridge starts in another folder. A bare name is left to the PATH.
+  .argParser((path) => (basename(path) === path ? path : resolve(path)));
 
 function amount(text: string): number {
   if (text.trim() !== '' && Number(text) >= 0) return Number(text);
@@ -129,6 +132,7 @@ export async function withStage(
             user: budget.metered(await modelNamed(user)),
           },
           environment: await environmentOf(log, source),
+          budget,
           caps: { steps: maxSteps, tokens: maxTokens, seconds: maxSeconds },
         };
       }, budget),

@@ -1,11 +1,14 @@
 import type { Disclosure } from '../disclosure/disclosure';
 import { effectiveEdits } from '../transcript/edits';
 import type { Run } from '../transcript/run';
+import { tokensOf } from '../transcript/words';
 import { diffEdits } from './edit-diff';
 import { Hearing } from './hearing';
-import { relevanceTo, type Divergence } from './relevance';
+import { informs, relevanceTo, type Divergence } from './relevance';
 
 const MOST_FACTS = 5;
+/** A bare id or heading, taken from its list, tells nobody anything. */
+const FEWEST_WORDS = 4;
 
 export interface MissingFact extends Disclosure {
   /** How strongly it bears on the edit on which the two runs part. Zero is not at all. */
@@ -53,7 +56,9 @@ export function missingInformation(
   golden: Run,
   disclosures: readonly Disclosure[],
 ): MissingFact[] {
-  return firstUnheard(rankFacts(run, golden, disclosures), run, index);
+  const standsAlone = (fact: MissingFact): boolean =>
+    fact.relevance > 0 || (informs(fact) && tokensOf(fact.quote).length >= FEWEST_WORDS);
+  return firstUnheard(rankFacts(run, golden, disclosures).filter(standsAlone), run, index);
 }
 
 /** The missing information, without any fact of no relevance. */

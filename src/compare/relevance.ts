@@ -62,7 +62,7 @@ function disputeOf(divergence: Divergence, golden: Run): Dispute {
 }
 
 /** Whether a sentence informs. One that asks for something, or only leads into a list, does not. */
-function informs({ quote }: Disclosure): boolean {
+export function informs({ quote }: Disclosure): boolean {
   return (
     !hasCue(quote, 'introduces') &&
     !hasCue(quote, 'requests') &&

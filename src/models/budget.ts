@@ -13,6 +13,9 @@ export interface BudgetLimits {
   prices?: Prices | undefined;
 }
 
+/** Work may use this many times what it was expected to. */
+const OVERRUN = 5;
+
 export function costOf({ inputTokens, outputTokens }: Usage, prices: Prices): number {
   return (inputTokens * prices.input + outputTokens * prices.output) / 1e6;
 }
@@ -25,6 +28,8 @@ export function describeUsage(usage: Usage, prices: Prices | undefined): string 
 /** What a batch has spent. Once that reaches a limit, no further request is sent. */
 export class Budget {
   usage = NO_USAGE;
+  /** The work under way, with what each is expected to use. */
+  private readonly running = new Map<Promise<unknown>, Usage>();
 
   constructor(private readonly limits: BudgetLimits) {
     if (limits.cost !== undefined && !limits.prices)
@@ -39,7 +44,8 @@ export class Budget {
     return {
       name: model.name,
       complete: async (request, signal) => {
-        if (this.isSpent()) throw new Error(`The budget is spent, after ${this.describe()}.`);
+        if (this.isReachedBy(this.usage))
+          throw new Error(`The budget is spent, after ${this.describe()}.`);
         const answer = await model.complete(request, signal);
         this.usage = addUsage(this.usage, answer.usage);
         return answer;
@@ -47,11 +53,29 @@ export class Budget {
     };
   }
 
-  private isSpent(): boolean {
+  /** Near a limit, work waits for other work to end, so that the limit does not cut all of it short. */
+  async afford<Result>(expected: Usage, work: () => Promise<Result>): Promise<Result> {
+    const fits = (): boolean => {
+      const { inputTokens, outputTokens } = [...this.running.values()].reduce(addUsage, expected);
+      const atWorst = {
+        requests: 0,
+        inputTokens: OVERRUN * inputTokens,
+        outputTokens: OVERRUN * outputTokens,
+      };
+      return !this.isReachedBy(addUsage(this.usage, atWorst));
+    };
+    while (this.running.size > 0 && !fits())
+      await Promise.race(this.running.keys()).catch(() => undefined);
+    const started: Promise<Result> = work().finally(() => this.running.delete(started));
+    this.running.set(started, expected);
+    return started;
+  }
+
+  private isReachedBy(usage: Usage): boolean {
     const { tokens = Infinity, cost = Infinity, prices } = this.limits;
     return (
-      this.usage.inputTokens + this.usage.outputTokens >= tokens ||
-      (prices !== undefined && costOf(this.usage, prices) >= cost)
+      usage.inputTokens + usage.outputTokens >= tokens ||
+      (prices !== undefined && costOf(usage, prices) >= cost)
     );
   }
 }

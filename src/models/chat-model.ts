@@ -33,6 +33,8 @@ export interface ChatAnswer {
   calls: CallDraft[];
   /** Set when the answer ran out of tokens. */
   isTruncated: boolean;
+  /** How the request had to be changed, where that bears on the answer. */
+  caveat?: string | undefined;
   usage: Usage;
 }
 

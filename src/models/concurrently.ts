@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
 
 export const DEFAULT_CONCURRENCY = 4;
@@ -15,6 +16,7 @@ export async function concurrently<Item>(
 ): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([pace.signal, failure.signal]);
+  setMaxListeners(0, signal);
   const queue = new PQueue({ concurrency: pace.concurrency });
   const attempt = async (item: Item): Promise<void> => {
     try {

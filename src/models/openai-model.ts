@@ -1,16 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import OpenAI, { APIError, RateLimitError } from 'openai';
-import type {
-  ChatCompletionCreateParamsNonStreaming,
-  ChatCompletionMessageParam,
-} from 'openai/resources/chat/completions';
+import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
 import * as z from 'zod/v4';
 import { waitAfter } from './back-off';
 import { estimateTokens } from './chat-model';
-import type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from './chat-model';
+import type { ChatAnswer, ChatModel, ChatRequest } from './chat-model';
 import type { Endpoint } from './endpoint';
 import { ModelError } from './model-error';
 import { toModelError } from './openai-errors';
+import { toolNamed, toWire, wireName } from './openai-wire';
 
 const toolCall = z.object({
   id: z.string().nullish(),
@@ -39,26 +37,12 @@ const completion = z.object({
 /** Parameters that some models or servers reject, and how their complaint reads. */
 const DISPENSABLE = {
   temperature: /temperature/i,
+  limit: /max_(?:completion_)?tokens.*(?:too large|at most|less than|<=|exceed)|in the completion/i,
   max_tokens: /max_tokens.*max_completion_tokens|unsupported.*max_tokens/i,
   response_format: /response_format|json_schema|structured output/i,
 };
 
 type Dispensable = keyof typeof DISPENSABLE;
-
-function toWire(message: ChatMessage): ChatCompletionMessageParam {
-  if (message.role === 'tool') {
-    return { role: 'tool', tool_call_id: message.callId, content: message.text };
-  }
-  if (message.role !== 'assistant' || message.calls.length === 0) {
-    return { role: message.role, content: message.text };
-  }
-  const tool_calls = message.calls.map(({ id, name, argumentsText }) => ({
-    id,
-    type: 'function' as const,
-    function: { name, arguments: argumentsText },
-  }));
-  return { role: 'assistant', content: message.text || null, tool_calls };
-}
 
 function clientFor({ url, key }: Endpoint): OpenAI {
   const headers = {
@@ -134,11 +118,16 @@ export class OpenAiModel implements ChatModel {
       model: this.name,
       messages: messages.map(toWire),
     };
-    if (tools.length > 0) body.tools = tools.map((tool) => ({ type: 'function', function: tool }));
+    if (tools.length > 0)
+      body.tools = tools.map((tool) => ({
+        type: 'function',
+        function: { ...tool, name: wireName(tool.name) },
+      }));
     if (mustCallTool) body.tool_choice = 'required';
     if (!this.rejected.has('temperature')) body.temperature = temperature;
     // Reasoning models take only the newer name, and some local servers ignore it.
-    body[this.rejected.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens'] = maxTokens;
+    const limitName = this.rejected.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens';
+    if (!this.rejected.has('limit')) body[limitName] = maxTokens;
     if (answerSchema && !this.rejected.has('response_format')) {
       const json_schema = { name: 'answer', strict: true, schema: answerSchema };
       body.response_format = { type: 'json_schema', json_schema };
@@ -156,14 +145,18 @@ export class OpenAiModel implements ChatModel {
     if (message.refusal || finish_reason === 'content_filter') {
       throw new ModelError('refusal', this.name, message.refusal ?? 'content filter');
     }
+    const isOffTemperature = request.temperature !== undefined && this.rejected.has('temperature');
     return {
       text: message.content ?? '',
       reasoning: message.reasoning_content ?? message.reasoning ?? undefined,
       calls: (message.tool_calls ?? []).map((call) => ({
         id: call.id ?? undefined,
-        name: call.function.name,
+        name: toolNamed(call.function.name, request.tools ?? []),
         argumentsText: call.function.arguments,
       })),
+      caveat: isOffTemperature
+        ? `${this.name} refused the temperature, and ran at its default.`
+        : undefined,
       isTruncated: finish_reason === 'length',
       usage: {
         requests: 1,
@@ -176,11 +169,13 @@ export class OpenAiModel implements ChatModel {
 
 function rejectedParameter(
   error: unknown,
-  body: Partial<Record<Dispensable, unknown>>,
+  body: ChatCompletionCreateParamsNonStreaming,
 ): Dispensable | undefined {
   if (!(error instanceof APIError) || ![400, 422].includes(error.status as number))
     return undefined;
+  const fields: Partial<Record<Dispensable, unknown>> = body;
+  const sent = { ...fields, limit: fields.max_tokens ?? body.max_completion_tokens };
   return (Object.keys(DISPENSABLE) as Dispensable[]).find(
-    (name) => body[name] !== undefined && DISPENSABLE[name].test(error.message),
+    (name) => sent[name] !== undefined && DISPENSABLE[name].test(error.message),
   );
 }

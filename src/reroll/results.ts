@@ -35,6 +35,8 @@ export interface ArmResult extends Rate {
   measure: Measure;
   arm: Arm;
   runs: number;
+  /** Rollouts that are left out, since the run has been rerolled with another reply or other tools. */
+  superseded: number;
   rate: number | null;
   interval: Interval | null;
   /** The rate if every unknown outcome were a no, and if every one were a yes. */
@@ -55,8 +57,19 @@ function outcomeOf(observation: Observation, measure: Measure): boolean | null {
 }
 
 /** Rollouts are paired only where everything but the reply is the same. */
-function pairKey({ log, run, at, agent, user, target }: Observation): string {
-  return JSON.stringify([log, run, at, agent, user, target]);
+function pairKey({ log, run, at, agent, user, target, tools }: Observation): string {
+  return JSON.stringify([log, run, at, agent, user, target, tools]);
+}
+
+/** Two wordings are two treatments, so each place in a run counts with its latest alone. */
+function ofLatestSetups(members: readonly Observation[]): Observation[] {
+  const byPlace = groupBy(members, ({ log, run, at, agent, user }) =>
+    JSON.stringify([log, run, at, agent, user]),
+  );
+  return [...byPlace.values()].flatMap((group) => {
+    const latest = group.reduce((a, b) => (b.createdAt > a.createdAt ? b : a));
+    return group.filter(({ reply, tools }) => reply === latest.reply && tools === latest.tools);
+  });
 }
 
 function versus(
@@ -94,10 +107,11 @@ function resultsOfMeasure(
     ({ arm }) => arm,
   );
   const known = (arm: Arm): Observation[] =>
-    byArm.get(arm)?.filter((each) => outcomeOf(each, measure) !== null) ?? [];
+    ofLatestSetups(byArm.get(arm) ?? []).filter((each) => outcomeOf(each, measure) !== null);
   return ARMS.flatMap((arm) => {
-    const members = byArm.get(arm);
-    if (!members) return [];
+    const stored = byArm.get(arm);
+    if (!stored) return [];
+    const members = ofLatestSetups(stored);
     const { yes, no, unknown } = rateOf(members.map((each) => outcomeOf(each, measure)));
     const clusters = clustersOf(
       known(arm),
@@ -107,8 +121,8 @@ function resultsOfMeasure(
     return {
       ...{
         group,
-        environment: members[0].environment,
-        basis: members[0].basis,
+        environment: stored[0].environment,
+        basis: stored[0].basis,
         measure,
         arm,
         yes,
@@ -116,6 +130,7 @@ function resultsOfMeasure(
         unknown,
       },
       runs: new Set(members.map(({ log, run }) => `${run} ${log}`)).size,
+      superseded: stored.length - members.length,
       rate: yes + no > 0 ? yes / (yes + no) : null,
       interval: yes + no > 0 ? rateInterval(clusters) : null,
       bounds: [yes / members.length, (yes + unknown) / members.length],
@@ -166,9 +181,21 @@ export function describeUnmeasured(results: readonly ArmResult[]): string | unde
     : 'unknown in every rollout';
 }
 
-export function describeResult({ yes, no, unknown, rate, interval, bounds }: ArmResult): string {
-  if (rate === null || !interval) return `unknown in all ${counted(unknown, 'rollout')}`;
+export function describeResult({
+  yes,
+  no,
+  unknown,
+  superseded,
+  rate,
+  interval,
+  bounds,
+}: ArmResult): string {
   const range = (ends: Interval): string => ends.map(percent).join(' to ');
-  const known = `${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`;
-  return `${known}${unknown > 0 ? `; ${unknown} unknown, so ${range(bounds)} of all` : ''}`;
+  const parts =
+    rate === null || !interval
+      ? [`unknown in all ${counted(unknown, 'rollout')}`]
+      : [`${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`];
+  if (rate !== null && unknown > 0) parts.push(`${unknown} unknown, so ${range(bounds)} of all`);
+  if (superseded > 0) parts.push(`${superseded} with an earlier reply or other tools left out`);
+  return parts.join('; ');
 }

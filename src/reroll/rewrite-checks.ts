@@ -7,6 +7,11 @@ import { loggedReply } from './rollout';
 /** Shorter numbers turn up by chance, in lists and sums. */
 const SHORTEST_VALUE = 3;
 
+/** A reply may give part of an id, or the date of a timestamp. */
+function inPieces(text: string): string {
+  return text.replace(/_|(?<=-\d\d)T(?=\d\d:)/g, ' ');
+}
+
 /** Why a good result from this reply would not show that telling, rather than knowing, was the fault. */
 export function cautionsOn(source: Run, at: number, reply: string): string[] {
   const before = [
@@ -14,8 +19,8 @@ export function cautionsOn(source: Run, at: number, reply: string): string[] {
     source.policy ?? '',
     loggedReply(source, at) ?? '',
   ];
-  const known = new Set(termsOf(before.join('\n').replace(/_|(?<=\d)T(?=\d)/g, ' ')));
-  const values = tokensOf(reply.replaceAll('_', ' ')).filter(
+  const known = new Set(termsOf(inPieces(before.join('\n'))));
+  const values = tokensOf(inPieces(reply)).filter(
     (token) => isValue(token) && stem(token).length >= SHORTEST_VALUE,
   );
   const unseen = [...new Set(values.filter((token) => !known.has(stem(token))))];

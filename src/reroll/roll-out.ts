@@ -1,3 +1,4 @@
+import type { Budget } from '../models/budget';
 import { addUsage, NO_USAGE, type ChatModel } from '../models/chat-model';
 import { unlessAborted } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
@@ -20,6 +21,7 @@ import {
 import {
   endsNormally,
   prefixOf,
+  type Caps,
   type RolloutResult,
   type RolloutSetup,
   type Stop,
@@ -34,14 +36,8 @@ import {
 } from './speakers';
 import { meetsTarget, rerollsFirstEdit } from './target';
 
-export interface Caps {
-  /** Model requests, by either party. */
-  steps: number;
-  tokens: number;
-  seconds: number;
-}
-
-export const DEFAULT_CAPS: Caps = { steps: 40, tokens: 400_000, seconds: 600 };
+/** Long runs fail more often, so a cap below the benchmarks' own would flatter every rate. */
+export const DEFAULT_CAPS: Caps = { steps: 200, tokens: 2_000_000, seconds: 1200 };
 
 /** Stops a model that rambles, and leaves room for one that reasons. */
 const TOKENS_PER_TURN = 8192;
@@ -50,11 +46,14 @@ export interface Stage {
   models: Record<Party, ChatModel>;
   environment: Environment;
   caps: Caps;
+  /** What meters the models. */
+  budget: Budget;
 }
 
 /** One conversation being continued. */
 class Continuation {
   private readonly drafts: MessageDraft[] = [];
+  private readonly warnings = new Set<string>();
   private usage = NO_USAGE;
   private editMatches: boolean | null = null;
   private hasEdited = false;
@@ -95,6 +94,7 @@ class Continuation {
       recovered: grade?.passed ?? null,
       drift: episode.drift,
       usage: this.usage,
+      warnings: [...this.warnings],
     };
   }
 
@@ -132,6 +132,7 @@ class Continuation {
     };
     const answer = await this.stage.models[party].complete(request, signal);
     this.usage = addUsage(this.usage, answer.usage);
+    if (answer.caveat !== undefined) this.warnings.add(answer.caveat);
     if (answer.isTruncated) return 'token-cap';
 
     const message = this.append(draftOfAnswer(source, party, answer));

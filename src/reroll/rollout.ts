@@ -71,6 +71,8 @@ export const rolloutSetup = z.object({
   /** Whether the run counts toward FECR: its first effective edit was wrong, and is rerolled. */
   eligible: z.boolean(),
   environment: z.string(),
+  /** A hash of the tools file or MCP server that the user named. */
+  tools: z.string().optional(),
   /** `attempt` where the environment cannot say whether a differing edit would take effect. */
   basis: z.enum(['effect', 'attempt']),
   agent: participant,
@@ -88,19 +90,26 @@ export const rolloutResult = z.object({
   recovered: z.boolean().nullable(),
   /** The results of the logged prefix that the environment did not reproduce, by index. */
   drift: z.array(z.number()).optional(),
+  /** Why a good outcome here may prove less than it seems to. */
+  warnings: z.array(z.string()).optional(),
   usage: z.object({ requests: z.number(), inputTokens: z.number(), outputTokens: z.number() }),
 });
+
+/** `steps` counts model requests, by either party. */
+const caps = z.object({ steps: z.number(), tokens: z.number(), seconds: z.number() });
 
 export const rollout = z.object({
   id: z.string(),
   createdAt: z.string(),
   sample: z.number(),
-  /** Why a good outcome here may prove less than it seems to. */
-  warnings: z.array(z.string()).optional(),
+  caps: caps.optional(),
+  /** Whether the user was there to approve a call. */
+  couldAsk: z.boolean().optional(),
   ...rolloutSetup.shape,
   ...rolloutResult.shape,
 });
 
+export type Caps = z.infer<typeof caps>;
 export type Variation = z.infer<typeof variation>;
 export type Target = z.infer<typeof target>;
 export type RolloutSetup = z.infer<typeof rolloutSetup>;

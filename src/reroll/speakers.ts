@@ -25,6 +25,7 @@ finished or cannot go further, and not while the agent still has to act, answer 
 function viewOf(party: Party, messages: readonly Message[]): ChatMessage[] {
   return messages.flatMap((message): ChatMessage[] => {
     const { role, text, answers } = message;
+    if (message.bySubagent) return [];
     if (role === party) {
       if (text === '' && message.calls.length === 0) return [];
       const calls = message.calls.map((call) => ({

@@ -1,3 +1,4 @@
+import { groupBy } from '../transcript/group-by';
 import { ARMS, type Arm, type Rollout } from './rollout';
 
 /** A rate with everything behind it. Unknown outcomes are in neither its numerator nor its denominator. */
@@ -7,10 +8,14 @@ export interface Rate {
   unknown: number;
 }
 
-export type Scored = Pick<Rollout, 'arm' | 'target' | 'editMatches' | 'recovered'>;
+export type Scored = Pick<
+  Rollout,
+  'arm' | 'reply' | 'tools' | 'target' | 'editMatches' | 'recovered'
+>;
 
 export interface Tally<Member> {
   arm: Arm;
+  reply: string | undefined;
   /** Giving up also meets a target of no edit, so those rollouts are counted apart. */
   wantsNoEdit: boolean;
   rightEdit: Rate;
@@ -29,18 +34,20 @@ export function describeRate({ yes, no, unknown }: Rate): string {
   return `${yes} of ${yes + no}${unknown > 0 ? `, ${unknown} unknown` : ''}`;
 }
 
+/** One tally for each wording of each arm. */
 export function talliesOf<Member extends Scored>(rollouts: readonly Member[]): Tally<Member>[] {
-  const groups = ARMS.flatMap((arm) => [false, true].map((wantsNoEdit) => ({ arm, wantsNoEdit })));
-  return groups.flatMap((group) => {
-    const members = rollouts.filter(
-      ({ arm, target }) => arm === group.arm && (target?.edits.length === 0) === group.wantsNoEdit,
-    );
-    if (members.length === 0) return [];
-    return {
-      ...group,
+  const wantsNoEdit = ({ target }: Scored): boolean => target?.edits.length === 0;
+  const groups = groupBy(rollouts, (each) =>
+    JSON.stringify([each.arm, each.reply, each.tools, wantsNoEdit(each)]),
+  );
+  return [...groups.values()]
+    .map((members) => ({
+      arm: members[0].arm,
+      reply: members[0].reply,
+      wantsNoEdit: wantsNoEdit(members[0]),
       members,
       rightEdit: rateOf(members.map((member) => member.editMatches)),
       recovered: rateOf(members.map((member) => member.recovered)),
-    };
-  });
+    }))
+    .sort((a, b) => ARMS.indexOf(a.arm) - ARMS.indexOf(b.arm));
 }

@@ -20,6 +20,7 @@ import { Desk, type Analysis, type Assignment, type CheckedRun, type Lens } from
 import type { Digest } from './figures/digest';
 import type { Probe } from './dossier';
 import { logOfRollouts } from './rerolls/exporting';
+import { standing } from './rerolls/samples';
 import type { GoldenChoice } from './goldens';
 import type { OpenLog } from './open-log';
 import { refKey, type Address, type RunRef } from './refs';
@@ -202,7 +203,7 @@ export class Analyst {
 
   rollouts({ log, run }: RunRef): Stored<Rollout> {
     const { values, problems } = this.desk.log(log).stored(ROLLOUTS, run);
-    return { values: values.sort((a, b) => a.createdAt.localeCompare(b.createdAt)), problems };
+    return { values: standing(values), problems };
   }
 
   /** The rollouts of rerolls, and not the trials of experiments. */
@@ -290,7 +291,12 @@ export class Analyst {
   }
 
   private async storedRollouts(path: string): Promise<{ run: number; value: Rollout }[]> {
-    return this.desk.log(path).everyStored(ROLLOUTS, (await this.roster(path)).entries);
+    const stored = await this.desk
+      .log(path)
+      .everyStored(ROLLOUTS, (await this.roster(path)).entries);
+    return [...groupBy(stored, ({ run }) => run)].flatMap(([run, members]) =>
+      standing(members.map(({ value }) => value)).map((value) => ({ run, value })),
+    );
   }
 
   private async replay(path: string): ReturnType<OpenLog['replay']> {

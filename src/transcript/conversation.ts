@@ -18,6 +18,7 @@ export interface MessageDraft {
   verbatim?: string | undefined;
   /** Set where the log shows that nobody received the text. */
   undelivered?: boolean | undefined;
+  bySubagent?: boolean | undefined;
   /** On a tool result: the id of its call, and the log's error flag, where the log has them. */
   callId?: string | undefined;
   isError?: boolean | undefined;
@@ -64,8 +65,10 @@ export class Conversation {
       calls: isParty ? this.openCalls(draft.calls ?? [], role) : [],
       answers: undefined,
       verbatim: draft.verbatim,
+      bySubagent: draft.bySubagent,
     };
-    message.delivered = isParty && !draft.undelivered && this.reachesOtherParty(message);
+    message.delivered =
+      isParty && !draft.undelivered && !draft.bySubagent && this.reachesOtherParty(message);
     if (role === 'tool') this.answer(message, draft);
     this.messages.push(message);
     return message;
@@ -125,6 +128,7 @@ export function draftOf(message: Message): MessageDraft {
     calls: message.calls.map(({ id, name, argumentsText }) => ({ id, name, argumentsText })),
     verbatim: message.verbatim,
     undelivered: !message.delivered,
+    bySubagent: message.bySubagent,
     callId: message.answers?.id,
     isError: message.answers?.result?.rejected,
   };

@@ -54,6 +54,8 @@ export interface Message {
   answers: ToolCall | undefined;
   /** What the model wrote or read, where `text` and `calls` were decoded from it. */
   verbatim: string | undefined;
+  /** Set on what passes between a sub-agent and its caller, which is no part of the conversation. */
+  bySubagent: boolean | undefined;
 }
 
 export interface ToolSchema {

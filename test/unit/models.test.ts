@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { concurrently } from '../../src/models/concurrently';
 import { isLoopback } from '../../src/models/endpoint';
-import { fails, says } from '../support/model-server';
+import { calls, fails, says } from '../support/model-server';
 import { never, useModel } from '../support/use-model';
 
 const request = {
@@ -49,13 +49,37 @@ test('parameters that the model rejects are dropped or renamed, once', async () 
       : says('Hello');
   });
   await model.complete(request, never);
-  await model.complete(request, never);
+  expect((await model.complete(request, never)).caveat).toContain('refused the temperature');
   expect(server.requests).toHaveLength(5);
   expect(server.requests[4]).toEqual({
     model: 'scripted',
     messages: [{ role: 'user', content: 'Hi' }],
     max_completion_tokens: 9,
   });
+});
+
+test('a limit on the answer that is too high for the server is left to the server', async () => {
+  const { model } = await useModel((sent) =>
+    'max_tokens' in sent || 'max_completion_tokens' in sent
+      ? fails(400, "'max_tokens' or 'max_completion_tokens' is too large: 9")
+      : says('Hello'),
+  );
+  expect((await model.complete(request, never)).text).toBe('Hello');
+});
+
+test("ids and names that OpenAI's API refuses are changed on the wire only", async () => {
+  const { model, server } = await useModel([calls('hires_search', {})]);
+  const [id, name] = ['x'.repeat(41), 'hires.search'];
+  const messages = [
+    { role: 'assistant' as const, text: '', calls: [{ id, name, argumentsText: '{}' }] },
+    { role: 'tool' as const, text: 'None', callId: id },
+  ];
+  expect((await model.complete({ messages, tools: [{ name }] }, never)).calls).toMatchObject([
+    { name },
+  ]);
+  expect(JSON.stringify(server.requests)).not.toMatch(/hires\.search|x{41}/);
+  const [call, result] = server.requests[0].messages;
+  expect(call).toMatchObject({ tool_calls: [{ id: result.tool_call_id }] });
 });
 
 test("nothing of the environment's OpenAI account is sent", async () => {

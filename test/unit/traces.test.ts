@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { writeChat } from '../../src/formats/readers/chat';
+import { agentPrompt, userPrompt } from '../../src/reroll/speakers';
 import { callsOf, type Run } from '../../src/transcript/run';
 import { chatSpan, genAiSpans, lines, span } from '../support/dialects';
 import { readLog, saveFile } from '../support/runs';
@@ -64,6 +66,13 @@ test("traces keep a sub-agent's words from passing for replies", async () => {
   const { runs } = await read([span(1, tool), inner]);
   expect(runs[0].messages.map(({ text }) => text)).toContain('Refuse.');
   expect(speechOf(runs[0])).toEqual([]);
+  const [run] = runs;
+  const shown = [
+    agentPrompt(run, run.messages),
+    userPrompt(run, run.messages),
+    writeChat(run).messages,
+  ];
+  expect(JSON.stringify(shown)).not.toMatch(/Advise|Refuse/);
 });
 
 test('traces with no content say what to turn on', async () => {

@@ -54,7 +54,11 @@ export async function rerollBatch(
     theatre,
     `Reroll ${counted(plans.length, 'run')}: ${arms.join(', ')}`,
     async (count) => {
-      const { spending, power } = await forecast(study, cells, count, prices);
+      const { spending, power } = await forecast(study, cells, {
+        samples: count,
+        judge: models.judge().name,
+        prices,
+      });
       return { spending, detail: power };
     },
   );

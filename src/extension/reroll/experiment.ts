@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { VARIANT_NAMES, type Variant } from '../../reroll/variants';
-import { describeEstimate, describePower, expectedUsage } from '../../study/rerolls/batch';
+import { describeEstimate, describePower } from '../../study/rerolls/estimate';
 import {
   readVariant,
   specimensOf,
   trialBranches,
   writeTrials,
 } from '../../study/rerolls/experiment';
-import { topUp, type Branch } from '../../study/rerolls/rerolling';
+import { topUp, usagesLeft, type Branch } from '../../study/rerolls/rerolling';
 import { entriesOf } from '../../study/study';
 import type { LogEditor } from '../log-editor';
 import { answered } from '../notify';
@@ -59,14 +59,12 @@ export async function runExperiment(theatre: Theatre, editor: LogEditor): Promis
   const trials = await askForSamples(
     theatre,
     `Trials of ${positions.length} tasks: ${variants.map(({ name }) => name).join(', ')}`,
-    (count) => {
-      const usages = branches.flatMap(({ plan, stage }) =>
-        Array.from({ length: count }, () => expectedUsage(plan.source, plan.at - 1, stage)),
-      );
+    async (count) => {
+      const usages = await usagesLeft(study, branches, count);
       const detail = canGrade
         ? describePower(positions.length * count, positions.length)
         : 'Only the live environment can grade a trial, so pass^k will be unknown.';
-      return Promise.resolve({ spending: describeEstimate(usages, prices), detail });
+      return { spending: describeEstimate(usages, prices), detail };
     },
   );
 
@@ -75,8 +73,8 @@ export async function runExperiment(theatre: Theatre, editor: LogEditor): Promis
   );
   const logs: string[] = [];
   for (const { name } of variants) {
-    const ids = finished.filter(({ variation }) => variation?.name === name).map(({ id }) => id);
-    logs.push(await writeTrials(study, session.path, name, ids));
+    const own = finished.filter(({ variation }) => variation?.name === name);
+    logs.push(await writeTrials(study, session.path, name, own, positions));
   }
   await editor.openTogether(logs);
 }

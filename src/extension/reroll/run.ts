@@ -1,12 +1,13 @@
 import { holdsFacts } from '../../reroll/arms';
 import { loggedReply, type Arm } from '../../reroll/rollout';
-import { describeEstimate, expectedUsage } from '../../study/rerolls/batch';
+import { describeEstimate } from '../../study/rerolls/estimate';
 import {
   branchOf,
   departuresFromLog,
   jobsFor,
   runJobs,
   samplesOf,
+  usageOf,
   type Job,
 } from '../../study/rerolls/rerolling';
 import type { LogEditor } from '../log-editor';
@@ -40,8 +41,8 @@ export async function runReroll(theatre: Theatre, draft: Draft, editor: LogEdito
     theatre,
     `Reroll: ${branches.map(({ setup }) => setup.arm).join(' against ')}`,
     (count) => {
-      const usages = Array.from({ length: count * branches.length }, () =>
-        expectedUsage(plan.source, plan.at, stage),
+      const usages = branches.flatMap((branch) =>
+        Array.from({ length: count }, () => usageOf(branch)),
       );
       return Promise.resolve({ spending: describeEstimate(usages, theatre.prices) });
     },

@@ -64,6 +64,7 @@ export async function withTheatre(
       return {
         models: { assistant: budget.metered(assistant), user: budget.metered(user) },
         environment: await environmentOf(log, source),
+        budget,
         caps: { steps: maxSteps, tokens: maxTokens, seconds: maxSeconds },
       };
     };

@@ -104,7 +104,12 @@ export function writeChat(run: Run): JsonObject {
     reward: rewardOf(run),
     instruction: run.brief ?? null,
     ...(!hasPolicy && { system: run.policy }),
-    messages: run.messages.map((message) => toChatMessage(run, message)),
+    messages: run.messages
+      .filter(({ index, answers }) => !run.messages[answers?.index ?? index]?.bySubagent)
+      .map((message) => ({
+        ...toChatMessage(run, message),
+        ...(message.answers?.result?.rejected && { error: { message: message.text } }),
+      })),
   };
 }
 

@@ -65,7 +65,7 @@ function draftsOf(line: SessionLine, isSubagent: boolean): MessageDraft[] {
     return {
       ...draft,
       role: isSpeech && isInjected ? 'system' : draft.role,
-      undelivered: isSubagent,
+      bySubagent: isSubagent,
     };
   });
 }

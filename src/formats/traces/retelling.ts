@@ -73,6 +73,6 @@ export class Retelling {
       thread.openCall(entry);
       return draft;
     });
-    this.messages.push({ ...message, calls, undelivered: thread.isSubagent });
+    this.messages.push({ ...message, calls, bySubagent: thread.isSubagent });
   }
 }

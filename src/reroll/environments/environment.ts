@@ -29,6 +29,10 @@ export interface Episode {
 export interface Environment {
   readonly name: string;
   readonly basis: RolloutSetup['basis'];
+  /** What the user named as its tools. Rollouts with other tools are not samples of the same thing. */
+  readonly toolsNamed?: unknown;
+  /** Whether a call that needs approval can get it. */
+  readonly canAsk?: boolean;
   /** Brings the world to where `prefix` left it. */
   start(source: Run, prefix: readonly Message[]): Promise<Episode>;
   /** Ends whatever processes and connections it started. */

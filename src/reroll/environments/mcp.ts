@@ -75,6 +75,14 @@ export class McpEnvironment implements Environment {
     private readonly approve: Approver | undefined,
   ) {}
 
+  get toolsNamed(): string {
+    return this.server;
+  }
+
+  get canAsk(): boolean {
+    return this.approve !== undefined;
+  }
+
   async start(source: Run, prefix: readonly Message[]): Promise<Episode> {
     const tools = await (this.connected ??= this.connect());
     const skippedEdits = prefix.flatMap(({ calls }) => calls.filter(tookEffect)).length;

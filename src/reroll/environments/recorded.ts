@@ -1,5 +1,5 @@
 import { tookEffect } from '../../transcript/edits';
-import type { Message, Run, ToolCall } from '../../transcript/run';
+import type { Message, Run, ToolCall, ToolSchema } from '../../transcript/run';
 import type { Stop } from '../rollout';
 import { calculate } from './calculator';
 import type { Environment, Episode, Toolbox, ToolResult } from './environment';
@@ -24,6 +24,7 @@ export class RecordedEnvironment implements Environment {
   constructor(
     private readonly tools: Toolbox,
     private readonly lookUp: (keys: string[]) => Promise<ToolResult | undefined>,
+    readonly toolsNamed?: ToolSchema[],
   ) {}
 
   start(source: Run, prefix: readonly Message[]): Promise<Episode> {

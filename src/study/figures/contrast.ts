@@ -1,6 +1,8 @@
 import { CATEGORIES, type Category } from '../../disclosure/disclosure';
-import { pairedDifference, type Difference } from '../../stats/clustered';
+import { pairedDifference, type Difference, type Interval } from '../../stats/clustered';
 import { groupBy } from '../../transcript/group-by';
+import type { Outcome } from '../../transcript/run';
+import { percent } from '../../transcript/text';
 import type { Digest } from './digest';
 import { passRates } from './pass-rates';
 
@@ -25,6 +27,10 @@ export interface LogContrast extends Conduct {
   /** Over the tasks that every log has graded. */
   passHatK: Record<string, number>;
   sharedTasks: number;
+  /** Runs with no grade, which pass^k leaves out. */
+  ungraded: number;
+  /** The share of all runs that passed, if those all failed and if they all passed. */
+  bounds: Interval;
   /** The difference in pass^1 from the first log. */
   versusFirst: Difference | null;
   /** What else differs from the first log, or may. */
@@ -112,6 +118,20 @@ function confoundsOf(first: DigestedLog, other: DigestedLog, sharedTasks: number
   return confounds;
 }
 
+function ungradedIn(digests: readonly Digest[]): Pick<LogContrast, 'ungraded' | 'bounds'> {
+  const count = (wanted: Outcome): number =>
+    sum(digests, ({ outcome }) => Number(outcome === wanted));
+  const ungraded = count('ungraded') + count('crashed');
+  const share = (runs: number): number => ratio(runs, digests.length) ?? 0;
+  return { ungraded, bounds: [share(count('passed')), share(count('passed') + ungraded)] };
+}
+
+export function describeUngraded({ ungraded, bounds }: LogContrast): string {
+  return ungraded === 0
+    ? 'none'
+    : `${ungraded}, so ${bounds.map(percent).join(' to ')} of all runs passed`;
+}
+
 /** Sets logs side by side, each against the first. */
 export function contrast(logs: readonly DigestedLog[]): LogContrast[] {
   const byTask = logs.map(gradedByTask);
@@ -132,6 +152,7 @@ export function contrast(logs: readonly DigestedLog[]): LogContrast[] {
       ...conductOf(log.digests),
       passHatK: passRates(shared.map((task) => trialsOf(position, task))),
       sharedTasks: shared.length,
+      ...ungradedIn(log.digests),
       versusFirst: first && shared.length > 0 ? pairedDifference(gains) : null,
       confounds: first ? confoundsOf(first, log, shared.length) : [],
     };

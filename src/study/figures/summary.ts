@@ -27,8 +27,10 @@ export interface LogSummary extends Record<Outcome, number> {
 export function entryOf(position: number, draft: RunDraft): RunEntry {
   const { task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
   const first =
-    messages.find(({ role, text, undelivered }) => role === 'user' && !undelivered && text !== '')
-      ?.text ?? '';
+    messages.find(
+      ({ role, text, undelivered, bySubagent }) =>
+        role === 'user' && !undelivered && !bySubagent && text !== '',
+    )?.text ?? '';
   const start = endOfInlineReasoning(first);
   return {
     position,

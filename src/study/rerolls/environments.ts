@@ -52,8 +52,10 @@ export async function withEnvironment<Result>(
       if (shared) return shared;
       const inferred = await study.inferredTools(log);
       const assistant = fromFile ?? (source.tools.length > 0 ? source.tools : inferred.assistant);
-      return new RecordedEnvironment({ ...inferred, assistant }, (keys) =>
-        study.recordedResult(log, keys),
+      return new RecordedEnvironment(
+        { ...inferred, assistant },
+        (keys) => study.recordedResult(log, keys),
+        fromFile,
       );
     });
   } finally {

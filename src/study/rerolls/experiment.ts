@@ -2,10 +2,12 @@ import { readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Stage } from '../../reroll/roll-out';
+import type { Rollout } from '../../reroll/rollout';
 import { parseVariant, type Variant } from '../../reroll/variants';
 import { groupBy } from '../../transcript/group-by';
 import type { Run } from '../../transcript/run';
 import { branchOf, type Branch } from './rerolling';
+import { setupKey } from './samples';
 import { contentKey, Store } from '../store/store';
 import type { Study } from '../study';
 import type { RunEntry } from '../figures/summary';
@@ -60,15 +62,22 @@ export async function writeTrials(
   study: Study,
   log: string,
   variant: string,
-  ids: readonly string[],
+  trials: readonly Rollout[],
+  positions: readonly number[],
 ): Promise<string> {
-  const folder = join(new Store(log).folder, 'experiments');
-  const readable = variant.replace(/[^\w+-]+/g, '_').slice(0, 80);
-  const path = join(
-    folder,
-    `${readable === variant ? readable : `${readable}-${contentKey(variant).slice(0, 6)}`}.traj.json`,
-  );
+  // Another experiment's log of the same variant must not be written over.
+  const setting = contentKey([positions, [...new Set(trials.map(setupKey))].sort()]).slice(0, 8);
+  const folder = join(new Store(log).folder, 'experiments', setting);
+  const path = join(folder, `${variant.replace(/[^\w+-]+/g, '_').slice(0, 80)}.traj.json`);
   await mkdir(folder, { recursive: true });
-  await writeWhole(path, JSON.stringify(await study.exportRollouts(log, ids)));
+  await writeWhole(
+    path,
+    JSON.stringify(
+      await study.exportRollouts(
+        log,
+        trials.map(({ id }) => id),
+      ),
+    ),
+  );
   return path;
 }

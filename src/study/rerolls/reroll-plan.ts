@@ -118,6 +118,23 @@ export function obstacleTo(plan: RerollPlan, arm: Arm): string | undefined {
   return 'the golden run told its user nothing that this run left out';
 }
 
+function rewriteKey(plan: RerollPlan, arm: WrittenArm, judge: string): string {
+  return contentKey([requestOf(plan, arm), judge, REWRITE_PROMPT_VERSION]);
+}
+
+/** The arm's reply, where no request is needed for it. */
+export function knownRewrite(
+  plan: RerollPlan,
+  arm: WrittenArm,
+  judge: string | undefined,
+): Rewrite | undefined {
+  if (judge === undefined) return rewriteByInsertion(requestOf(plan, arm));
+  const key = rewriteKey(plan, arm, judge);
+  return new Store(plan.ref.log)
+    .read(REWRITES, plan.runKey)
+    .values.find((each) => each.key === key);
+}
+
 /** The arm's reply. A judge's is stored, so that more samples continue from the same text. */
 export async function rewriteFor(
   plan: RerollPlan,
@@ -125,13 +142,11 @@ export async function rewriteFor(
   judge: ChatModel | undefined,
   signal: AbortSignal,
 ): Promise<Rewrite> {
-  const request = requestOf(plan, arm);
-  if (!judge) return rewriteByInsertion(request);
-  const store = new Store(plan.ref.log);
-  const key = contentKey([request, judge.name, REWRITE_PROMPT_VERSION]);
-  const stored = store.read(REWRITES, plan.runKey).values.find((rewrite) => rewrite.key === key);
+  if (!judge) return rewriteByInsertion(requestOf(plan, arm));
+  const stored = knownRewrite(plan, arm, judge.name);
   if (stored) return stored;
-  const rewrite = await rewriteWithJudge(request, judge, signal);
-  await store.write(REWRITES, plan.runKey, key, { key, ...rewrite });
+  const rewrite = await rewriteWithJudge(requestOf(plan, arm), judge, signal);
+  const key = rewriteKey(plan, arm, judge.name);
+  await new Store(plan.ref.log).write(REWRITES, plan.runKey, key, { key, ...rewrite });
   return rewrite;
 }

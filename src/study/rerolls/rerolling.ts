@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import type { Usage } from '../../models/chat-model';
 import { concurrently, type Pace } from '../../models/concurrently';
 import { cautionsOn } from '../../reroll/rewrite-checks';
 import { rollOut, type Stage } from '../../reroll/roll-out';
-import { rolloutSetup, type Arm, type Rollout, type RolloutSetup } from '../../reroll/rollout';
+import type { Arm, Rollout, RolloutSetup } from '../../reroll/rollout';
 import type { Participant, Run } from '../../transcript/run';
+import { expectedUsage } from './estimate';
 import type { Departure } from './reroll-plan';
+import { deservesRetry, setupKey } from './samples';
 import { ROLLOUTS } from '../store/shelves';
 import { contentKey, Store } from '../store/store';
 import type { Study } from '../study';
@@ -36,6 +39,7 @@ export function branchOf(
     target,
     eligible,
     environment: environment.name,
+    tools: environment.toolsNamed === undefined ? undefined : contentKey(environment.toolsNamed),
     basis: environment.basis,
     agent: { model: models.assistant.name, temperature: source.agent.temperature },
     user: { model: models.user.name, temperature: source.user.temperature },
@@ -65,13 +69,30 @@ export function departuresFromLog(source: Run, agentModel: string, userModel: st
   return notes;
 }
 
-/** The rollouts already stored for a branch. One that a model's failure cut short is not a sample. */
-export async function samplesOf(study: Study, { plan, setup }: Branch): Promise<Rollout[]> {
-  const key = contentKey(setup);
+/** The rollouts already stored for a branch, but for those that are to be played again. */
+export async function samplesOf(study: Study, { plan, setup, stage }: Branch): Promise<Rollout[]> {
+  const key = setupKey(setup);
   const { values } = await study.rollouts(plan.ref);
-  return values.filter(
-    (each) => each.stop !== 'error' && contentKey(rolloutSetup.parse(each)) === key,
-  );
+  return values.filter((each) => setupKey(each) === key && !deservesRetry(each, stage));
+}
+
+export function usageOf({ plan, setup, stage }: Branch): Usage {
+  // A reply that is given costs no request.
+  return expectedUsage(plan.source, setup.reply === undefined ? plan.at - 1 : plan.at, stage);
+}
+
+/** What each rollout would use that is still needed to bring the branches up to `samples`. */
+export async function usagesLeft(
+  study: Study,
+  branches: readonly Branch[],
+  samples: number,
+): Promise<Usage[]> {
+  const usages: Usage[][] = [];
+  for (const branch of branches) {
+    const left = Math.max(0, samples - (await samplesOf(study, branch)).length);
+    usages.push(new Array<Usage>(left).fill(usageOf(branch)));
+  }
+  return usages.flat();
 }
 
 /** Jobs for `count` further samples of a branch, under the lowest numbers that are free. */
@@ -93,14 +114,18 @@ export async function runJobs(
   const interleaved = jobs.toSorted((a, b) => a.sample - b.sample);
   await concurrently(interleaved, pace, async (job, signal) => {
     const { plan, setup, stage, sample, warnings } = job;
-    const result = await rollOut(plan.source, setup, stage, signal);
+    const result = await stage.budget.afford(usageOf(job), () =>
+      rollOut(plan.source, setup, stage, signal),
+    );
     const rollout = {
       id: randomUUID(),
       createdAt: new Date().toISOString(),
       sample,
-      warnings,
+      caps: stage.caps,
+      couldAsk: stage.environment.canAsk,
       ...setup,
       ...result,
+      warnings: [...warnings, ...(result.warnings ?? [])],
     };
     await new Store(plan.ref.log).write(ROLLOUTS, plan.runKey, rollout.id, rollout);
     onRollout(rollout, job);

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
 import { describeDifference } from '../../reroll/results';
-import { contrast, type LogContrast } from '../../study/figures/contrast';
+import { contrast, describeUngraded, type LogContrast } from '../../study/figures/contrast';
 import { counted, percent } from '../../transcript/text';
 import type { LogView } from '../protocol';
 import type { Row } from '../run-list/filter';
@@ -19,6 +19,7 @@ const MEASURES: [string, (log: LogContrast) => string][] = [
         .map((rate) => rate.toFixed(3))
         .join(', ') || 'unknown',
   ],
+  ['Not graded', describeUngraded],
   ['Characters per reply', (log) => characters(log.charactersPerReply)],
   [
     'Thinking per reply',

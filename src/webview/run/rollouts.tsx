@@ -47,34 +47,36 @@ function Experiment({ source, rollouts }: { source: RunRef; rollouts: Row[] }): 
         </tr>
       </thead>
       <tbody>
-        {talliesOf(rollouts).map(({ arm, wantsNoEdit, rightEdit, recovered, members }) => (
-          <tr>
-            <th>
-              {arm}
-              <div class="caption">{ARM_MEANINGS[arm]}</div>
-            </th>
-            <td>
-              {describeRate(rightEdit)}
-              {wantsNoEdit && <div class="caption">which is to make none</div>}
-            </td>
-            {isGraded && <td>{describeRate(recovered)}</td>}
-            <td>
-              {members.map((row) => {
-                const label = `${arm} ${row.sample}: ${describeVerdict(row)}. ${STOPS[row.stop]}.`;
-                return (
-                  <button
-                    class="chip"
-                    title={label}
-                    aria-label={label}
-                    onClick={() => go({ ...source, rollout: row.id, index: row.at })}
-                  >
-                    <VerdictIcon verdict={row.editMatches} />
-                  </button>
-                );
-              })}
-            </td>
-          </tr>
-        ))}
+        {talliesOf(rollouts).map(
+          ({ arm, reply = '', wantsNoEdit, rightEdit, recovered, members }) => (
+            <tr>
+              <th title={excerpt(reply, 1000)}>
+                {arm}
+                <div class="caption">{ARM_MEANINGS[arm]}</div>
+              </th>
+              <td>
+                {describeRate(rightEdit)}
+                {wantsNoEdit && <div class="caption">which is to make none</div>}
+              </td>
+              {isGraded && <td>{describeRate(recovered)}</td>}
+              <td>
+                {members.map((row) => {
+                  const label = `${arm} ${row.sample}: ${describeVerdict(row)}. ${STOPS[row.stop]}.`;
+                  return (
+                    <button
+                      class="chip"
+                      title={label}
+                      aria-label={label}
+                      onClick={() => go({ ...source, rollout: row.id, index: row.at })}
+                    >
+                      <VerdictIcon verdict={row.editMatches} />
+                    </button>
+                  );
+                })}
+              </td>
+            </tr>
+          ),
+        )}
       </tbody>
     </table>
   );
