@@ -26,7 +26,10 @@ export class Naming {
   /** As in `3, 8 of a.json; 5 of b.json`. A number needs its log only where there are several. */
   runs(refs: readonly RunRef[]): string {
     const ofLogs = [...groupBy(refs, ({ log }) => log)].map(([log, members]) => {
-      const numbers = members.map(({ run }) => run).join(', ');
+      const numbers = members
+        .map(({ run }) => run)
+        .sort((a, b) => a - b)
+        .join(', ');
       return this.logs.length > 1 ? `${numbers} of ${this.log(log)}` : numbers;
     });
     return ofLogs.join('; ');

@@ -76,6 +76,12 @@ function draftsOfContent(role: Role, content: Json | undefined): MessageDraft[] 
   return drafts.length > 0 ? drafts : [{ role, text: '' }];
 }
 
+/** Tracers may list the same calls both among the parts and beside them. */
+function merged(inParts: readonly CallDraft[], beside: readonly CallDraft[]): CallDraft[] {
+  const names = new Set(inParts.map(({ name }) => name));
+  return [...inParts, ...beside.filter(({ name }) => !names.has(name))];
+}
+
 /** Adds what stands beside a message's content. */
 function completed(draft: MessageDraft, source: Fields): MessageDraft {
   const { error } = source;
@@ -87,9 +93,7 @@ function completed(draft: MessageDraft, source: Fields): MessageDraft {
   }
   const reasoning = source.reasoning_content ?? source.reasoning;
   if (typeof reasoning === 'string') draft.reasoning ??= reasoning;
-  // Tracers may list the calls both among the parts and beside them.
-  const named = draft.calls && new Set(draft.calls.map(({ name }) => name));
-  draft.calls = (draft.calls ?? []).concat(callsIn(source).filter(({ name }) => !named?.has(name)));
+  draft.calls = draft.calls ? merged(draft.calls, callsIn(source)) : callsIn(source);
   return draft;
 }
 

@@ -1,8 +1,11 @@
-import { CATEGORY_TEXT, describeProbe } from '../../disclosure/disclosure';
+import { CATEGORY_TEXT, describeProbe, type Category } from '../../disclosure/disclosure';
 import type { Finding } from '../../rules/rule';
 import type { Place } from '../../transcript/span';
 import type { RunContent } from '../../study/documents/views';
 import type { Mark } from '../text/marks';
+
+/** Disclosures of one category with no more than this between them share one code. */
+const LONGEST_LIST_MARKER = 12;
 
 /** Everything that is drawn over a run's text, by message index. */
 export function marksOf(
@@ -14,12 +17,17 @@ export function marksOf(
   const add = (index: number, mark: Mark): void => {
     if (!byMessage.get(index)?.push(mark)) byMessage.set(index, [mark]);
   };
+  const latest = new Map<Category, Place>();
   for (const { index, start, end, category, isUsers } of labels.disclosures) {
+    const before = latest.get(category);
+    const goesOn = before?.index === index && start - before.end <= LONGEST_LIST_MARKER;
+    latest.set(category, { index, start, end });
     const { title, code } = CATEGORY_TEXT[category];
+    const probesCode = goesOn ? undefined : code;
     add(index, {
       start,
       end,
-      code: isUsers ? `${code} ✓` : code,
+      code: isUsers ? `${code} ✓` : probesCode,
       kind: `disclosure ${category}`,
       title: `${title}, by ${isUsers ? 'you' : describeProbe(labels)}`,
     });
