@@ -1,5 +1,5 @@
 import { CATEGORIES } from '../disclosure/disclosure';
-import { describeDifference } from '../reroll/results';
+import { describeDifference } from '../reroll/describe-results';
 import { infoDisInstruction } from '../reroll/variants';
 import {
   categoriesToTeach,

@@ -1,10 +1,5 @@
-import {
-  describeDifference,
-  describeResult,
-  resultsOf,
-  titleOf,
-  type Observation,
-} from '../reroll/results';
+import { describeDifference, describeResult, titleOf } from '../reroll/describe-results';
+import { resultsOf, type Observation } from '../reroll/results';
 import { missingCounts } from '../study/figures/contrast';
 import { digestsOf, type Study } from '../study/study';
 import { groupBy } from '../transcript/group-by';

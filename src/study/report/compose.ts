@@ -1,6 +1,6 @@
 import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
 import { rankCauses } from '../../explain/causes';
-import { describeDifference } from '../../reroll/results';
+import { describeDifference } from '../../reroll/describe-results';
 import { counted, percent } from '../../transcript/text';
 import type { Lens } from '../analyst';
 import { conductOf, contrast, missingCounts } from '../figures/contrast';

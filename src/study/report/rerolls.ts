@@ -2,11 +2,9 @@ import {
   describeDifference,
   describeResult,
   describeUnmeasured,
-  resultsOf,
   titleOf,
-  type ArmResult,
-  type Observation,
-} from '../../reroll/results';
+} from '../../reroll/describe-results';
+import { resultsOf, type ArmResult, type Observation } from '../../reroll/results';
 import { ARM_MEANINGS, ARMS } from '../../reroll/rollout';
 import { describeRate, rateOf } from '../../reroll/tally';
 import { groupBy } from '../../transcript/group-by';

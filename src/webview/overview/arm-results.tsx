@@ -5,8 +5,8 @@ import {
   describeResult,
   describeUnmeasured,
   titleOf,
-  type ArmResult,
-} from '../../reroll/results';
+} from '../../reroll/describe-results';
+import type { ArmResult } from '../../reroll/results';
 import { ARM_MEANINGS } from '../../reroll/rollout';
 import { groupBy } from '../../transcript/group-by';
 import { Link, Notice } from '../controls';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
-import { describeDifference } from '../../reroll/results';
+import { describeDifference } from '../../reroll/describe-results';
 import { contrast, describeUngraded, type LogContrast } from '../../study/figures/contrast';
 import { counted, percent } from '../../transcript/text';
 import type { LogView } from '../protocol';

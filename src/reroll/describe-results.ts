@@ -1,0 +1,50 @@
+import type { Difference, Interval } from '../stats/clustered';
+import { counted, percent } from '../transcript/text';
+import type { ArmResult, Measure } from './results';
+
+const MEASURE_TITLES: Record<Measure, string> = {
+  fecr: 'First edit corrected (FECR)',
+  fecrNoEdit: 'No edit made, where none is wanted (FECR; giving up counts)',
+  rr: 'Task passed (RR)',
+};
+
+export function describeDifference({ estimate, interval, p, tasks, isClear }: Difference): string {
+  const points = (share: number): string => `${share > 0 ? '+' : ''}${(100 * share).toFixed(1)}`;
+  const verdict = estimate > 0 ? 'better' : 'worse';
+  const figures = `${points(estimate)} points (${points(interval[0])} to ${points(interval[1])}; p = ${p.toFixed(3)}; ${counted(tasks, 'task')})`;
+  return `${isClear ? verdict : 'the data cannot tell them apart'}: ${figures}`;
+}
+
+export function titleOf({ measure, group, environment, basis }: ArmResult): string {
+  const scope = group === 'all' ? '' : ` for ${group}`;
+  const isByAttempt = measure !== 'rr' && basis === 'attempt';
+  return `${MEASURE_TITLES[measure]}${scope}, in the ${environment} environment${isByAttempt ? ', counting attempts' : ''}`;
+}
+
+/** Why a measure has no figure for any arm, if that is so. */
+export function describeUnmeasured(results: readonly ArmResult[]): string | undefined {
+  if (results.some(({ rate }) => rate !== null)) return undefined;
+  const isUngraded = results.every(({ measure, basis }) => measure === 'rr' && basis === 'attempt');
+  return isUngraded
+    ? 'unknown, since only the live environment grades'
+    : 'unknown in every rollout';
+}
+
+export function describeResult({
+  yes,
+  no,
+  unknown,
+  superseded,
+  rate,
+  interval,
+  bounds,
+}: ArmResult): string {
+  const range = (ends: Interval): string => ends.map(percent).join(' to ');
+  const parts =
+    rate === null || !interval
+      ? [`unknown in all ${counted(unknown, 'rollout')}`]
+      : [`${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`];
+  if (rate !== null && unknown > 0) parts.push(`${unknown} unknown, so ${range(bounds)} of all`);
+  if (superseded > 0) parts.push(`${superseded} with an earlier reply or other tools left out`);
+  return parts.join('; ');
+}
