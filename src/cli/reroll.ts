@@ -4,7 +4,7 @@ import { ARMS, describeVerdict, STOPS, type Arm, type Rollout } from '../reroll/
 import { branchesOf, eligiblePlans, forecast, type Cell } from '../study/rerolls/batch';
 import type { Probe } from '../study/dossier';
 import { Naming } from '../study/naming';
-import { refKey, type RunRef } from '../study/refs';
+import { distinctRefs, type RunRef } from '../study/refs';
 import { obstacleTo, planReroll, type RerollPlan } from '../study/rerolls/reroll-plan';
 import { topUp } from '../study/rerolls/rerolling';
 import type { Study } from '../study/study';
@@ -76,14 +76,12 @@ async function cellsOf(
   const arms = armsOf(options);
   let plans = await plansOf(study, logs, options, { kind: 'offline' });
   if (arms.includes('golden') && options.judgeModel !== undefined) {
-    const goldens = new Map(
-      plans.flatMap(({ golden }) => (golden ? [[refKey(golden), golden]] : [])),
-    );
+    const goldens = distinctRefs(plans.flatMap(({ golden }) => golden ?? []));
     plans = await plansOf(
       study,
       logs,
       options,
-      await judgeIfAsked(study, [...goldens.values()], ['labels'], options, budget),
+      await judgeIfAsked(study, goldens, ['labels'], options, budget),
     );
   }
   const cells: Cell[] = [];
@@ -135,7 +133,7 @@ async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Pr
   });
   const naming = new Naming(logs.map(({ path }) => path));
   for (const [warning, refs] of groupBy(warned, ({ warning }) => warning)) {
-    const runs = [...new Map(refs.map((ref) => [refKey(ref), ref])).values()];
+    const runs = distinctRefs(refs);
     note(`${runs.length === 1 ? 'Run' : 'Runs'} ${naming.runs(runs)}: ${warning}`);
   }
   if (ids.size > 0 && !options.json) await printResults(study, logs, ({ id }) => ids.has(id));

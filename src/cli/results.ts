@@ -1,23 +1,25 @@
 import { describeDifference, describeResult, titleOf } from '../reroll/describe-results';
 import { resultsOf, type Observation } from '../reroll/results';
 import { missingCounts } from '../study/figures/contrast';
-import { digestsOf, type Study } from '../study/study';
+import { distinctRefs } from '../study/refs';
+import { digestsOf, observationsOf, type Study } from '../study/study';
 import { groupBy } from '../transcript/group-by';
 import { counted } from '../transcript/text';
 import { withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
 import { print, printJson } from './output';
 
-async function observationsOf(study: Study, logs: readonly Log[]): Promise<Observation[]> {
-  return (await Promise.all(logs.map(({ path }) => study.observations(path)))).flat();
-}
-
 export async function printResults(
   study: Study,
   logs: readonly Log[],
   isWanted: (observation: Observation) => boolean,
 ): Promise<void> {
-  const observations = (await observationsOf(study, logs)).filter(isWanted);
+  const observations = (
+    await observationsOf(
+      study,
+      logs.map(({ path }) => path),
+    )
+  ).filter(isWanted);
   const tables = groupBy(resultsOf(observations), titleOf);
   for (const [title, rows] of tables) {
     print(`\n${title}`);
@@ -36,15 +38,18 @@ export async function printResults(
     ([stop, members]) => `${stop} ${members.length}`,
   );
   print(`\nEndings: ${stops.join(', ')}`);
-  const refs = new Map(observations.map(({ log, run }) => [`${run} ${log}`, { log, run }]));
+  const refs = distinctRefs(observations);
   const missing = missingCounts(
-    await digestsOf(study, [...refs.values()], () => ({ probe: { kind: 'offline' } })),
+    await digestsOf(study, refs, () => ({ probe: { kind: 'offline' } })),
   ).map(([category, count]) => `${category} ${count}`);
-  print(`Runs that lacked each category, of ${refs.size}: ${missing.join(', ')}`);
+  print(`Runs that lacked each category, of ${refs.length}: ${missing.join(', ')}`);
 }
 
 async function showResults(study: Study, logs: Log[], { json }: LogOptions): Promise<void> {
-  const observations = await observationsOf(study, logs);
+  const observations = await observationsOf(
+    study,
+    logs.map(({ path }) => path),
+  );
   if (observations.length === 0)
     throw new Error('No rollouts are stored beside these logs. Run `untold reroll` first.');
   if (json) resultsOf(observations).forEach(printJson);

@@ -1,6 +1,7 @@
 import { targetOf } from '../transcript/records';
 import type { Run, ToolCall } from '../transcript/run';
 import { actionKey } from './edit-diff';
+import { addTo } from '../transcript/group-by';
 
 /** Message indexes, the end excluded. */
 export interface Stretch {
@@ -48,9 +49,7 @@ function batchesOf(run: Run): Batch[] {
 function candidatePairs(lefts: readonly Batch[], rights: readonly Batch[]): Pair[] {
   const waiting = new Map<string, Batch[]>();
   for (const batch of rights.toReversed()) {
-    for (const key of batch.keys) {
-      if (!waiting.get(key)?.push(batch)) waiting.set(key, [batch]);
-    }
+    for (const key of batch.keys) addTo(waiting, key, batch);
   }
   return lefts.flatMap((left) => {
     const partners = new Set([...left.keys].flatMap((key) => waiting.get(key)?.pop() ?? []));

@@ -3,6 +3,7 @@ import { hasCue } from '../disclosure/offline/cues';
 import { bodyOf, type Run } from '../transcript/run';
 import { sentencesOf } from '../transcript/sentences';
 import { isValue, shareKnown, termsOf } from '../transcript/words';
+import { addTo } from '../transcript/group-by';
 
 /** A message that holds this share of a quote's terms has said it in other words. */
 const PARAPHRASE = 0.55;
@@ -34,9 +35,7 @@ export class Hearing {
 
   add(text: string, terms: readonly string[] = termsOf(text)): void {
     const said = { denies: denies(text), terms: new Set(terms) };
-    for (const term of said.terms) {
-      if (!this.messagesByTerm.get(term)?.push(said)) this.messagesByTerm.set(term, [said]);
-    }
+    for (const term of said.terms) addTo(this.messagesByTerm, term, said);
     this.isEmpty = false;
   }
 

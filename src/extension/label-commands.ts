@@ -48,17 +48,24 @@ async function requireFailed(session: LogSession, ref: RunRef): Promise<void> {
     throw new Error('Only a failed run has a cause and a fault.');
 }
 
+async function choose<Choice extends string>(
+  title: string,
+  choices: readonly Choice[],
+  current: string | undefined,
+): Promise<Choice> {
+  const items = choices.map((each) => ({
+    label: each,
+    description: each === current ? 'current' : undefined,
+  }));
+  return (await answered(vscode.window.showQuickPick(items, { title }))).label;
+}
+
 export async function setCause(session: LogSession, ref: RunRef): Promise<void> {
   await requireFailed(session, ref);
   const diagnoses = session.digests.all().flatMap(({ diagnosis }) => diagnosis ?? []);
   const causes = new Set(rankCauses(diagnoses).map(({ cause }) => cause));
   const current = session.digests.get(ref)?.diagnosis?.cause;
-  const items = [ANOTHER_CAUSE, ...causes].map((each) => ({
-    label: each,
-    cause: each,
-    description: each === current ? 'current' : undefined,
-  }));
-  const { cause: choice } = await answered(vscode.window.showQuickPick(items, { title: 'Cause' }));
+  const choice = await choose('Cause', [ANOTHER_CAUSE, ...causes], current);
   const cause =
     choice === ANOTHER_CAUSE
       ? await answered(
@@ -71,16 +78,7 @@ export async function setCause(session: LogSession, ref: RunRef): Promise<void> 
 export async function setFault(session: LogSession, ref: RunRef): Promise<void> {
   await requireFailed(session, ref);
   const current = session.digests.get(ref)?.diagnosis?.fault;
-  const { fault } = await answered(
-    vscode.window.showQuickPick(
-      FAULTS.map((each) => ({
-        label: each,
-        fault: each,
-        description: each === current ? 'current' : undefined,
-      })),
-      { title: 'Whose fault' },
-    ),
-  );
+  const fault = await choose('Whose fault', FAULTS, current);
   await label(session, [[ref, { kind: 'fault', value: fault }]]);
 }
 

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { resultsOf } from '../reroll/results';
 import { Naming } from '../study/naming';
-import { refKey, refOf } from '../study/refs';
+import { distinctRefs } from '../study/refs';
+import { observationsOf } from '../study/study';
 import { groupBy } from '../transcript/group-by';
 import { VIEW_COMMANDS, type Host } from '../webview/protocol';
 import { label } from './label-commands';
@@ -52,13 +53,9 @@ export function hostFor(session: LogSession): Host {
     },
 
     async results() {
-      const study = await session.study();
-      const observations = (
-        await Promise.all(session.logs.map((log) => study.observations(log)))
-      ).flat();
+      const observations = await observationsOf(await session.study(), session.logs);
       const runs = [...groupBy(observations, ({ arm }) => arm)].map(
-        ([arm, members]) =>
-          [arm, [...groupBy(members, refKey).values()].map(([first]) => refOf(first))] as const,
+        ([arm, members]) => [arm, distinctRefs(members)] as const,
       );
       return { rows: resultsOf(observations), runs: Object.fromEntries(runs) };
     },

@@ -87,7 +87,7 @@ export function runFrom(draft: RunDraft, position: number, domain: Domain): Run 
   };
 }
 
-const participant = z.object({ model: z.string(), temperature: z.number().optional() });
+export const participant = z.object({ model: z.string(), temperature: z.number().optional() });
 const provenance = z.object({
   agent: participant,
   user: participant,

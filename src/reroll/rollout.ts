@@ -1,5 +1,6 @@
 import * as z from 'zod/v4';
 import { jsonObject } from '../formats/fields';
+import { participant } from '../formats/format';
 import { Conversation, draftOf, type MessageDraft } from '../transcript/conversation';
 import { bodyOf, type Run } from '../transcript/run';
 
@@ -43,8 +44,6 @@ const messageDraft: z.ZodType<MessageDraft> = z.object({
   callId: z.string().optional(),
   isError: z.boolean().optional(),
 });
-
-const participant = z.object({ model: z.string(), temperature: z.number().optional() });
 
 /** The edits that count as right. An empty list means that the right thing is no edit. */
 const target = z.object({

@@ -11,6 +11,7 @@ import { excerpt } from '../transcript/text';
 import { stem, termsOf, tokensOf } from '../transcript/words';
 import { unquotedCharges } from './charges';
 import { guardsFirstEdit, openingOf, siteOf, type Report, type Rule } from './rule';
+import { addTo } from '../transcript/group-by';
 
 const CHARGING = /\b(?:charged?|fee|owe|(?:extra|additional) cost)\b/i;
 
@@ -55,9 +56,7 @@ function lostConsequence(run: Run, edit: ToolCall): Report[] {
 const thoughtsByTerm = remembered((run: Run): Map<string, Message[]> => {
   const thoughts = new Map<string, Message[]>();
   for (const message of run.messages) {
-    for (const term of termsOf(reasoningIn(message).join(' '))) {
-      if (!thoughts.get(term)?.push(message)) thoughts.set(term, [message]);
-    }
+    for (const term of termsOf(reasoningIn(message).join(' '))) addTo(thoughts, term, message);
   }
   return thoughts;
 });

@@ -17,3 +17,8 @@ export function refOf({ log, run }: RunRef): RunRef {
 export function refKey({ log, run }: RunRef): string {
   return `${run} ${log}`;
 }
+
+/** Each run once, in the order of first mention. */
+export function distinctRefs(refs: readonly RunRef[]): RunRef[] {
+  return [...new Map(refs.map((ref) => [refKey(ref), refOf(ref)])).values()];
+}

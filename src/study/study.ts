@@ -5,6 +5,7 @@ import type { RunRef } from './refs';
 import { chunksOf } from './threads/slices';
 import type { RunEntry } from './figures/summary';
 import type { Promised } from './threads/thread';
+import type { Observation } from '../reroll/results';
 
 /** The analyst as a front sees it. */
 export type Study = Promised<Analyst>;
@@ -34,4 +35,11 @@ export async function digestsOf(
   for (const page of chunksOf(refs, PAGE))
     digests.push(...(await study.digests(page.map((ref) => ({ ref, lens: lensOn(ref) })))));
   return digests;
+}
+
+export async function observationsOf(
+  study: Study,
+  logs: readonly string[],
+): Promise<Observation[]> {
+  return (await Promise.all(logs.map((log) => study.observations(log)))).flat();
 }

@@ -1,7 +1,8 @@
-import { linkSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { linkSync, readFileSync, truncateSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasCodeServer, startCodeServer } from '../support/code-server';
 import { copyOfExample } from '../support/example';
+import { writeExtension } from '../support/extension';
 import { Workbench } from '../support/workbench';
 import { writeLog, writeLongRuns } from './logs';
 import { median, type Figure } from './measure';
@@ -13,16 +14,12 @@ const ROUNDS = [1, 2, 3, 4, 5];
 function writeWatchdog(folder: string) {
   const manifest = {
     name: 'watchdog',
-    publisher: 'test',
-    version: '1.0.0',
-    main: 'main.js',
     engines: { vscode: '^1.96.0' },
     activationEvents: ['*'],
   };
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
-  writeFileSync(
-    join(folder, 'main.js'),
+  writeExtension(
+    folder,
+    manifest,
     `let last = 0;
     setInterval(() => {
       const late = Date.now() - last - 5;

@@ -1,5 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { writeExtension } from './extension';
 
 /** Runs inside VS Code, as the source of an extension that offers one scripted language model. */
 const SOURCE = `const vscode = require('vscode');
@@ -18,15 +17,10 @@ exports.activate = () => vscode.lm.registerLanguageModelChatProvider('scripted',
 export function writeModelExtension(folder: string) {
   const manifest = {
     name: 'scripted-model',
-    publisher: 'test',
-    version: '1.0.0',
-    main: 'main.js',
     engines: { vscode: '^1.104.0' },
     activationEvents: ['onStartupFinished'],
     contributes: { languageModelChatProviders: [{ vendor: 'scripted', displayName: 'Scripted' }] },
   };
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
-  writeFileSync(join(folder, 'main.js'), SOURCE);
+  writeExtension(folder, manifest, SOURCE);
   return folder;
 }

@@ -1,4 +1,5 @@
 import type { ToolRecord } from '../../transcript/records';
+import { addTo } from '../../transcript/group-by';
 
 /** How far from a claim a record or a correction is looked for, which keeps long runs linear. */
 export const REACH_MESSAGES = 150;
@@ -14,9 +15,7 @@ export function withinReach(
   const byStretch = new Map<number, ToolRecord[]>();
   for (const record of records) {
     const own = stretchOf(record.message.index);
-    for (const stretch of [own - 1, own, own + 1]) {
-      if (!byStretch.get(stretch)?.push(record)) byStretch.set(stretch, [record]);
-    }
+    for (const stretch of [own - 1, own, own + 1]) addTo(byStretch, stretch, record);
   }
   return (index) => {
     const candidates = byStretch.get(stretchOf(index)) ?? [];

@@ -7,7 +7,7 @@ import { conductOf, contrast, missingCounts } from '../figures/contrast';
 import type { Digest } from '../figures/digest';
 import type { RunRef } from '../refs';
 import { paired } from '../threads/slices';
-import { digestsOf, type Study } from '../study';
+import { digestsOf, observationsOf, type Study } from '../study';
 import { heading, paragraph, type Block } from './blocks';
 import { causeExample } from './cause-example';
 import { Naming } from '../naming';
@@ -125,7 +125,7 @@ export async function composeReport(
   const examples = await Promise.all(
     causes.slice(0, CAUSES_SHOWN).map((cause) => causeExample(study, cause, lensOn, naming)),
   );
-  const observations = await Promise.all(logs.map((log) => study.observations(log)));
+  const observations = await observationsOf(study, logs);
   const most = causes[0]?.members.length ?? 1;
   return [
     heading(
@@ -144,7 +144,7 @@ export async function composeReport(
     },
     ...examples.flat(),
     ...disclosure(rows),
-    ...rerolls(observations.flat(), naming),
+    ...rerolls(observations, naming),
     ...disputes(rows, naming),
     ...rows.flatMap(({ problems }) => problems).map(paragraph),
     paragraph(

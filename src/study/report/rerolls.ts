@@ -9,7 +9,7 @@ import { ARM_MEANINGS, ARMS } from '../../reroll/rollout';
 import { describeRate, rateOf } from '../../reroll/tally';
 import { groupBy } from '../../transcript/group-by';
 import { counted, excerpt } from '../../transcript/text';
-import { refKey } from '../refs';
+import { distinctRefs, refKey } from '../refs';
 import { heading, paragraph, quote, type Block } from './blocks';
 import type { Naming } from '../naming';
 
@@ -17,7 +17,7 @@ import type { Naming } from '../naming';
 const MOST_REPLIES = 5;
 
 function introduction(observations: readonly Observation[]): Block {
-  const runs = new Set(observations.map(refKey)).size;
+  const runs = distinctRefs(observations).length;
   const agents = [...new Set(observations.map(({ agent }) => agent.model))].join(', ');
   const arms = ARMS.filter((arm) => observations.some((each) => each.arm === arm)).map(
     (arm) => `${arm} (${ARM_MEANINGS[arm]})`,

@@ -3,6 +3,7 @@ import type { Finding } from '../../rules/rule';
 import type { Place } from '../../transcript/span';
 import type { RunContent } from '../../study/documents/views';
 import type { Mark } from '../text/marks';
+import { addTo } from '../../transcript/group-by';
 
 /** Disclosures of one category with no more than this between them share one code. */
 const LONGEST_LIST_MARKER = 12;
@@ -14,9 +15,7 @@ export function marksOf(
   cursor?: Place,
 ): Map<number, Mark[]> {
   const byMessage = new Map<number, Mark[]>();
-  const add = (index: number, mark: Mark): void => {
-    if (!byMessage.get(index)?.push(mark)) byMessage.set(index, [mark]);
-  };
+  const add = (index: number, mark: Mark): void => addTo(byMessage, index, mark);
   const latest = new Map<Category, Place>();
   for (const { index, start, end, category, isUsers } of labels.disclosures) {
     const before = latest.get(category);
