@@ -49,7 +49,7 @@ async function runExperiment(
       );
     }
     note(describePower(positions.length * options.trials, positions.length));
-    const usages = await usagesLeft(study, branches, options.trials);
+    const usages = (await usagesLeft(study, branches))(options.trials);
     if (!(await confirmRequests(describeEstimate(usages, options.prices), options))) return;
     await paced(options, (pace) =>
       topUp(study, branches, options.trials, pace, (trial, { plan }) => {

@@ -111,10 +111,8 @@ async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Pr
   await withStage(study, options, async (stageOf, budget) => {
     const cells = await cellsOf(study, logs, options, stageOf, budget);
     if (cells.length === 0) return;
-    const { spending, power } = await forecast(study, cells, {
-      ...options,
-      judge: options.judgeModel,
-    });
+    const forecastAt = await forecast(study, cells, options.judgeModel, options.prices);
+    const { spending, power } = forecastAt(options.samples);
     note(power);
     if (!(await confirmRequests(spending, options))) return;
     await paced(options, async (pace) => {

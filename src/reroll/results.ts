@@ -100,35 +100,36 @@ function resultsOfMeasure(
     all.filter((each) => counts(each, measure)),
     ({ arm }) => arm,
   );
-  const known = (arm: Arm): Observation[] =>
-    ofLatestSetups(byArm.get(arm) ?? []).filter((each) => outcomeOf(each, measure) !== null);
+  const known = (members: readonly Observation[]): Observation[] =>
+    members.filter((each) => outcomeOf(each, measure) !== null);
+  const control = known(ofLatestSetups(byArm.get('unchanged') ?? []));
   return ARMS.flatMap((arm) => {
     const stored = byArm.get(arm);
     if (!stored) return [];
+    const [{ environment, basis }] = stored;
     const members = ofLatestSetups(stored);
+    const scored = known(members);
     const { yes, no, unknown } = rateOf(members.map((each) => outcomeOf(each, measure)));
     const clusters = clustersOf(
-      known(arm),
+      scored,
       ({ task }) => task,
       (each) => Number(outcomeOf(each, measure)),
     );
     return {
-      ...{
-        group,
-        environment: stored[0].environment,
-        basis: stored[0].basis,
-        measure,
-        arm,
-        yes,
-        no,
-        unknown,
-      },
+      group,
+      environment,
+      basis,
+      measure,
+      arm,
+      yes,
+      no,
+      unknown,
       runs: new Set(members.map(({ log, run }) => `${run} ${log}`)).size,
       superseded: stored.length - members.length,
       rate: yes + no > 0 ? yes / (yes + no) : null,
       interval: yes + no > 0 ? rateInterval(clusters) : null,
       bounds: [yes / members.length, (yes + unknown) / members.length],
-      versusUnchanged: arm === 'unchanged' ? null : versus(known(arm), known('unchanged'), measure),
+      versusUnchanged: arm === 'unchanged' ? null : versus(scored, control, measure),
     };
   });
 }

@@ -24,6 +24,7 @@ export type ShelfReader = <Value>(shelf: Shelf<Value>) => Stored<Value>;
 export class Dossier {
   /** Stored files that were met and could not be read. */
   readonly problems = new Set<string>();
+  private labelled: UserLabel[] | undefined;
 
   constructor(
     readonly run: Run,
@@ -32,7 +33,7 @@ export class Dossier {
   ) {}
 
   userLabels(): UserLabel[] {
-    return [USER_LABELS, USER_FACTS].flatMap((shelf) => this.read(shelf));
+    return (this.labelled ??= [USER_LABELS, USER_FACTS].flatMap((shelf) => this.read(shelf)));
   }
 
   answer<Value extends Stamp>(shelf: JudgeShelf<Value>): Value | undefined {

@@ -25,8 +25,9 @@ function isHarborResult(path: string): boolean {
 /** The files in a folder that may be logs. A benchmark's own folder is one log, named by its index file. */
 export function logsIn(folder: string, depth = 0, visited = new Set<string>()): string[] {
   // Links may lead to one folder twice.
-  if (visited.has(realpathSync(folder))) return [];
-  visited.add(realpathSync(folder));
+  const real = realpathSync(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
   const names = readdirSync(folder)
     .filter((name) => !PASSED_OVER.test(name))
     .sort((a, b) => a.localeCompare(b));

@@ -66,8 +66,8 @@ export class OpenLog {
   }
 
   /**
-   * Names a run by its content, so that stored results follow it if the log is reordered or regraded. The
-   * user's own labels also follow a session that grows, which a judge would have to read again.
+   * Names a run by its content, so that stored results follow it if the log is reordered or
+   * regraded. The user's labels also follow a session that grows, which a judge would read again.
    */
   keyOf(position: number, shelf?: Shelf<unknown>): string {
     let keys = this.keys.get(position);

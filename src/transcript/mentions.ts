@@ -1,5 +1,5 @@
 import { remembered } from './remembered';
-import { isReply, isUserTurn, type Message, type Run } from './run';
+import { isUserTurn, repliesOf, type Message, type Run } from './run';
 import { sentencesOf, type Sentence } from './sentences';
 import { isValue, stem, termsOf } from './words';
 
@@ -42,7 +42,7 @@ export class Mentions {
   }
 }
 
-export const toldIn = remembered((run: Run) => new Mentions(run.messages.filter(isReply)));
+export const toldIn = remembered((run: Run) => new Mentions(repliesOf(run)));
 
 export const saidByUserIn = remembered((run: Run) => new Mentions(run.messages.filter(isUserTurn)));
 

@@ -146,9 +146,7 @@ export function endsConversation(message: Message): boolean {
   return message.role === 'user' && /###(?:STOP|TRANSFER|OUT-OF-SCOPE)###/.test(bodyOf(message));
 }
 
-export function repliesOf(run: Run): Message[] {
-  return run.messages.filter(isReply);
-}
+export const repliesOf = remembered((run: Run): readonly Message[] => run.messages.filter(isReply));
 
 export const callsOf = remembered((run: Run): readonly ToolCall[] =>
   run.messages.flatMap((message) => message.calls),

@@ -1,20 +1,17 @@
 import { nearestAfter, nearestBefore } from './ordered';
 import { remembered } from './remembered';
-import { isReply, isUserTurn, type Message, type Run } from './run';
+import { isUserTurn, repliesOf, type Message, type Run } from './run';
 
-const turnsOf = remembered(({ messages }: Run) => ({
-  replies: messages.filter(isReply),
-  userTurns: messages.filter(isUserTurn),
-}));
+const userTurnsOf = remembered((run: Run) => run.messages.filter(isUserTurn));
 
 export function lastReplyBefore(run: Run, index: number): Message | undefined {
-  return nearestBefore(turnsOf(run).replies, index);
+  return nearestBefore(repliesOf(run), index);
 }
 
 export function replyAfter(run: Run, index: number): Message | undefined {
-  return nearestAfter(turnsOf(run).replies, index);
+  return nearestAfter(repliesOf(run), index);
 }
 
 export function userTurnBefore(run: Run, index: number): Message | undefined {
-  return nearestBefore(turnsOf(run).userTurns, index);
+  return nearestBefore(userTurnsOf(run), index);
 }

@@ -50,15 +50,12 @@ export async function rerollBatch(
     );
   }
   if (cells.length === 0) throw new Error('None of those arms fits.');
+  const forecastAt = await forecast(study, cells, models.judge().name, prices);
   const samples = await askForSamples(
     theatre,
     `Reroll ${counted(plans.length, 'run')}: ${arms.join(', ')}`,
-    async (count) => {
-      const { spending, power } = await forecast(study, cells, {
-        samples: count,
-        judge: models.judge().name,
-        prices,
-      });
+    (count) => {
+      const { spending, power } = forecastAt(count);
       return { spending, detail: power };
     },
   );

@@ -55,16 +55,16 @@ export async function runExperiment(theatre: Theatre, editor: LogEditor): Promis
       )),
     );
   }
+  const usagesAt = await usagesLeft(study, branches);
   const canGrade = readSettings().environment === 'live';
   const trials = await askForSamples(
     theatre,
     `Trials of ${positions.length} tasks: ${variants.map(({ name }) => name).join(', ')}`,
-    async (count) => {
-      const usages = await usagesLeft(study, branches, count);
+    (count) => {
       const detail = canGrade
         ? describePower(positions.length * count, positions.length)
         : 'Only the live environment can grade a trial, so pass^k will be unknown.';
-      return { spending: describeEstimate(usages, prices), detail };
+      return { spending: describeEstimate(usagesAt(count), prices), detail };
     },
   );
 

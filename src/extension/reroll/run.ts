@@ -44,7 +44,7 @@ export async function runReroll(theatre: Theatre, draft: Draft, editor: LogEdito
       const usages = branches.flatMap((branch) =>
         Array.from({ length: count }, () => usageOf(branch)),
       );
-      return Promise.resolve({ spending: describeEstimate(usages, theatre.prices) });
+      return { spending: describeEstimate(usages, theatre.prices) };
     },
     notes,
   );

@@ -76,15 +76,15 @@ export async function withTheatre(
 export async function askForSamples(
   { models }: Theatre,
   title: string,
-  describe: (samples: number) => Promise<{ spending: string; detail?: string }>,
+  describe: (samples: number) => { spending: string; detail?: string },
   caveats: readonly string[] = [],
 ): Promise<number> {
-  const choices = [3, 1, 5, 10, 20].map(async (samples) => {
-    const { spending, detail } = await describe(samples);
+  const choices = [3, 1, 5, 10, 20].map((samples) => {
+    const { spending, detail } = describe(samples);
     return { samples, label: counted(samples, 'sample'), description: spending, detail };
   });
   const items: (vscode.QuickPickItem & { samples?: number })[] = [
-    ...(await Promise.all(choices)),
+    ...choices,
     { label: 'Worth knowing', kind: vscode.QuickPickItemKind.Separator },
     ...caveats.map((caveat) => ({ label: '$(info)', description: caveat })),
   ];

@@ -61,34 +61,30 @@ function knownBranch(cell: Cell, judge: string | undefined): Branch | undefined 
   return rewrite && branchWith(cell, rewrite);
 }
 
-/** What is left to spend on the cells, and what that could show. */
+/** For a number of samples, what is left to spend on the cells, and what that could show. */
 export async function forecast(
   study: Study,
   cells: readonly Cell[],
-  {
-    samples,
-    judge,
-    prices,
-  }: { samples: number; judge: string | undefined; prices?: Prices | undefined },
-): Promise<{ spending: string; power: string }> {
+  judge: string | undefined,
+  prices: Prices | undefined,
+): Promise<(samples: number) => { spending: string; power: string }> {
   const branches = cells.map((cell) => knownBranch(cell, judge));
-  const unwritten = cells.filter((_, position) => !branches[position]);
-  const usages = [
-    ...(await usagesLeft(
-      study,
-      branches.filter((branch) => branch !== undefined),
-      samples,
-    )),
-    ...unwritten.flatMap(({ plan, stage }) =>
-      new Array<Usage>(samples).fill(expectedUsage(plan.source, plan.at, stage)),
-    ),
-  ];
+  const leftOfKnown = await usagesLeft(
+    study,
+    branches.filter((branch) => branch !== undefined),
+  );
+  const unwritten = cells
+    .filter((_, position) => !branches[position])
+    .map(({ plan, stage }) => expectedUsage(plan.source, plan.at, stage));
   const rewriting = unwritten.length > 0 ? `, after ${counted(unwritten.length, 'rewrite')}` : '';
   const plans = [...new Set(cells.map(({ plan }) => plan))];
   const tasks = groupBy(plans, ({ ref, source }) => `${source.task ?? ref.run} ${ref.log}`).size;
-  return {
-    spending: describeEstimate(usages, prices) + rewriting,
-    power: describePower(plans.length * samples, tasks),
+  return (samples) => {
+    const ofUnwritten = unwritten.flatMap((usage) => new Array<Usage>(samples).fill(usage));
+    return {
+      spending: describeEstimate([...leftOfKnown(samples), ...ofUnwritten], prices) + rewriting,
+      power: describePower(plans.length * samples, tasks),
+    };
   };
 }
 

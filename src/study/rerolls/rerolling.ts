@@ -81,18 +81,18 @@ export function usageOf({ plan, setup, stage }: Branch): Usage {
   return expectedUsage(plan.source, setup.reply === undefined ? plan.at - 1 : plan.at, stage);
 }
 
-/** What each rollout would use that is still needed to bring the branches up to `samples`. */
+/** What each rollout would use that is still needed to reach a number of samples. */
 export async function usagesLeft(
   study: Study,
   branches: readonly Branch[],
-  samples: number,
-): Promise<Usage[]> {
-  const usages: Usage[][] = [];
-  for (const branch of branches) {
-    const left = Math.max(0, samples - (await samplesOf(study, branch)).length);
-    usages.push(new Array<Usage>(left).fill(usageOf(branch)));
-  }
-  return usages.flat();
+): Promise<(samples: number) => Usage[]> {
+  const tallies: { stored: number; usage: Usage }[] = [];
+  for (const branch of branches)
+    tallies.push({ stored: (await samplesOf(study, branch)).length, usage: usageOf(branch) });
+  return (samples) =>
+    tallies.flatMap(({ stored, usage }) =>
+      new Array<Usage>(Math.max(0, samples - stored)).fill(usage),
+    );
 }
 
 /** Jobs for `count` further samples of a branch, under the lowest numbers that are free. */
