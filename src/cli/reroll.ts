@@ -6,7 +6,7 @@ import type { Probe } from '../study/dossier';
 import { Naming } from '../study/naming';
 import { distinctRefs, type RunRef } from '../study/refs';
 import { obstacleTo, planReroll, type RerollPlan } from '../study/rerolls/reroll-plan';
-import { topUp } from '../study/rerolls/rerolling';
+import { topUp, type Branch } from '../study/rerolls/rerolling';
 import type { Study } from '../study/study';
 import { groupBy } from '../transcript/group-by';
 import { refsOf, withLogs, type Log } from './logs';
@@ -104,10 +104,22 @@ function report(ref: RunRef, rollout: Rollout, { json }: RerollOptions): void {
     note(`${name}: the environment no longer gives the logged result at ${drift.join(', ')}.`);
 }
 
+/** Gives each warning once, with its runs, before any rollout is paid for. Returns those given. */
+function noteWarnings(branches: readonly Branch[], naming: Naming): Set<string> {
+  const warned = branches.flatMap(({ plan, warnings }) =>
+    warnings.map((warning) => ({ ...plan.ref, warning })),
+  );
+  const byWarning = groupBy(warned, ({ warning }) => warning);
+  for (const [warning, refs] of byWarning) {
+    const runs = distinctRefs(refs);
+    note(`${runs.length === 1 ? 'Run' : 'Runs'} ${naming.runs(runs)}: ${warning}`);
+  }
+  return new Set(byWarning.keys());
+}
+
 async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Promise<void> {
   if (logs.length === 0) return;
   const ids = new Set<string>();
-  const warned: (RunRef & { warning: string })[] = [];
   await withStage(study, options, async (stageOf, budget) => {
     const cells = await cellsOf(study, logs, options, stageOf, budget);
     if (cells.length === 0) return;
@@ -121,19 +133,18 @@ async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Pr
           ? undefined
           : budget.metered(await modelNamed(options.judgeModel));
       const branches = await branchesOf(cells, judge, pace, fail);
+      const noted = noteWarnings(branches, new Naming(logs.map(({ path }) => path)));
       await topUp(study, branches, options.samples, pace, (rollout, { plan }) => {
         ids.add(rollout.id);
-        for (const warning of rollout.warnings ?? []) warned.push({ ...plan.ref, warning });
+        for (const warning of rollout.warnings ?? []) {
+          if (!noted.has(warning)) note(warning);
+          noted.add(warning);
+        }
         report(plan.ref, rollout, options);
       });
     });
     note(`This used ${budget.describe()}.`);
   });
-  const naming = new Naming(logs.map(({ path }) => path));
-  for (const [warning, refs] of groupBy(warned, ({ warning }) => warning)) {
-    const runs = distinctRefs(refs);
-    note(`${runs.length === 1 ? 'Run' : 'Runs'} ${naming.runs(runs)}: ${warning}`);
-  }
   if (ids.size > 0 && !options.json) await printResults(study, logs, ({ id }) => ids.has(id));
 }
 

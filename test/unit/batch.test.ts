@@ -69,6 +69,7 @@ test('a dry run sends nothing, and a budget stops a batch', async () => {
     code: 2,
     stderr: expect.stringContaining('The budget is spent, after 5 requests'),
   });
+  expect(capped.stderr).toMatch(/inserted as quoted[^]*The budget is spent/);
 });
 
 test('a rate limit slows a batch and does not stop it', async () => {
