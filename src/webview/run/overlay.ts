@@ -1,12 +1,29 @@
-import { CATEGORY_TEXT, describeProbe, type Category } from '../../disclosure/disclosure';
+import { CATEGORY_TEXT, describeProbe, type Disclosure } from '../../disclosure/disclosure';
 import type { Finding } from '../../rules/rule';
 import type { Place } from '../../transcript/span';
 import type { RunContent } from '../../study/documents/views';
 import type { Mark } from '../text/marks';
-import { addTo } from '../../transcript/group-by';
+import { addTo, groupBy } from '../../transcript/group-by';
 
-/** Disclosures of one category with no more than this between them share one code. */
+/** Spans with no more than this between them are neighbours. */
 const LONGEST_LIST_MARKER = 12;
+
+/** The disclosures that need no code, since the span just before has the very same categories. */
+function continuationsIn(disclosures: readonly Disclosure[]): Set<Disclosure> {
+  const spans = [
+    ...groupBy(disclosures, ({ index, start, end }) => `${index} ${start} ${end}`).values(),
+  ];
+  const categoriesOf = (span: Disclosure[]): string => span.map(({ category }) => category).join();
+  const continuing = spans.filter((span, position) => {
+    const before = spans[position - 1];
+    if (before?.[0].index !== span[0].index) return false;
+    return (
+      span[0].start - before[0].end <= LONGEST_LIST_MARKER &&
+      categoriesOf(before) === categoriesOf(span)
+    );
+  });
+  return new Set(continuing.flat());
+}
 
 /** Everything that is drawn over a run's text, by message index. */
 export function marksOf(
@@ -16,13 +33,11 @@ export function marksOf(
 ): Map<number, Mark[]> {
   const byMessage = new Map<number, Mark[]>();
   const add = (index: number, mark: Mark): void => addTo(byMessage, index, mark);
-  const latest = new Map<Category, Place>();
-  for (const { index, start, end, category, isUsers } of labels.disclosures) {
-    const before = latest.get(category);
-    const goesOn = before?.index === index && start - before.end <= LONGEST_LIST_MARKER;
-    latest.set(category, { index, start, end });
+  const continuing = continuationsIn(labels.disclosures);
+  for (const disclosure of labels.disclosures) {
+    const { index, start, end, category, isUsers } = disclosure;
     const { title, code } = CATEGORY_TEXT[category];
-    const probesCode = goesOn ? undefined : code;
+    const probesCode = continuing.has(disclosure) ? undefined : code;
     add(index, {
       start,
       end,
