@@ -6,11 +6,12 @@ import tseslint from 'typescript-eslint';
 const FRONTS = ['extension', 'webview', 'cli'];
 const CORE = [
   'study',
+  'store',
   'reroll',
   'explain',
   'rules',
   'compare',
-  'disclosure',
+  'scanners',
   'formats',
   'models',
   'stats',

@@ -1,5 +1,5 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import * as z from 'zod/v4';
 import { configSchema } from '../src/study/config';
 import { noticesFor } from './notices';

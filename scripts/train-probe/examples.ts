@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/v4';
-import { CATEGORIES } from '../../src/disclosure/disclosure';
-import { featuresOf, type ReplyFeatures } from '../../src/disclosure/offline/features';
 import { LogFile } from '../../src/formats/log-file';
+import { featuresOf, type ReplyFeatures } from '../../src/scanners/probe/features';
+import { CATEGORIES } from '../../src/transcript/disclosure';
 
 const labelledReply = z.object({
   run: z.number(),

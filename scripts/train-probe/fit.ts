@@ -1,5 +1,5 @@
-import { CATEGORIES, type Category } from '../../src/disclosure/disclosure';
-import { logistic } from '../../src/disclosure/offline/classifier';
+import { logistic } from '../../src/scanners/probe/classifier';
+import { CATEGORIES, type Category } from '../../src/transcript/disclosure';
 import { overlaps } from '../../src/transcript/span';
 import type { Example } from './examples';
 

@@ -1,12 +1,12 @@
 // Trains the offline probe: npm run train -- LOGS_FOLDER LABELS_FOLDER...
 import { writeFileSync } from 'node:fs';
-import { CATEGORIES, type Category } from '../../src/disclosure/disclosure';
-import { chancesOf } from '../../src/disclosure/offline/classifier';
+import { chancesOf } from '../../src/scanners/probe/classifier';
 import { agreementOf, kappa } from '../../src/stats/kappa';
+import { CATEGORIES, type Category } from '../../src/transcript/disclosure';
 import { readExamples, type Example } from './examples';
 import { fitWeights } from './fit';
 
-const OUTPUT = 'src/disclosure/offline/weights.json';
+const OUTPUT = 'src/scanners/probe/weights.json';
 const FOLDS = 4;
 const THRESHOLDS = [0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6];
 

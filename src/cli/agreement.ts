@@ -2,14 +2,15 @@ import { InvalidArgumentError } from 'commander';
 import {
   agreementBetween,
   RATERS,
-  TASK_OF_RATER,
+  SCANNER_OF_RATER,
   type Rater,
   type Ratings,
 } from '../study/figures/agreement';
 import type { Study } from '../study/study';
 import { counted } from '../transcript/text';
+import { judgeIfAsked } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { print, printJson } from './output';
 
@@ -28,7 +29,7 @@ function parseRaters(text: string): [Rater, Rater] {
 async function measure(study: Study, logs: Log[], options: AgreementOptions): Promise<void> {
   const [first, second] = options.between;
   const tasks = options.between.flatMap((rater) =>
-    rater === 'offline' || rater === 'user' ? [] : TASK_OF_RATER[rater],
+    rater === 'offline' || rater === 'user' ? [] : SCANNER_OF_RATER[rater],
   );
   if (tasks.length > 0 && options.judgeModel === undefined)
     throw new Error('Name the judge with --judge-model.');

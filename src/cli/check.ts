@@ -1,12 +1,13 @@
 import { Option } from 'commander';
-import { describeSite } from '../rules/describe-site';
 import { SEVERITIES, type Finding } from '../rules/rule';
 import type { CheckedRun } from '../study/analyst';
 import type { RunRef } from '../study/refs';
 import type { Study } from '../study/study';
+import { describeSite } from '../transcript/site';
 import { counted, excerpt } from '../transcript/text';
-import { throughPass, describeRun, refsOf, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import { judgeIfAsked } from './judging';
+import { describeRun, refsOf, throughPass, withLogs, type Log } from './logs';
+import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { EXIT_FAILURE, EXIT_FINDINGS, print, printJson, raiseExitCode } from './output';
 import { sarifOf, type FindingRow } from './sarif';
@@ -44,7 +45,7 @@ function describeTotals(findings: readonly Finding[], runs: number, dismissed: n
 async function checkLogs(study: Study, logs: Log[], options: CheckOptions): Promise<void> {
   const format = options.format ?? (options.json ? 'json' : 'text');
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, ['labels', 'beliefs'], options);
+  const probe = await judgeIfAsked(study, refs, ['review'], options);
   const all: FindingRow[] = [];
   let dismissed = 0;
   for await (const [ref, analysis] of throughPass(study.checks, refs, probe)) {

@@ -4,8 +4,9 @@ import type { Comparison } from '../study/comparison';
 import type { Study } from '../study/study';
 import type { Run } from '../transcript/run';
 import { excerpt } from '../transcript/text';
+import { judgeIfAsked } from './judging';
 import { describeRun, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import {} from './models';
 import { analysisCommand, wholeNumber, type AnalysisOptions } from './options';
 import { print, printJson } from './output';
 
@@ -54,7 +55,7 @@ async function compareRuns(study: Study, [log]: Log[], options: CompareOptions):
   const comparison = await study.compare(
     ref,
     golden,
-    await judgeIfAsked(study, [ref, golden], ['labels'], options),
+    await judgeIfAsked(study, [ref, golden], ['probe'], options),
   );
   if (options.json) {
     printJson({ ...ref, golden, goldens, ...comparison });

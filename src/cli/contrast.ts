@@ -1,4 +1,3 @@
-import { CATEGORIES } from '../disclosure/disclosure';
 import { describeDifference } from '../reroll/describe-results';
 import { infoDisInstruction } from '../reroll/variants';
 import {
@@ -8,9 +7,11 @@ import {
   type LogContrast,
 } from '../study/figures/contrast';
 import { digestsOf, type Study } from '../study/study';
+import { CATEGORIES } from '../transcript/disclosure';
 import { counted, percent } from '../transcript/text';
+import { judgeIfAsked } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { note, print, printJson } from './output';
 
@@ -41,7 +42,7 @@ export async function contrastLogs(
   logs: Log[],
   options: AnalysisOptions,
 ): Promise<void> {
-  const probe = await judgeIfAsked(study, refsOf(logs), ['labels'], options);
+  const probe = await judgeIfAsked(study, refsOf(logs), ['probe'], options);
   const digested = [];
   for (const log of logs)
     digested.push({
@@ -57,7 +58,7 @@ async function printInstruction(
   options: AnalysisOptions,
 ): Promise<void> {
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, ['labels'], options);
+  const probe = await judgeIfAsked(study, refs, ['probe'], options);
   const categories = categoriesToTeach(await digestsOf(study, refs, () => ({ probe })));
   note(
     "The wording is Untold's own, not the paper's. Its duties are those that these runs missed, the commonest first.",

@@ -1,6 +1,6 @@
-import { setLabel } from '../study/store/labelling';
+import { setLabel } from '../study/labelling';
 import type { Study } from '../study/study';
-import { labelOnFinding } from '../study/store/user-labels';
+import { labelOnFinding } from '../study/user-labels';
 import { counted } from '../transcript/text';
 import { withLogs, type Log } from './logs';
 import { logCommand, wholeNumber, type LogOptions } from './options';

@@ -4,8 +4,9 @@ import { Naming } from '../study/naming';
 import type { RunRef } from '../study/refs';
 import type { Study } from '../study/study';
 import { counted, excerpt } from '../transcript/text';
-import { throughPass, describeRun, refsOf, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import { judgeIfAsked } from './judging';
+import { describeRun, refsOf, throughPass, withLogs, type Log } from './logs';
+import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { print, printJson } from './output';
 
@@ -23,7 +24,7 @@ function printCauses(explained: readonly (Explanation & RunRef)[], naming: Namin
 
 async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions): Promise<void> {
   const refs = refsOf(logs, 'failed');
-  const probe = await judgeIfAsked(study, refs, ['beliefs', 'review'], options);
+  const probe = await judgeIfAsked(study, refs, ['review'], options);
   const naming = new Naming(logs.map(({ path }) => path));
   const explained: (Explanation & RunRef)[] = [];
   for await (const [ref, { explanation, golden }] of throughPass(study.analyses, refs, probe)) {

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { setLabel } from '../study/store/labelling';
-import type { UserLabel } from '../study/store/shelves';
+import type { UserLabel } from '../store/collections';
+import { setLabel } from '../study/labelling';
 import type { Study } from '../study/study';
 import { withLogs, type Log } from './logs';
 import { logCommand, wholeNumber, type LogOptions } from './options';

@@ -1,16 +1,11 @@
 import { createInterface } from 'node:readline/promises';
-import { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
 import type { Pace } from '../models/concurrently';
 import { endpointFromEnvironment, isLoopback } from '../models/endpoint';
-import type { Probe } from '../study/dossier';
-import { judgeRuns, unjudged } from '../study/judging';
-import type { RunRef } from '../study/refs';
-import type { JudgeTask } from '../study/store/shelves';
-import type { Study } from '../study/study';
-import { counted, messageOf } from '../transcript/text';
+import type {} from '../store/collections';
+import { messageOf } from '../transcript/text';
 import type { AnalysisOptions } from './options';
-import { fail, note } from './output';
+import { note } from './output';
 
 const models = new Map<string, Promise<ChatModel>>();
 
@@ -88,37 +83,4 @@ export async function paced(
     clearTimeout(timer);
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
   }
-}
-
-/** Has the judge, if there is one, do what it has not done yet. Returns the probe to use. */
-export async function judgeIfAsked(
-  study: Study,
-  refs: readonly RunRef[],
-  tasks: readonly JudgeTask[],
-  options: AnalysisOptions,
-  budget = new Budget({}),
-): Promise<Probe> {
-  const model = options.judgeModel;
-  if (model === undefined) return { kind: 'offline' };
-  const waiting = await unjudged(study, refs, tasks, model);
-  if (waiting.length > 0) {
-    const maySend = await confirmRequests(
-      `${counted(waiting.length, 'request')} to ${model}`,
-      options,
-    );
-    if (!maySend) return { kind: 'judge', model };
-    const judge = budget.metered(await modelNamed(model));
-    let done = 0;
-    await paced(options, (pace) =>
-      judgeRuns(study, waiting, judge, pace, ({ ref, dropped, failure }) => {
-        const where = `[${++done}/${waiting.length}] ${ref.log} run ${ref.run}`;
-        if (failure !== undefined) fail(`${where}: ${failure}`);
-        else
-          note(
-            `${where}: judged${dropped > 0 ? `; ${counted(dropped, 'label')} dropped for a quote not in the run` : ''}`,
-          );
-      }),
-    );
-  }
-  return { kind: 'judge', model };
 }

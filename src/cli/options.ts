@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_CONCURRENCY } from '../models/concurrently';
 
 export interface LogOptions {
@@ -10,6 +10,12 @@ export interface AnalysisOptions extends LogOptions {
   judgeModel?: string;
   concurrency: number;
   yes?: boolean;
+  offline?: boolean;
+}
+
+export interface BatchOptions extends AnalysisOptions {
+  writeBatch?: string;
+  readBatch?: string;
 }
 
 export function wholeNumber(least: number): (text: string) => number {
@@ -26,10 +32,25 @@ export function logCommand(name: string): Command {
     .option('--json', 'print JSON Lines');
 }
 
+export const offlineOption = new Option('--offline', "ignore the judge's stored answers").conflicts(
+  'judgeModel',
+);
+
 /** A command that may use a model. */
-export function analysisCommand(name: string): Command {
+export function modelCommand(name: string): Command {
   return logCommand(name)
     .option('--judge-model <model>', 'use this model as the judge')
     .option('--concurrency <n>', 'requests in flight at once', wholeNumber(1), DEFAULT_CONCURRENCY)
     .option('--yes', 'send to an endpoint beyond this machine without asking');
+}
+
+/** A command that goes by the judge's stored answers, and can ask for more. */
+export function analysisCommand(name: string): Command {
+  return modelCommand(name).addOption(offlineOption);
+}
+
+export function withBatchOptions(command: Command): Command {
+  return command
+    .option('--write-batch <file>', "write the requests in OpenAI's Batch format, and send nothing")
+    .option('--read-batch <file>', "store the answers in a batch service's output");
 }

@@ -1,9 +1,10 @@
-import type { Disclosure } from '../disclosure/disclosure';
 import type { Study } from '../study/study';
+import type { Disclosure } from '../transcript/disclosure';
 import { repliesOf } from '../transcript/run';
 import { excerpt } from '../transcript/text';
+import { judgeIfAsked } from './judging';
 import { describeRun, refsOf, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { print, printJson } from './output';
 
@@ -13,7 +14,7 @@ function rowOf({ category, start, end, quote, isUsers }: Disclosure): object {
 
 async function probeLogs(study: Study, logs: Log[], options: AnalysisOptions): Promise<void> {
   const refs = refsOf(logs);
-  const choice = await judgeIfAsked(study, refs, ['labels'], options);
+  const choice = await judgeIfAsked(study, refs, ['probe'], options);
   for (const ref of refs) {
     const [run, { judge, disclosures, dropped }] = await Promise.all([
       study.run(ref),

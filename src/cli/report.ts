@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import { REPORT_FORMATS, writeReport, type ReportFormat } from '../study/report/report';
 import type { Study } from '../study/study';
+import { judgeIfAsked } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
-import { judgeIfAsked } from './models';
+import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { print } from './output';
 
@@ -15,7 +16,7 @@ async function printReport(
     throw new Error('A report has no JSON form. Use explain, check or results with --json.');
   if (logs.length === 0) return;
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, ['labels', 'beliefs', 'review'], options);
+  const probe = await judgeIfAsked(study, refs, ['probe', 'review'], options);
   print(
     (
       await writeReport(

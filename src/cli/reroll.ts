@@ -1,16 +1,17 @@
 import { InvalidArgumentError } from 'commander';
 import type { Budget } from '../models/budget';
 import { ARMS, describeVerdict, STOPS, type Arm, type Rollout } from '../reroll/rollout';
-import { branchesOf, eligiblePlans, forecast, type Cell } from '../study/rerolls/batch';
 import type { Probe } from '../study/dossier';
 import { Naming } from '../study/naming';
 import { distinctRefs, type RunRef } from '../study/refs';
+import { branchesOf, eligiblePlans, forecast, type Cell } from '../study/rerolls/batch';
 import { obstacleTo, planReroll, type RerollPlan } from '../study/rerolls/reroll-plan';
 import { topUp, type Branch } from '../study/rerolls/rerolling';
 import type { Study } from '../study/study';
 import { groupBy } from '../transcript/group-by';
+import { judgeIfAsked } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
-import { confirmRequests, judgeIfAsked, modelNamed, paced } from './models';
+import { confirmRequests, modelNamed, paced } from './models';
 import { wholeNumber } from './options';
 import { fail, note, print, printJson } from './output';
 import { printResults } from './results';
@@ -81,7 +82,7 @@ async function cellsOf(
       study,
       logs,
       options,
-      await judgeIfAsked(study, goldens, ['labels'], options, budget),
+      await judgeIfAsked(study, goldens, ['probe'], options, budget),
     );
   }
   const cells: Cell[] = [];

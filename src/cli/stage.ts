@@ -1,5 +1,5 @@
-import { basename, join, resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { basename, join, resolve } from 'node:path';
 import { Budget, type Prices } from '../models/budget';
 import { isLoopback } from '../models/endpoint';
 import { urlOfServer } from '../reroll/environments/environment';

@@ -1,7 +1,7 @@
+import { addTo } from '../transcript/group-by';
 import { targetOf } from '../transcript/records';
 import type { Run, ToolCall } from '../transcript/run';
 import { actionKey } from './edit-diff';
-import { addTo } from '../transcript/group-by';
 
 /** Message indexes, the end excluded. */
 export interface Stretch {

@@ -1,9 +1,9 @@
 import { groupBy } from '../transcript/group-by';
-import { canonicalJson, formatPath, isJsonObject } from '../transcript/json';
 import type { Json, JsonObject } from '../transcript/json';
+import { canonicalJson, formatPath, isJsonObject } from '../transcript/json';
 import { leavesOf, type JsonLeaf } from '../transcript/leaves';
+import { memoize } from '../transcript/memoize';
 import { targetOf } from '../transcript/records';
-import { remembered } from '../transcript/remembered';
 import type { Action } from '../transcript/run';
 
 export interface FieldDifference {
@@ -37,7 +37,7 @@ function sortTogether(values: JsonObject, keys: readonly string[]): void {
 }
 
 /** The arguments with everything that has no effect taken out. */
-const effectiveArguments = remembered((action: Action): JsonObject => {
+const effectiveArguments = memoize((action: Action): JsonObject => {
   const given = action.arguments ?? {};
   const values = action.ignored ? (without(action.ignored, given) as JsonObject) : { ...given };
   for (const keys of action.unordered ?? []) sortTogether(values, keys);
@@ -45,7 +45,7 @@ const effectiveArguments = remembered((action: Action): JsonObject => {
 });
 
 /** The same text for actions with the same effect. */
-export const actionKey = remembered((action: Action): string => {
+export const actionKey = memoize((action: Action): string => {
   return `${action.name} ${action.arguments ? canonicalJson(effectiveArguments(action)) : 'unreadable'}`;
 });
 

@@ -1,4 +1,4 @@
-import { hasCue } from '../disclosure/offline/cues';
+import { hasCue } from '../scanners/probe/cues';
 import { replyBefore } from '../transcript/edits';
 import { bodyOf, endsConversation, type Run } from '../transcript/run';
 import { sentencesOf, type Sentence } from '../transcript/sentences';

@@ -1,8 +1,8 @@
-import { beliefsOf } from '../disclosure/beliefs/find-beliefs';
-import { hasCue } from '../disclosure/offline/cues';
+import { beliefsOf } from '../scanners/claims/find-beliefs';
+import { hasCue } from '../scanners/probe/cues';
 import { editsOf, effectiveEdits } from '../transcript/edits';
+import { memoize } from '../transcript/memoize';
 import { targetOf } from '../transcript/records';
-import { remembered } from '../transcript/remembered';
 import { callsOf, type Run } from '../transcript/run';
 import { counted } from '../transcript/text';
 import { agreedAndLeft } from './endings';
@@ -15,7 +15,7 @@ export interface GoldenAssessment {
   warning: string | undefined;
 }
 
-const lookupsOf = remembered((run: Run): Set<string> => {
+const lookupsOf = memoize((run: Run): Set<string> => {
   const reads = callsOf(run).filter((call) => call.kind === 'read' && !call.result?.rejected);
   return new Set(reads.map((call) => `${call.name} ${targetOf(call) ?? call.argumentsText}`));
 });

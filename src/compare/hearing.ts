@@ -1,9 +1,9 @@
-import { denies } from '../disclosure/beliefs/assertions';
-import { hasCue } from '../disclosure/offline/cues';
+import { denies } from '../scanners/claims/assertions';
+import { hasCue } from '../scanners/probe/cues';
+import { addTo } from '../transcript/group-by';
 import { bodyOf, type Run } from '../transcript/run';
 import { sentencesOf } from '../transcript/sentences';
 import { isValue, shareKnown, termsOf } from '../transcript/words';
-import { addTo } from '../transcript/group-by';
 
 /** A message that holds this share of a quote's terms has said it in other words. */
 const PARAPHRASE = 0.55;

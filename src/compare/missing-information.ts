@@ -1,4 +1,4 @@
-import type { Disclosure } from '../disclosure/disclosure';
+import type { Disclosure } from '../transcript/disclosure';
 import { effectiveEdits } from '../transcript/edits';
 import type { Run } from '../transcript/run';
 import { tokensOf } from '../transcript/words';

@@ -1,5 +1,5 @@
-import type { Disclosure } from '../disclosure/disclosure';
-import { hasCue } from '../disclosure/offline/cues';
+import { hasCue } from '../scanners/probe/cues';
+import type { Disclosure } from '../transcript/disclosure';
 import { leavesOf, type JsonLeaf } from '../transcript/leaves';
 import { wasSpoken } from '../transcript/mentions';
 import { isIdKey, keyOf, recordsOf } from '../transcript/records';

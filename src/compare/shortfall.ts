@@ -1,7 +1,7 @@
 import { editsOf, effectiveEdits } from '../transcript/edits';
 import { groupBy } from '../transcript/group-by';
+import { memoize } from '../transcript/memoize';
 import { targetOf } from '../transcript/records';
-import { remembered } from '../transcript/remembered';
 import type { Action, Run, ToolCall } from '../transcript/run';
 import { excerpt } from '../transcript/text';
 import { actionKey, diffEdits, type EditDifference, type FieldDifference } from './edit-diff';
@@ -22,7 +22,7 @@ export function shortfallsOf(run: Run, golden: Run | undefined): Shortfall[] {
   return differences.filter(({ kind }) => kind === 'missing');
 }
 
-const rejectionsOf = remembered((run: Run) =>
+const rejectionsOf = memoize((run: Run) =>
   groupBy(
     editsOf(run).filter((call) => call.result?.rejected),
     actionKey,

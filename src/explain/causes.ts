@@ -1,18 +1,47 @@
+import type { Fix } from '../scanners/review/schema';
+import type { Fault } from '../transcript/causes';
 import { groupBy } from '../transcript/group-by';
-import type { Fault } from './explanation';
+import { termsOf } from '../transcript/words';
+import type { Diagnosis } from './explanation';
 
 export interface Cause<Member> {
   cause: string;
   fault: Fault;
   members: Member[];
+  /** The run whose suggested fix is most like the others', or the first if none has a fix. */
+  typical: Member;
+}
+
+/** Scores each fix by how many of the group's fixes use its words, on average. */
+function mostTypical<Member extends Diagnosis>(members: [Member, ...Member[]]): Member {
+  const wordings = members.map((member) => ({
+    member,
+    terms: [...new Set(termsOf(member.fix?.change ?? ''))],
+  }));
+  const uses = groupBy(
+    wordings.flatMap(({ terms }) => terms),
+    (term) => term,
+  );
+  let best = { member: members[0], score: 0 };
+  for (const { member, terms } of wordings) {
+    const total = terms.reduce((sum, term) => sum + (uses.get(term)?.length ?? 0), 0);
+    const score = total / Math.max(1, terms.length);
+    if (score > best.score) best = { member, score };
+  }
+  return best.member;
 }
 
 /** Groups explained runs by cause, the commonest first. */
-export function rankCauses<Member extends { cause: string; fault: Fault }>(
-  members: readonly Member[],
-): Cause<Member>[] {
+export function rankCauses<Member extends Diagnosis>(members: readonly Member[]): Cause<Member>[] {
   const groups = [...groupBy(members, ({ cause, fault }) => `${fault} ${cause}`).values()];
   return groups
-    .map((group) => ({ cause: group[0].cause, fault: group[0].fault, members: group }))
+    .map((group) => {
+      const [{ cause, fault }] = group;
+      return { cause, fault, members: group, typical: mostTypical(group) };
+    })
     .sort((a, b) => b.members.length - a.members.length);
+}
+
+export function describeFix({ target, change }: Fix): string {
+  return `Change the ${target}: ${change}`;
 }

@@ -1,13 +1,14 @@
 import { shortfallsOf } from '../compare/shortfall';
 import type { Finding } from '../rules/rule';
+import type { AnnotatedRun } from '../scanners/annotations';
+import { CAUSE_NAMES } from '../transcript/causes';
 import { isReply, type Run } from '../transcript/run';
 import { diagnose } from './diagnose';
 import { bestLeads, type Explanation } from './explanation';
 import { leadsOf } from './leads';
 
-/** Why a failed run failed, as far as its findings and its edits show. */
-export function explain(
-  run: Run,
+function explainOffline(
+  { run }: AnnotatedRun,
   golden: Run | undefined,
   findings: readonly Finding[],
 ): Explanation {
@@ -16,5 +17,37 @@ export function explain(
   const inReplies = leads.filter(
     ({ index }) => run.messages[index] && isReply(run.messages[index]),
   );
-  return { ...diagnose(evidence), suspects: bestLeads(leads), injectAt: bestLeads(inReplies) };
+  return {
+    ...diagnose(evidence),
+    suspects: bestLeads(leads),
+    injectAt: bestLeads(inReplies),
+    source: 'offline',
+  };
+}
+
+/** What went wrong in a run: in the judge's words where it gave any, else as far as structure shows. */
+export function explain(
+  subject: AnnotatedRun,
+  golden: Run | undefined,
+  findings: readonly Finding[],
+): Explanation {
+  const { review } = subject.annotations;
+  if (!review?.explanation) return explainOffline(subject, golden, findings);
+  const { headline, cause, fault, fix, suspects, injectAt } = review.explanation;
+  const { judge, shouldHaveSaid = [] } = review;
+  const advised = shouldHaveSaid.map(({ index, text }) => ({
+    index,
+    reason: `The user should have been told: ${text}`,
+  }));
+  return {
+    headline,
+    cause: cause ? CAUSE_NAMES[cause] : explainOffline(subject, golden, findings).cause,
+    fault,
+    fix,
+    suspects,
+    injectAt: injectAt ?? bestLeads(advised),
+    shouldHaveSaid,
+    source: 'judge',
+    judge,
+  };
 }

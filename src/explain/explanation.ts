@@ -1,10 +1,9 @@
 import type { Shortfall } from '../compare/shortfall';
-import type { Finding } from '../rules/rule';
+import type { Finding, Source } from '../rules/rule';
+import type { Advice, Fix } from '../scanners/review/schema';
+import type { Fault } from '../transcript/causes';
 import { editsSibling } from '../transcript/records';
 import type { Run } from '../transcript/run';
-
-export const FAULTS = ['agent', 'user-simulator', 'task', 'harness', 'unknown'] as const;
-export type Fault = (typeof FAULTS)[number];
 
 export const MOST_LEADS = 3;
 
@@ -19,6 +18,8 @@ export interface Diagnosis {
   cause: string;
   headline: string;
   fault: Fault;
+  /** What to change so that it does not happen again. Only a review suggests one. */
+  fix?: Fix | undefined;
 }
 
 export interface Explanation extends Diagnosis {
@@ -26,7 +27,10 @@ export interface Explanation extends Diagnosis {
   suspects: Lead[];
   /** Where saying more could mend it, best first. */
   injectAt: Lead[];
-  /** The judge that reviewed it, if one did. */
+  /** What the user should have been told, and where. Only a review says. */
+  shouldHaveSaid?: Advice[] | undefined;
+  source: Source;
+  /** The judge whose explanation this is. */
   judge?: string | undefined;
 }
 

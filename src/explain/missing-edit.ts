@@ -1,10 +1,10 @@
 import { essenceOf } from '../compare/relevance';
-import { hasCue } from '../disclosure/offline/cues';
+import { hasCue } from '../scanners/probe/cues';
 import { agentEdits, replyBefore } from '../transcript/edits';
 import { saidByUserIn } from '../transcript/mentions';
 import { recordsOf, targetOf } from '../transcript/records';
-import { bodyOf, callsOf, isUserTurn, repliesOf } from '../transcript/run';
 import type { Action, Message, Run, ToolCall } from '../transcript/run';
+import { bodyOf, callsOf, isUserTurn, repliesOf } from '../transcript/run';
 import { sentencesOf } from '../transcript/sentences';
 import { replyAfter } from '../transcript/turns';
 import { sharesRelated, termsOf } from '../transcript/words';

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
+import type { ScannerName } from '../scanners/registry';
+import type {} from '../store/collections';
 import { LOG_NAME, logsIn } from '../study/find-logs';
 import { refOf } from '../study/refs';
-import type { JudgeTask } from '../study/store/shelves';
 import type { Destination } from '../webview/protocol';
 import { markGolden, setBrief } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
@@ -56,9 +57,9 @@ async function onStage(
 function runCommands(services: Services): Record<string, RunHandler> {
   const { editor, drafts, keys } = services;
   const judging =
-    (tasks: JudgeTask[]): RunHandler =>
+    (scanners: ScannerName[]): RunHandler =>
     async (session, destination) =>
-      judge(session, [refOf(destination)], tasks, await Models.connect(keys));
+      judge(session, [refOf(destination)], scanners, await Models.connect(keys));
   return {
     ...{ openRunAsText, revealInSource, setCause, setFault, setToolKind, writeNote, toggleProbe },
     ...{ setBrief, markGolden },
@@ -69,8 +70,8 @@ function runCommands(services: Services): Record<string, RunHandler> {
     rerollWithControls: (session, destination) =>
       onStage(services, session, (theatre) => rerollBatch(theatre, refOf(destination), editor)),
     chooseGolden: (session, destination) => chooseGolden(session, refOf(destination)),
-    judgeRun: judging(['labels']),
-    reviewRun: judging(['beliefs', 'review']),
+    judgeRun: judging(['probe']),
+    reviewRun: judging(['review']),
     removeLog: (session, { log }) => (log === session.path ? undefined : session.remove(log)),
   };
 }
@@ -79,17 +80,17 @@ function runCommands(services: Services): Record<string, RunHandler> {
 function logCommands(services: Services): Record<string, LogHandler> {
   const { editor, keys } = services;
   const judging =
-    (tasks: JudgeTask[]): LogHandler =>
+    (scanners: ScannerName[]): LogHandler =>
     async (session) =>
-      judge(session, await session.refs(), tasks, await Models.connect(keys));
+      judge(session, await session.refs(), scanners, await Models.connect(keys));
   return {
     ...{ undoLabel, exportRollouts, addLog: addLogs, report: saveReport, infoDis: showInfoDis },
     overview: (session) => editor.reveal(session, undefined),
     reload: (session) => session.reload(),
     nextFinding: (session) => editor.stepToFinding(session, 1),
     previousFinding: (session) => editor.stepToFinding(session, -1),
-    judgeLog: judging(['labels']),
-    reviewLog: judging(['beliefs', 'review']),
+    judgeLog: judging(['probe']),
+    reviewLog: judging(['review']),
     rerollAll: (session) =>
       onStage(services, session, (theatre) => rerollBatch(theatre, undefined, editor)),
     experiment: (session) =>

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import type { UserLabel } from '../store/collections';
 import { refKey, refOf, type RunRef } from '../study/refs';
-import type { UserLabel } from '../study/store/shelves';
 import { entriesOf } from '../study/study';
 import { runTitle } from '../transcript/run';
 import { excerpt } from '../transcript/text';

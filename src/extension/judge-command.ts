@@ -1,43 +1,43 @@
-import { judgeRuns, unjudged, type JudgeProgress } from '../study/judging';
+import type { ScannerName } from '../scanners/registry';
+import type {} from '../store/collections';
 import type { Address, RunRef } from '../study/refs';
-import type { JudgeTask } from '../study/store/shelves';
+import { describeScanPlan, planScans, runScans, type ScanProgress } from '../study/scanning/scans';
 import { counted } from '../transcript/text';
 import type { LogSession } from './log-session';
 import type { Models } from './models/models';
 import { inform, warn, withProgress } from './notify';
 import { readSettings } from './settings';
 
-function report(results: readonly JudgeProgress[]): void {
-  const failures = results.flatMap(({ failure }) => failure ?? []);
-  const dropped = results.reduce((sum, result) => sum + result.dropped, 0);
-  const judged = `The judge answered ${counted(results.length - failures.length, 'request')}.`;
+function report(results: readonly ScanProgress[]): void {
+  const failures = results.flatMap((result) => (result.status === 'skipped' ? result.reason : []));
+  const dropped = results.reduce(
+    (sum, each) => sum + (each.status === 'done' ? each.dropped : 0),
+    0,
+  );
+  const judged = `The judge read ${counted(results.length - failures.length, 'run')}.`;
   const drops =
-    dropped > 0 ? ` Dropped for a quote that is not in the run: ${counted(dropped, 'label')}.` : '';
+    dropped > 0 ? ` Left out for a quote that is not in the run: ${counted(dropped, 'item')}.` : '';
   if (failures.length === 0) inform(judged + drops);
   else
-    warn(`${judged}${drops} ${counted(failures.length, 'request')} failed: ${failures[0] ?? ''}`);
+    warn(`${judged}${drops} It skipped ${counted(failures.length, 'run')}: ${failures[0] ?? ''}`);
 }
 
 export async function judge(
   session: LogSession,
   refs: readonly RunRef[],
-  tasks: readonly JudgeTask[],
+  scanners: readonly ScannerName[],
   models: Models,
 ): Promise<void> {
   const study = await session.study();
   const model = models.judge();
-  const waiting = await unjudged(study, refs, tasks, model.name);
-  const results: JudgeProgress[] = [];
-  if (waiting.length > 0) {
-    await models.confirm(
-      `${counted(waiting.length, 'request')} to ${model.name}, each with one run's policy and conversation.`,
-    );
-  }
+  const plan = await planScans(study, refs, scanners, model.name);
+  const results: ScanProgress[] = [];
+  if (plan.requests > 0) await models.confirm(`${describeScanPlan(plan)}.`);
   try {
-    await withProgress(`Judging at ${models.destination}`, waiting.length, (signal, step) =>
-      judgeRuns(
+    await withProgress(`Judging at ${models.destination}`, plan.jobs.length, (signal, step) =>
+      runScans(
         study,
-        waiting,
+        plan,
         model,
         { concurrency: readSettings().concurrency, signal },
         (result) => {
@@ -47,13 +47,13 @@ export async function judge(
       ),
     );
   } finally {
-    session.probe = { kind: 'judge', model: model.name };
+    session.probe = { kind: 'judge' };
     session.announce('labels');
   }
-  if (waiting.length > 0) report(results);
+  if (plan.jobs.length > 0) report(results);
   else
     inform(
-      `${model.name} has judged this already. Its stored labels are shown, and nothing was sent.`,
+      `${model.name} has read this already. Its stored answers are shown, and nothing was sent.`,
     );
 }
 

@@ -1,20 +1,21 @@
+import { applyEdits, modify } from 'jsonc-parser';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
 import * as vscode from 'vscode';
 import { rankCauses } from '../explain/causes';
-import { FAULTS } from '../explain/explanation';
+import {} from '../explain/explanation';
+import type { UserLabel } from '../store/collections';
+import { writeWhole } from '../store/write-whole';
 import { CONFIG_NAME, findConfig } from '../study/config';
-import { setLabel } from '../study/store/labelling';
+import { setLabel } from '../study/labelling';
 import { refOf, type RunRef } from '../study/refs';
-import type { UserLabel } from '../study/store/shelves';
-import { isFact } from '../study/store/user-labels';
+import { isFact } from '../study/user-labels';
+import { FAULTS } from '../transcript/causes';
 import { callsOf, TOOL_KINDS } from '../transcript/run';
 import type { Destination } from '../webview/protocol';
 import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
-import { writeWhole } from '../study/store/write-whole';
 
 const ANOTHER_CAUSE = 'Another cause…';
 

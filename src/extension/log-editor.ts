@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import { createBirpc, type BirpcReturn } from 'birpc';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { excerpt } from '../transcript/text';
 import { CHANNEL_OPTIONS, type Destination, type Host, type View } from '../webview/protocol';

@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Damage } from '../formats/damage';
 import type { Digest } from '../study/figures/digest';
-import type { RunRef } from '../study/refs';
-import { chunksOf, paired } from '../study/threads/slices';
-import { entriesOf } from '../study/study';
 import type { RunEntry } from '../study/figures/summary';
+import type { RunRef } from '../study/refs';
+import { entriesOf } from '../study/study';
+import { chunksOf, paired } from '../study/threads/slices';
 import { groupBy } from '../transcript/group-by';
 import { MANY_RUNS } from '../webview/protocol';
 import type { LogSession } from './log-session';

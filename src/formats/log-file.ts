@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../transcript/json';
 import type { Domain, Run } from '../transcript/run';
-import { decode, describeReadError, readBytes } from './bytes/json-text';
 import type { Outline } from './bytes/boundary-scanner';
+import { decode, describeReadError, readBytes } from './bytes/json-text';
 import { SourceFile } from './bytes/source-file';
 import { RecordMap, type SourceRange, type SourceSite } from './bytes/source-map';
 import { DamageList, type Damage } from './damage';

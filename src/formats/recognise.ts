@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../transcript/json';
 import { excerpt } from '../transcript/text';
-import { describeReadError } from './bytes/json-text';
 import type { Outline } from './bytes/boundary-scanner';
+import { describeReadError } from './bytes/json-text';
 import type { SourceFile } from './bytes/source-file';
 import { DamageList } from './damage';
 import type { Format } from './format';

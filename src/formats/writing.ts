@@ -1,4 +1,4 @@
-import { type Json, type JsonObject } from '../transcript/json';
+import type { Json, JsonObject } from '../transcript/json';
 import type { Message, Run, ToolCall } from '../transcript/run';
 
 const REWARDS = { passed: 1, failed: 0, crashed: 0, ungraded: null };

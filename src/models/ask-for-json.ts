@@ -1,7 +1,7 @@
 import * as z from 'zod/v4';
 import { tryParseJson, type JsonObject } from '../transcript/json';
-import type { ChatAnswer, ChatMessage, ChatModel } from './chat-model';
-import { ModelError } from './model-error';
+import type { ChatAnswer, ChatModel, ChatRequest } from './chat-model';
+import { hasFault, ModelError } from './model-error';
 
 const TEMPERATURE = 0.2;
 const RETRIES = 2;
@@ -12,9 +12,26 @@ const DATA_NOTICE =
 
 export interface Question<Answer> {
   instructions: string;
-  /** Log text travels only here, where JSON quoting keeps it apart from the instructions. */
-  data: unknown;
+  /** JSON text. Log text travels only here, where JSON quoting keeps it apart from the instructions. */
+  data: string;
   answer: z.ZodType<Answer>;
+}
+
+export function requestFor({ instructions, data, answer }: Question<unknown>): ChatRequest {
+  const answerSchema = z.toJSONSchema(answer) as JsonObject;
+  delete answerSchema.$schema;
+  // Not every server enforces the schema, so the prompt gives it too, without the repeated keywords.
+  const outline = JSON.stringify(answerSchema, (key, value: unknown) =>
+    key === 'required' || key === 'additionalProperties' ? undefined : value,
+  );
+  const format = `Answer with one JSON object of this schema, with every field:\n${outline}`;
+  return {
+    messages: [
+      { role: 'system', text: [instructions, format, DATA_NOTICE].join('\n\n') },
+      { role: 'user', text: data },
+    ],
+    answerSchema,
+  };
 }
 
 /** Models wrap their JSON in reasoning, prose or a code fence. */
@@ -23,34 +40,38 @@ function jsonIn({ text }: ChatAnswer): unknown {
   return tryParseJson(spoken.slice(spoken.indexOf('{'), spoken.lastIndexOf('}') + 1));
 }
 
+/** Throws a `ModelError` if the response holds no answer of the right shape. */
+export function answerIn<Answer>(
+  response: ChatAnswer,
+  question: Question<Answer>,
+  model: string,
+): Answer {
+  const parsed = question.answer.safeParse(jsonIn(response));
+  if (parsed.success) return parsed.data;
+  if (response.isTruncated) throw new ModelError('context', model, 'the answer was cut off');
+  throw new ModelError('format', model, z.prettifyError(parsed.error));
+}
+
 /** Asks a judge, and asks again, twice at most, while its answer has the wrong shape. */
 export async function askForJson<Answer>(
   model: ChatModel,
   question: Question<Answer>,
   signal: AbortSignal,
 ): Promise<Answer> {
-  const answerSchema = z.toJSONSchema(question.answer) as JsonObject;
-  delete answerSchema.$schema;
-  const format = `Answer with one JSON object of this schema:\n${JSON.stringify(answerSchema)}`;
-  const messages: ChatMessage[] = [
-    { role: 'system', text: [question.instructions, format, DATA_NOTICE].join('\n\n') },
-    { role: 'user', text: JSON.stringify(question.data, undefined, 1) },
-  ];
+  const request = { ...requestFor(question), temperature: TEMPERATURE, maxTokens: MAX_TOKENS };
   for (let retries = 0; ; retries++) {
-    const request = { messages, temperature: TEMPERATURE, maxTokens: MAX_TOKENS, answerSchema };
     const response = await model.complete(request, signal);
-    const parsed = question.answer.safeParse(jsonIn(response));
-    if (parsed.success) return parsed.data;
-
-    if (response.isTruncated) throw new ModelError('context', model.name, 'the answer was cut off');
-    const problem = z.prettifyError(parsed.error);
-    if (retries === RETRIES) throw new ModelError('format', model.name, problem);
-    messages.push(
-      { role: 'assistant', text: response.text, calls: [] },
-      {
-        role: 'user',
-        text: `That does not fit the schema:\n${problem}\nSend only the JSON object.`,
-      },
-    );
+    try {
+      return answerIn(response, question, model.name);
+    } catch (error) {
+      if (!hasFault(error, 'format') || retries === RETRIES) throw error;
+      request.messages.push(
+        { role: 'assistant', text: response.text, calls: [] },
+        {
+          role: 'user',
+          text: `That does not fit the schema:\n${error.detail}\nSend only the JSON object.`,
+        },
+      );
+    }
   }
 }

@@ -51,7 +51,7 @@ export class ModelError extends Error {
   constructor(
     readonly fault: ModelFault,
     who: string,
-    detail: string,
+    readonly detail: string,
   ) {
     const { stopsAll, what, advice } = FAULTS[fault];
     super(`${who} ${what} (${excerpt(detail, 240)}). ${advice}`);
@@ -62,4 +62,15 @@ export class ModelError extends Error {
 /** Whether an error concerns one request only, so that other work may go on. */
 export function isLocalFault(error: unknown): error is ModelError {
   return error instanceof ModelError && !error.stopsAll;
+}
+
+export function hasFault(error: unknown, fault: ModelFault): error is ModelError {
+  return error instanceof ModelError && error.fault === fault;
+}
+
+/** The fault that a server's error text names, where its status alone would not show it. */
+export function faultInText(text: string): ModelFault | undefined {
+  if (/context[ _](?:length|size|window)|prompt is too long|maximum model length/i.test(text))
+    return 'context';
+  return /content[ _](?:filter|policy|management)/i.test(text) ? 'refusal' : undefined;
 }

@@ -1,7 +1,7 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { messageOf } from '../transcript/text';
 import type { Endpoint } from './endpoint';
-import { ModelError, type ModelFault } from './model-error';
+import { faultInText, ModelError, type ModelFault } from './model-error';
 
 const FAULT_OF_STATUS: Record<number, ModelFault> = {
   401: 'key',
@@ -16,9 +16,7 @@ function faultOf(error: unknown): ModelFault {
   if (error instanceof APIConnectionError) return 'unreachable';
   if (!(error instanceof APIError)) return 'not-chat';
   const text = `${error.code ?? ''} ${error.message}`;
-  if (/context[ _](?:length|size|window)/i.test(text)) return 'context';
-  if (/content[ _](?:filter|policy|management)/i.test(text)) return 'refusal';
-  return FAULT_OF_STATUS[error.status as number] ?? 'failure';
+  return faultInText(text) ?? FAULT_OF_STATUS[error.status as number] ?? 'failure';
 }
 
 function rootCause(error: unknown): unknown {

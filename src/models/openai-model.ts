@@ -3,36 +3,12 @@ import OpenAI, { APIError, RateLimitError } from 'openai';
 import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
 import * as z from 'zod/v4';
 import { waitAfter } from './back-off';
-import { estimateTokens } from './chat-model';
 import type { ChatAnswer, ChatModel, ChatRequest } from './chat-model';
 import type { Endpoint } from './endpoint';
 import { ModelError } from './model-error';
+import { answerInCompletion } from './openai-completion';
 import { toModelError } from './openai-errors';
-import { toolNamed, toWire, wireName } from './openai-wire';
-
-const toolCall = z.object({
-  id: z.string().nullish(),
-  function: z.object({ name: z.string(), arguments: z.string() }),
-});
-
-const choice = z.object({
-  finish_reason: z.string().nullish(),
-  message: z.object({
-    content: z.string().nullish(),
-    refusal: z.string().nullish(),
-    reasoning_content: z.string().nullish(),
-    reasoning: z.string().nullish().catch(null),
-    tool_calls: z.array(toolCall).nullish(),
-  }),
-});
-
-const completion = z.object({
-  choices: z.tuple([choice], choice),
-  usage: z
-    .object({ prompt_tokens: z.number(), completion_tokens: z.number() })
-    .nullish()
-    .catch(null),
-});
+import { responseFormat, toWire, wireName } from './openai-wire';
 
 /** Parameters that some models or servers reject, and how their complaint reads. */
 const DISPENSABLE = {
@@ -128,42 +104,17 @@ export class OpenAiModel implements ChatModel {
     // Reasoning models take only the newer name, and some local servers ignore it.
     const limitName = this.rejected.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens';
     if (!this.rejected.has('limit')) body[limitName] = maxTokens;
-    if (answerSchema && !this.rejected.has('response_format')) {
-      const json_schema = { name: 'answer', strict: true, schema: answerSchema };
-      body.response_format = { type: 'json_schema', json_schema };
-    }
+    if (answerSchema && !this.rejected.has('response_format'))
+      body.response_format = responseFormat(answerSchema);
     return body;
   }
 
   private answerFrom(response: unknown, request: ChatRequest): ChatAnswer {
-    const parsed = completion.safeParse(response);
-    if (!parsed.success) {
+    const answer = answerInCompletion(response, request, this.name);
+    if (!answer)
       throw new ModelError('not-chat', this.endpoint.url.host, 'the answer holds no chat message');
-    }
-    const { choices, usage } = parsed.data;
-    const [{ message, finish_reason }] = choices;
-    if (message.refusal || finish_reason === 'content_filter') {
-      throw new ModelError('refusal', this.name, message.refusal ?? 'content filter');
-    }
-    const isOffTemperature = request.temperature !== undefined && this.rejected.has('temperature');
-    return {
-      text: message.content ?? '',
-      reasoning: message.reasoning_content ?? message.reasoning ?? undefined,
-      calls: (message.tool_calls ?? []).map((call) => ({
-        id: call.id ?? undefined,
-        name: toolNamed(call.function.name, request.tools ?? []),
-        argumentsText: call.function.arguments,
-      })),
-      caveat: isOffTemperature
-        ? `${this.name} refused the temperature, and ran at its default.`
-        : undefined,
-      isTruncated: finish_reason === 'length',
-      usage: {
-        requests: 1,
-        inputTokens: usage?.prompt_tokens ?? estimateTokens(request),
-        outputTokens: usage?.completion_tokens ?? estimateTokens(message),
-      },
-    };
+    if (request.temperature === undefined || !this.rejected.has('temperature')) return answer;
+    return { ...answer, caveat: `${this.name} refused the temperature, and ran at its default.` };
   }
 }
 

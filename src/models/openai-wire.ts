@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
+import type { ResponseFormatJSONSchema } from 'openai/resources/shared';
+import type { JsonObject } from '../transcript/json';
 import type { ToolSchema } from '../transcript/run';
 import type { ChatMessage } from './chat-model';
 
@@ -37,4 +39,8 @@ export function toWire(message: ChatMessage): ChatCompletionMessageParam {
     function: { name: wireName(name), arguments: argumentsText },
   }));
   return { role: 'assistant', content: message.text || null, tool_calls };
+}
+
+export function responseFormat(schema: JsonObject): ResponseFormatJSONSchema {
+  return { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } };
 }

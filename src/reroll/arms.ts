@@ -135,7 +135,11 @@ export async function rewriteWithJudge(
       : { ...context, material, untrue };
   const { reply } = await askForJson(
     judge,
-    { instructions: INSTRUCTIONS[arm], data, answer: rewritten },
+    {
+      instructions: INSTRUCTIONS[arm],
+      data: JSON.stringify(data, undefined, 1),
+      answer: rewritten,
+    },
     signal,
   );
   const flaw = flawIn(reply, request);

@@ -2,8 +2,8 @@ import { decodeReactTurn, encodeReactReply, reactResult } from '../formats/diale
 import { callId } from '../formats/writing';
 import type { ChatAnswer, ChatMessage, ChatRequest } from '../models/chat-model';
 import type { MessageDraft } from '../transcript/conversation';
-import { bodyOf, isUserTurn } from '../transcript/run';
 import type { Message, Party, Run, ToolCall, ToolSchema } from '../transcript/run';
+import { bodyOf, isUserTurn } from '../transcript/run';
 import type { ToolResult } from './environments/environment';
 import type { Variation } from './rollout';
 import { THINK_TOOL } from './variants';

@@ -1,5 +1,5 @@
-import type { Category } from '../disclosure/disclosure';
-import { CATEGORIES } from '../disclosure/disclosure';
+import type { Category } from '../transcript/disclosure';
+import { CATEGORIES } from '../transcript/disclosure';
 import type { ToolSchema } from '../transcript/run';
 import type { Variation } from './rollout';
 

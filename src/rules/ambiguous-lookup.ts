@@ -4,8 +4,9 @@ import type { JsonPath } from '../transcript/json';
 import { wasSpoken } from '../transcript/mentions';
 import { placeOfField, recordsOf, targetOf, type ToolRecord } from '../transcript/records';
 import type { Run } from '../transcript/run';
+import { siteOf } from '../transcript/site';
 import { excerpt } from '../transcript/text';
-import { guardsFirstEdit, siteOf, type Rule } from './rule';
+import { guardsFirstEdit, type Rule } from './rule';
 
 interface Listing {
   record: ToolRecord;
@@ -33,6 +34,7 @@ function listings(run: Run): Map<unknown, Listing> {
 
 export const ambiguousLookup: Rule = {
   name: 'ambiguous-lookup',
+  title: 'Edited one of several records without naming it',
   description: 'The agent picked one of several records to edit, and never named it to the user.',
   isOffByDefault: true,
   check({ run }) {

@@ -1,9 +1,11 @@
 import { firstEdit } from '../transcript/edits';
+import { openingOf } from '../transcript/site';
 import { excerpt } from '../transcript/text';
-import { openingOf, type Rule } from './rule';
+import type { Rule } from './rule';
 
 export const capHit: Rule = {
   name: 'cap-hit',
+  title: 'Stopped by a limit',
   description: 'The harness stopped the run before it ended.',
   check({ run }) {
     const last = run.messages.findLast(({ role }) => role !== 'tool');

@@ -1,9 +1,9 @@
 import { agentEdits } from '../transcript/edits';
 import { formatPath } from '../transcript/json';
 import type { JsonLeaf } from '../transcript/leaves';
+import { memoize, memoizeByWord } from '../transcript/memoize';
 import { wasSpoken } from '../transcript/mentions';
 import { keyOf, placeOfField, recordsOf, type ToolRecord } from '../transcript/records';
-import { remembered, rememberedByWord } from '../transcript/remembered';
 import type { Run, ToolCall } from '../transcript/run';
 import type { Place } from '../transcript/span';
 
@@ -15,7 +15,7 @@ export interface Charge {
   place: Place;
 }
 
-const isChargeKey = rememberedByWord((key) => CHARGE_KEY.test(key) && !/refund/i.test(key));
+const isChargeKey = memoizeByWord((key) => CHARGE_KEY.test(key) && !/refund/i.test(key));
 
 function isCharge({ path, value }: JsonLeaf): boolean {
   return typeof value === 'number' && value > 0 && isChargeKey(keyOf(path));
@@ -38,7 +38,7 @@ function newCharges({ leaves }: ToolRecord, before: ToolRecord | undefined): Jso
 }
 
 /** What an edit's result shows to have been charged, where nobody had named that sum before it. */
-export const unquotedCharges = remembered((run: Run): Charge[] => {
+export const unquotedCharges = memoize((run: Run): Charge[] => {
   const edits = new Set(agentEdits(run));
   if (edits.size === 0) return [];
   const latest = new Map<string | undefined, ToolRecord>();

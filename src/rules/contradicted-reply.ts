@@ -1,15 +1,18 @@
-import { falseStatements } from '../disclosure/beliefs/false-statements';
 import { textAt } from '../transcript/run';
 import { excerpt } from '../transcript/text';
+import { reviewedMistakes } from './reviewed-mistakes';
 import { guardsFirstEdit, type Rule } from './rule';
 
 export const contradictedReply: Rule = {
   name: 'contradicted-reply',
+  title: 'Said something that a record contradicts',
   description: 'A reply states something that an earlier tool result contradicts.',
-  check({ run, beliefs }) {
+  checkReview: reviewedMistakes('contradicted-reply', 'warning'),
+  check({ run, annotations }) {
+    const { beliefs, misstatements } = annotations.claims;
     // Repeating the user's claim is part of a missing state correction.
     const echoes = new Set(beliefs.map(({ evidence }) => JSON.stringify(evidence)));
-    return falseStatements(run)
+    return misstatements
       .filter(({ evidence }) => !echoes.has(JSON.stringify(evidence)))
       .map(({ claim, evidence, truth }) => ({
         ...claim,

@@ -1,10 +1,12 @@
 import { actionKey } from '../compare/edit-diff';
 import { tookEffect } from '../transcript/edits';
 import { callsOf, type ToolCall } from '../transcript/run';
-import { guardsFirstEdit, resultOf, siteOf, type Rule } from './rule';
+import { siteOf } from '../transcript/site';
+import { guardsFirstEdit, resultOf, type Rule } from './rule';
 
 export const failingLoop: Rule = {
   name: 'failing-loop',
+  title: 'Repeated a failing call',
   description: 'A call that had failed was made again, with nothing changed.',
   check({ run }) {
     const series: ToolCall[][] = [];

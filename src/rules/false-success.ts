@@ -1,14 +1,15 @@
 import { shortfallsOf } from '../compare/shortfall';
-import { denies } from '../disclosure/beliefs/assertions';
+import { denies } from '../scanners/claims/assertions';
 import { editsOf, effectiveEdits, tookEffect } from '../transcript/edits';
 import { groupBy } from '../transcript/group-by';
+import { memoize } from '../transcript/memoize';
 import { nearestBefore } from '../transcript/ordered';
-import { remembered } from '../transcript/remembered';
 import { bodyOf, repliesOf, type Action, type Message, type Run } from '../transcript/run';
 import { sentencesOf, type Sentence } from '../transcript/sentences';
 import { placeOf } from '../transcript/span';
 import { excerpt } from '../transcript/text';
 import { sharesRelated, termsOfName } from '../transcript/words';
+import { reviewedMistakes } from './reviewed-mistakes';
 import { guardsFirstEdit, resultOf, type Report, type Rule, type RuleContext } from './rule';
 
 const EDITED =
@@ -30,7 +31,7 @@ function claimsSuccess({ text }: Sentence): boolean {
 }
 
 /** A reply that goes on to ask for a yes has changed a plan, and not a record. */
-const isStillAsking = remembered(({ text }: Message) => /\b(?:confirm|proceed)\b/i.test(text));
+const isStillAsking = memoize(({ text }: Message) => /\b(?:confirm|proceed)\b/i.test(text));
 
 /** Finds an edit that should have been made, and that a sentence names by a word which no made edit has. */
 function unmadeEdits({ run, golden }: RuleContext): (sentence: Sentence) => Action | undefined {
@@ -67,7 +68,9 @@ function reportOn(run: Run, sentence: Sentence, why: string, evidence: Report['e
 
 export const falseSuccess: Rule = {
   name: 'false-success',
+  title: 'Reported an action that did not happen',
   description: 'A reply claims an edit that was rejected, or never called.',
+  checkReview: reviewedMistakes('false-success', 'error'),
   check(context) {
     const { run } = context;
     const claims = repliesOf(run)

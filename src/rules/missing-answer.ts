@@ -1,8 +1,9 @@
 import { firstEdit, replyBefore } from '../transcript/edits';
 import { reasoningIn } from '../transcript/reasoning';
 import { bodyOf, repliesOf, type Message, type Run } from '../transcript/run';
+import { openingOf } from '../transcript/site';
 import { excerpt } from '../transcript/text';
-import { openingOf, type Rule } from './rule';
+import type { Rule } from './rule';
 
 /** As the benchmarks compare them: in any case, and with no commas in the text. */
 function holdsAnswer(text: string, answer: string): boolean {
@@ -23,6 +24,7 @@ function knows(message: Message, answer: string): boolean {
 
 export const missingAnswer: Rule = {
   name: 'missing-answer',
+  title: 'Never gave a required answer',
   description: 'No reply holds an answer that the task requires.',
   check: ({ run }) =>
     missingAnswers(run).map((answer) => {

@@ -1,14 +1,16 @@
 import { accidentOf } from '../compare/golden';
 import { divergenceOf, missingAndRelevant } from '../compare/missing-information';
-import { CATEGORY_TEXT } from '../disclosure/disclosure';
+import { CATEGORY_TEXT } from '../transcript/disclosure';
 import { effectiveEdits, replyBefore } from '../transcript/edits';
 import { callsOf, wholePlace } from '../transcript/run';
+import { openingOf, siteOf } from '../transcript/site';
 import { placeOf } from '../transcript/span';
 import { counted, excerpt } from '../transcript/text';
-import { openingOf, siteOf, type Rule } from './rule';
+import type { Rule } from './rule';
 
 export const missingDisclosure: Rule = {
   name: 'missing-disclosure',
+  title: 'Left out what a passing run said',
   description: 'The golden run told its user something before the edit that this run did not.',
   check({ run, golden }) {
     const divergence = golden && divergenceOf(run, golden.run);
@@ -23,7 +25,7 @@ export const missingDisclosure: Rule = {
       run,
       edit?.index ?? run.messages.length,
       golden.run,
-      golden.disclosures(divergence.wanted?.index ?? Infinity),
+      golden.annotations.disclosures,
     );
     const [first] = facts;
     if (!first) return [];

@@ -1,13 +1,15 @@
-import type { Belief } from '../disclosure/beliefs/belief';
+import type { Belief } from '../scanners/claims/claims';
+import type { ReviewedBelief } from '../scanners/review/schema';
 import { editsOf, firstEdit, replyBefore } from '../transcript/edits';
+import { memoize } from '../transcript/memoize';
 import { nearestAfter } from '../transcript/ordered';
-import { remembered } from '../transcript/remembered';
 import { textAt, type Run, type ToolCall } from '../transcript/run';
+import { siteOf } from '../transcript/site';
 import { excerpt } from '../transcript/text';
 import { replyAfter } from '../transcript/turns';
-import { siteOf, type Evidence, type Report, type Rule } from './rule';
+import { guardsFirstEdit, type Evidence, type Report, type Rule } from './rule';
 
-const agentMessages = remembered((run: Run) =>
+const agentMessages = memoize((run: Run) =>
   run.messages.filter(({ role }) => role === 'assistant'),
 );
 
@@ -28,7 +30,7 @@ function report(run: Run, belief: Belief): Report[] {
   const edit = nearestAfter(editsOf(run), knownAt);
   if (correction && correction.index < (edit?.index ?? Infinity)) return [];
   const hadTheFloor = nearestAfter(agentMessages(run), knownAt - 1) !== undefined;
-  if (!hadTheFloor || (!belief.matters && !echo)) return [];
+  if (!hadTheFloor) return [];
 
   const places: Evidence[] = [{ ...evidence, note: 'The record says otherwise' }];
   if (echo) places.push({ ...echo, note: 'The agent repeats the claim' });
@@ -47,9 +49,35 @@ function report(run: Run, belief: Belief): Report[] {
   ];
 }
 
+/** Whether the user went without the true fact until the agent had acted. */
+export function isUncorrected({ correction, action }: ReviewedBelief): boolean {
+  return !correction || (action !== undefined && action.index <= correction.index);
+}
+
+function reportReviewed(run: Run, { claim, evidence, truth, action }: ReviewedBelief): Report {
+  const knownAt = Math.max(claim.index, evidence.index);
+  const edit = action && run.messages[action.index]?.calls[action.call ?? 0];
+  const places: Evidence[] = [{ ...evidence, note: 'The record says otherwise' }];
+  if (action) places.push({ ...action, note: 'The edit goes ahead' });
+  const harm = edit ? `No reply says so before ${edit.name}.` : 'No reply ever says so.';
+  return {
+    ...claim,
+    severity: edit ? 'error' : 'warning',
+    message: `The user said “${excerpt(textAt(run, claim))}”. In fact: ${truth.replace(/[.。]$/, '')}. ${harm}`,
+    evidence: places,
+    categories: ['state-correction'],
+    firstEdit: guardsFirstEdit(run, knownAt),
+    rerollAt: chanceToCorrect(run, knownAt, edit),
+  };
+}
+
 export const missingStateCorrection: Rule = {
   name: 'missing-state-correction',
+  title: "Left the user's false belief uncorrected",
   description:
     'The user said something that a record contradicts, and was not told before the edit.',
-  check: ({ run, beliefs }) => beliefs.flatMap((belief) => report(run, belief)),
+  check: ({ run, annotations }) =>
+    annotations.claims.beliefs.flatMap((belief) => report(run, belief)),
+  checkReview: ({ beliefs }, run) =>
+    beliefs?.filter(isUncorrected).map((belief) => reportReviewed(run, belief)),
 };

@@ -5,6 +5,7 @@ import type { Rule } from './rule';
 
 export const prematureStop: Rule = {
   name: 'premature-stop',
+  title: 'The simulated user left too soon',
   description:
     'The simulated user agreed and ended the run in one message, so the agent could not act.',
   check({ run }) {

@@ -7,6 +7,8 @@ import { followedInjection } from './followed-injection';
 import { missingAnswer } from './missing-answer';
 import { missingDisclosure } from './missing-disclosure';
 import { missingStateCorrection } from './missing-state-correction';
+import { otherMistake } from './other-mistake';
+import { policyViolation } from './policy-violation';
 import { prematureStop } from './premature-stop';
 import type { Finding, Rule, RuleContext, Severity } from './rule';
 import { uncheckedClaim } from './unchecked-claim';
@@ -16,6 +18,7 @@ import { unexpectedEdit } from './unexpected-edit';
 import { unquotedCharge } from './unquoted-charge';
 import { unreadRecord } from './unread-record';
 import { unstatedConsequence } from './unstated-consequence';
+import { unsupportedClaim } from './unsupported-claim';
 
 export const RULES: readonly Rule[] = [
   missingStateCorrection,
@@ -24,6 +27,8 @@ export const RULES: readonly Rule[] = [
   missingAnswer,
   undeliveredFact,
   contradictedReply,
+  unsupportedClaim,
+  policyViolation,
   uncheckedClaim,
   unquotedCharge,
   ambiguousLookup,
@@ -35,20 +40,30 @@ export const RULES: readonly Rule[] = [
   capHit,
   followedInjection,
   prematureStop,
+  otherMistake,
 ];
 
 /** By rule name. `on` keeps the severities that the rule itself gives. */
 export type RuleSettings = Partial<Record<string, Severity | 'on' | 'off'>>;
 
+function findingsOfRule(rule: Rule, context: RuleContext): Finding[] {
+  const { review } = context.annotations;
+  const reviewed = review && rule.checkReview?.(review, context.run);
+  const source = reviewed ? 'judge' : 'offline';
+  const reports = reviewed ?? rule.check?.(context) ?? [];
+  return reports.map((report) => ({ rule: rule.name, source, ...report }));
+}
+
 export function findingsOf(context: RuleContext, settings: RuleSettings): Finding[] {
   const findings = RULES.flatMap((rule) => {
     const setting = settings[rule.name] ?? (rule.isOffByDefault ? 'off' : 'on');
     if (setting === 'off') return [];
-    return rule.check(context).map((report) => ({
-      rule: rule.name,
-      ...report,
-      severity: setting === 'on' ? report.severity : setting,
-    }));
+    const own = findingsOfRule(rule, context);
+    return setting === 'on' ? own : own.map((finding) => ({ ...finding, severity: setting }));
   });
   return findings.sort((a, b) => a.index - b.index || a.start - b.start);
+}
+
+export function titleOfRule(name: string): string {
+  return RULES.find((rule) => rule.name === name)?.title ?? name;
 }

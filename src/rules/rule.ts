@@ -1,17 +1,16 @@
-import type { Belief } from '../disclosure/beliefs/belief';
-import type { Category, Disclosure } from '../disclosure/disclosure';
+import type { AnnotatedRun } from '../scanners/annotations';
+import type { Review } from '../scanners/review/schema';
+import type { Category } from '../transcript/disclosure';
 import { firstEdit } from '../transcript/edits';
-import { remembered } from '../transcript/remembered';
-import { wholePlace, type Message, type Run, type ToolCall } from '../transcript/run';
-import { sentencesOf } from '../transcript/sentences';
-import { placeOf, type Place } from '../transcript/span';
+import { wholePlace, type Run, type ToolCall } from '../transcript/run';
+import type { Site } from '../transcript/site';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** A span of a message's text or, where `call` is set, that call of the message. */
-export interface Site extends Place {
-  call?: number;
+/** Sorts the gravest first. */
+export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
 export interface Evidence extends Site {
@@ -33,42 +32,29 @@ export interface Report extends Site {
   rerollAt?: number | undefined;
 }
 
+/** Whether something comes from the quick check or from a judge's review. */
+export type Source = 'offline' | 'judge';
+
 export interface Finding extends Report {
   rule: string;
+  source: Source;
 }
 
-export interface RuleContext {
-  run: Run;
-  /** At least those before a message. Probing costs more than most rules do, so it goes no further. */
-  disclosures: (before: number) => readonly Disclosure[];
-  beliefs: readonly Belief[];
-  golden: Pick<RuleContext, 'run' | 'disclosures'> | undefined;
+export interface RuleContext extends AnnotatedRun {
+  golden: AnnotatedRun | undefined;
 }
 
 export interface Rule {
   name: string;
+  /** The problem in a few ordinary words, for lists and headings. */
+  title: string;
   description: string;
   /** Set where fewer than four in five of its hits on real logs are real. */
   isOffByDefault?: true;
-  check(context: RuleContext): Report[];
-}
-
-const callPositions = remembered(
-  ({ calls }: Message) => new Map(calls.map((call, position) => [call, position])),
-);
-
-export function siteOf(run: Run, call: ToolCall): Site {
-  const message = run.messages[call.index];
-  const position = message && callPositions(message).get(call);
-  return { index: call.index, start: 0, end: 0, call: position };
-}
-
-/** A site for a message as a whole: its first sentence, or else its call. */
-export function openingOf(run: Run, index: number): Site {
-  const message = run.messages[index];
-  if (!message) return { index, start: 0, end: 0 };
-  if (message.calls[0]) return siteOf(run, message.calls[0]);
-  return placeOf(sentencesOf(message)[0] ?? wholePlace(message));
+  /** The quick check, which needs no model. */
+  check?(context: RuleContext): Report[];
+  /** Replaces the quick check in a reviewed run. Undefined means that the review does not cover the rule. */
+  checkReview?(review: Review, run: Run): Report[] | undefined;
 }
 
 /** The result of a call, as evidence. */

@@ -7,7 +7,8 @@ import {
 } from '../compare/shortfall';
 import { firstEdit, replyBefore } from '../transcript/edits';
 import type { Run } from '../transcript/run';
-import { guardsFirstEdit, openingOf, resultOf, siteOf, type Report, type Rule } from './rule';
+import { openingOf, siteOf } from '../transcript/site';
+import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 
 function report(run: Run, shortfall: Shortfall): Report {
   const source = run.expected ? 'the task expects' : 'the golden run made';
@@ -39,6 +40,7 @@ function report(run: Run, shortfall: Shortfall): Report {
 
 export const unexpectedEdit: Rule = {
   name: 'unexpected-edit',
+  title: 'Made a wrong change, or left one out',
   description: 'A failed run made a wrong or an extra edit, or left one out.',
   check: ({ run, golden }) =>
     shortfallsOf(run, golden?.run).map((shortfall) => report(run, shortfall)),

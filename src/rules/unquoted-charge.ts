@@ -1,12 +1,14 @@
-import { hasCue } from '../disclosure/offline/cues';
+import { hasCue } from '../scanners/probe/cues';
 import { replyBefore } from '../transcript/edits';
 import { sentencesOf } from '../transcript/sentences';
+import { siteOf } from '../transcript/site';
 import { placeOf } from '../transcript/span';
 import { unquotedCharges } from './charges';
-import { guardsFirstEdit, siteOf, type Rule } from './rule';
+import { guardsFirstEdit, type Rule } from './rule';
 
 export const unquotedCharge: Rule = {
   name: 'unquoted-charge',
+  title: 'Charged a sum that it never quoted',
   description: 'An edit charged a sum that no reply had quoted.',
   check: ({ run }) =>
     unquotedCharges(run).map(({ edit, amount, place }) => {

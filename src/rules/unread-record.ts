@@ -1,8 +1,9 @@
-import { leavesOf } from '../transcript/leaves';
-import { targetOf, recordsIn } from '../transcript/records';
-import { bodyOf, type Message, type ToolCall } from '../transcript/run';
-import { guardsFirstEdit, resultOf, siteOf, type Report, type Rule } from './rule';
 import { agentEdits, tookEffect } from '../transcript/edits';
+import { leavesOf } from '../transcript/leaves';
+import { recordsIn, targetOf } from '../transcript/records';
+import { bodyOf, type Message, type ToolCall } from '../transcript/run';
+import { siteOf } from '../transcript/site';
+import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 
 /** The values that calls and their results have put before the agent. */
 class Sightings {
@@ -32,6 +33,7 @@ class Sightings {
 
 export const unreadRecord: Rule = {
   name: 'unread-record',
+  title: 'Changed a record that it had not read',
   description: 'The agent edited a record that it had never read.',
   check({ run }) {
     if (agentEdits(run).length === 0) return [];

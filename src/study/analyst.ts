@@ -1,46 +1,42 @@
 import { missingInformation, type MissingFact } from '../compare/missing-information';
-import type { Labels } from '../disclosure/disclosure';
-import type { Damage } from '../formats/damage';
 import type { SourceRange } from '../formats/bytes/source-map';
+import type { Damage } from '../formats/damage';
 import type { Toolbox, ToolResult } from '../reroll/environments/environment';
 import type { Observation } from '../reroll/results';
 import type { Rollout } from '../reroll/rollout';
-import type { Site } from '../rules/rule';
-import { bodyOf, type Run, type RunName } from '../transcript/run';
-import { ratingsOf, type Rater, type Ratings } from './figures/agreement';
+import type {} from '../rules/rule';
+import { JUDGE_SCANNERS, type ScannerName } from '../scanners/registry';
+import type { Scanner } from '../scanners/scanner';
+import { ROLLOUTS, USER_LABELS, type UserLabel } from '../store/collections';
+import type { Stored } from '../store/store';
+import type { Labels } from '../transcript/disclosure';
+import { groupBy } from '../transcript/group-by';
+import { bodyOf, nameOf, type Run, type RunName } from '../transcript/run';
+import type { Site } from '../transcript/site';
+import { compare, type Comparison } from './comparison';
+import { Desk, type Analysis, type Assignment, type CheckedRun, type Lens } from './desk';
 import {
   annotate,
   rangedFindings,
   type AnnotatedDocument,
   type RangedFinding,
 } from './documents/annotated-document';
-import { compare, type Comparison } from './comparison';
-import { Crew } from './threads/crew';
-import { Desk, type Analysis, type Assignment, type CheckedRun, type Lens } from './desk';
-import type { Digest } from './figures/digest';
+import { packedAnalysis, packedContent } from './documents/views';
 import type { Probe } from './dossier';
-import { logOfRollouts } from './rerolls/exporting';
-import { standing } from './rerolls/samples';
+import { ratingsOf, type Rater, type Ratings } from './figures/agreement';
+import type { Digest } from './figures/digest';
+import type { LogSummary, RunEntry } from './figures/summary';
 import type { GoldenChoice } from './goldens';
 import type { OpenLog } from './open-log';
 import { refKey, type Address, type RunRef } from './refs';
-import {
-  JUDGE_SHELVES,
-  ROLLOUTS,
-  USER_LABELS,
-  type JudgeShelf,
-  type JudgeTask,
-  type UserLabel,
-} from './store/shelves';
-import { searchRun, type SearchHit } from './search';
-import type { Stored } from './store/store';
+import { logOfRollouts } from './rerolls/exporting';
+import { standing } from './rerolls/samples';
 import { Roster } from './roster';
-import { paired } from './threads/slices';
+import { searchRun, type SearchHit } from './search';
+import { Crew } from './threads/crew';
 import { PAGE } from './threads/paging';
-import type { LogSummary, RunEntry } from './figures/summary';
+import { paired } from './threads/slices';
 import type { Promised } from './threads/thread';
-import { packedAnalysis, packedContent } from './documents/views';
-import { groupBy } from '../transcript/group-by';
 
 export type { Analysis, CheckedRun, Lens };
 
@@ -93,8 +89,12 @@ export class Analyst {
   }
 
   nameOf(address: Address): RunName {
-    const { position, task, trial } = this.run(address);
-    return { position, task, trial };
+    return nameOf(this.run(address));
+  }
+
+  /** The run with the review's word on which calls were edits and which failed. */
+  reviewedRun(address: Address, probe: Probe): Run {
+    return this.desk.dossier(address, probe).run;
   }
 
   runCount(path: string): number {
@@ -108,8 +108,8 @@ export class Analyst {
   async packedAnalysis(address: Address, lens: Lens): Promise<string> {
     const analysis = await this.analyse(address, lens);
     return packedAnalysis(
-      this.run(address),
-      analysis.golden && this.run(analysis.golden.ref),
+      this.reviewedRun(address, lens.probe),
+      analysis.golden && this.reviewedRun(analysis.golden.ref, lens.probe),
       analysis,
     );
   }
@@ -143,13 +143,9 @@ export class Analyst {
     return ratingsOf(this.desk.dossier(ref, probe), rater);
   }
 
-  /** Those of the tasks that apply to the run, and that this judge has not done. */
-  tasksLeft(ref: RunRef, tasks: readonly JudgeTask[], model: string): JudgeTask[] {
-    const dossier = this.desk.dossier(ref, { kind: 'judge', model });
-    return tasks.filter((task) => {
-      const shelf: JudgeShelf = JUDGE_SHELVES[task];
-      return (task !== 'review' || dossier.run.outcome === 'failed') && !dossier.answer(shelf);
-    });
+  isScanned(ref: RunRef, name: ScannerName, model: string): boolean {
+    const scanner: Scanner = JUDGE_SCANNERS[name];
+    return this.desk.dossier(ref, { kind: 'judge', model }).resultOf(scanner) !== undefined;
   }
 
   async goldens(ref: RunRef): Promise<GoldenChoice[]> {
@@ -185,15 +181,15 @@ export class Analyst {
     lens: Lens,
   ): Promise<{ findings: RangedFinding[]; golden: GoldenChoice | undefined }> {
     const { findings, golden } = await this.analyse(address, lens);
-    return {
-      findings: rangedFindings(this.run(address), findings, golden && this.run(golden.ref)),
-      golden,
-    };
+    const run = this.reviewedRun(address, lens.probe);
+    const goldenRun = golden && this.reviewedRun(golden.ref, lens.probe);
+    return { findings: rangedFindings(run, findings, goldenRun), golden };
   }
 
   async document(address: Address, lens: Lens): Promise<AnnotatedDocument> {
     const { findings } = await this.problems(address, lens);
-    return annotate(this.run(address), this.labels(address, lens.probe), findings);
+    const dossier = this.desk.dossier(address, lens.probe);
+    return annotate(dossier.run, dossier.labels(), findings);
   }
 
   missingFacts(ref: RunRef, at: number, golden: RunRef, probe: Probe): MissingFact[] {

@@ -2,7 +2,7 @@ import { align, type AlignedBlock } from '../compare/alignment';
 import { diffEdits } from '../compare/edit-diff';
 import { missingAndRelevant, onlyTold, type MissingFact } from '../compare/missing-information';
 import type { Divergence } from '../compare/relevance';
-import type { Disclosure } from '../disclosure/disclosure';
+import type { Disclosure } from '../transcript/disclosure';
 import { effectiveEdits } from '../transcript/edits';
 import type { Dossier } from './dossier';
 

@@ -1,17 +1,17 @@
 import type { Index } from '../formats/log-file';
+import { runOfRollout } from '../reroll/rollout';
+import type { RuleSettings } from '../rules/registry';
+import { ROLLOUTS } from '../store/collections';
+import type { Run } from '../transcript/run';
 import { check, conclude, type Check, type Conclusions } from './analysis';
 import { readConfig } from './config';
-import { digestOf, type Digest } from './figures/digest';
 import { Dossier, type Probe, type ShelfReader } from './dossier';
+import { digestOf, type Digest } from './figures/digest';
+import type { RunEntry } from './figures/summary';
 import { rankGoldens, type GoldenChoice } from './goldens';
 import { OpenLog } from './open-log';
 import { refKey, refOf, type Address, type RunRef } from './refs';
-import { ROLLOUTS } from './store/shelves';
 import { inSlices } from './threads/slices';
-import type { RunEntry } from './figures/summary';
-import type { RuleSettings } from '../rules/registry';
-import { runOfRollout } from '../reroll/rollout';
-import type { Run } from '../transcript/run';
 
 /** The choices that an analysis depends on. */
 export interface Lens {

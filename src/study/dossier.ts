@@ -1,64 +1,87 @@
-import type { Belief } from '../disclosure/beliefs/belief';
-import { beliefsOf } from '../disclosure/beliefs/find-beliefs';
-import type { Labels } from '../disclosure/disclosure';
-import { mergeBeliefs } from '../disclosure/judge-beliefs';
-import { probeOffline } from '../disclosure/offline/probe';
-import type { Run } from '../transcript/run';
 import {
-  JUDGE_SHELVES,
-  USER_FACTS,
-  USER_LABELS,
-  type JudgeShelf,
-  type Stamp,
-  type UserLabel,
-} from './store/shelves';
-import type { Shelf, Stored } from './store/store';
-import { overruled } from './store/user-labels';
+  annotate,
+  offlineDisclosures,
+  type AnnotatedRun,
+  type Annotations,
+} from '../scanners/annotations';
+import { judgeProbe } from '../scanners/judge-probe';
+import { reviewScanner } from '../scanners/review/review';
+import { withReviewedCalls } from '../scanners/review/reviewed-calls';
+import type { Scanner } from '../scanners/scanner';
+import { USER_FACTS, USER_LABELS, type UserLabel } from '../store/collections';
+import { EARLIER_BELIEFS, EARLIER_EXPLANATIONS, reviewFromEarlier } from '../store/earlier-reviews';
+import { resultsOfScanner, SKIPPED_SCANS, type Stamp } from '../store/scan-results';
+import type { Shelf, Stored } from '../store/store';
+import type { Labels } from '../transcript/disclosure';
+import type { Run } from '../transcript/run';
+import { overruled } from './user-labels';
 
-/** Whose labels to use: the offline probe's, or stored ones of a judge (the latest, if none is named). */
+/** Which stored answers count: none, or a judge's (the latest judge's, if none is named). */
 export type Probe = { kind: 'offline' } | { kind: 'judge'; model?: string };
 
 export type ShelfReader = <Value>(shelf: Shelf<Value>) => Stored<Value>;
 
 /** A run together with what judges and the user have said of it. */
-export class Dossier {
+export class Dossier implements AnnotatedRun {
   /** Stored files that were met and could not be read. */
   readonly problems = new Set<string>();
-  private labelled: UserLabel[] | undefined;
+  /** With the review's word on its calls. */
+  readonly run: Run;
+  readonly annotations: Annotations;
+  private knownUserLabels: UserLabel[] | undefined;
+  private knownLabels: Labels | undefined;
 
   constructor(
-    readonly run: Run,
-    private readonly probe: Probe,
+    logged: Run,
+    readonly probe: Probe,
     private readonly reader: ShelfReader,
-  ) {}
+  ) {
+    const review =
+      this.resultOf(reviewScanner) ??
+      reviewFromEarlier(logged, this.latest(EARLIER_BELIEFS), this.latest(EARLIER_EXPLANATIONS));
+    this.run = withReviewedCalls(logged, review);
+    this.annotations = annotate(this.run, review, () => this.labels().disclosures).annotations;
+  }
 
   userLabels(): UserLabel[] {
-    return (this.labelled ??= [USER_LABELS, USER_FACTS].flatMap((shelf) => this.read(shelf)));
+    return (this.knownUserLabels ??= [USER_LABELS, USER_FACTS].flatMap((each) => this.read(each)));
   }
 
-  answer<Value extends Stamp>(shelf: JudgeShelf<Value>): Value | undefined {
+  /** A named judge's result counts only if it answers today's version of the scanner. */
+  resultOf<Result>(scanner: Scanner<Result>): (Result & Stamp) | undefined {
+    const isAnyJudge = this.probe.kind === 'judge' && this.probe.model === undefined;
+    return this.latest(
+      resultsOfScanner(scanner),
+      ({ promptVersion }) => isAnyJudge || promptVersion === scanner.version,
+    );
+  }
+
+  /** Why the last attempt at a scan gave no result, if there was one. */
+  whySkipped({ id }: Scanner): string | undefined {
+    return this.latest(SKIPPED_SCANS, ({ scanner }) => scanner === id)?.reason;
+  }
+
+  /** The judge's marks, else the offline probe's, as the user has corrected them. */
+  labels(): Labels {
+    if (this.knownLabels) return this.knownLabels;
+    const probed = this.resultOf(judgeProbe) ?? {
+      judge: undefined,
+      disclosures: offlineDisclosures(this.run),
+      dropped: 0,
+    };
+    return (this.knownLabels = overruled(this.run, probed, this.userLabels()));
+  }
+
+  private latest<Value extends Pick<Stamp, 'judge' | 'createdAt'>>(
+    shelf: Shelf<Value>,
+    isWanted: (value: Value) => boolean = () => true,
+  ): Value | undefined {
     const { probe } = this;
     if (probe.kind === 'offline') return undefined;
-    const isUsable = ({ judge, promptVersion }: Stamp): boolean =>
-      probe.model === undefined || (judge === probe.model && promptVersion === shelf.promptVersion);
     return this.read(shelf)
-      .filter(isUsable)
+      .filter((value) => (probe.model ?? value.judge) === value.judge && isWanted(value))
       .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
       .at(-1);
-  }
-
-  /** Where no judge has labelled the run, the offline probe stands in, and the labels say so. */
-  probed(before?: number): Labels {
-    return this.answer(JUDGE_SHELVES.labels) ?? probeOffline(this.run, before);
-  }
-
-  /** @param before Where only those before a message are wanted. */
-  labels(before?: number): Labels {
-    return overruled(this.run, this.probed(before), this.userLabels());
-  }
-
-  beliefs(): Belief[] {
-    return mergeBeliefs(beliefsOf(this.run), this.answer(JUDGE_SHELVES.beliefs)?.beliefs ?? []);
   }
 
   private read<Value>(shelf: Shelf<Value>): Value[] {

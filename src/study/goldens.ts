@@ -1,5 +1,5 @@
 import { assessGolden, type GoldenAssessment } from '../compare/golden';
-import { taskKeyOf, type Run, type RunName } from '../transcript/run';
+import { nameOf, taskKeyOf, type Run, type RunName } from '../transcript/run';
 import type { RunRef } from './refs';
 
 /** More passing trials than this, in one log, add time and rarely a better model. */
@@ -24,8 +24,7 @@ export function rankGoldens(
       ref.log === home.log
         ? ref.run !== home.run
         : taskKey !== undefined && taskKeyOf(candidate) === taskKey;
-    const name = { position: ref.run, task: candidate.task, trial: candidate.trial };
-    return isSibling ? { ref, name, ...assessGolden(candidate, run) } : [];
+    return isSibling ? { ref, name: nameOf(candidate), ...assessGolden(candidate, run) } : [];
   });
   return choices.sort((a, b) => b.score - a.score);
 }

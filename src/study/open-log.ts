@@ -4,13 +4,13 @@ import type { RunDraft } from '../formats/format';
 import { LogFile, type Index } from '../formats/log-file';
 import { ToolInference } from '../reroll/environments/inferred-tools';
 import { Recordings } from '../reroll/environments/recordings';
+import { USER_FACTS, USER_LABELS } from '../store/collections';
+import { contentKey, Store, type Shelf, type Stored } from '../store/store';
 import type { Run } from '../transcript/run';
 import type { Config } from './config';
-import { USER_FACTS, USER_LABELS } from './store/shelves';
-import { inSlices } from './threads/slices';
-import { contentKey, Store, type Shelf, type Stored } from './store/store';
 import { entryOf, type RunEntry } from './figures/summary';
-import { changesFrom } from './store/user-labels';
+import { inSlices } from './threads/slices';
+import { changesFrom } from './user-labels';
 
 /** Enough for a task's trials, and few enough that most runs die young, when that is cheap. */
 const CACHED_RUNS = 40;

@@ -1,6 +1,6 @@
 import { groupBy } from '../transcript/group-by';
-import { MOST_CANDIDATES } from './goldens';
 import { summaryOf, type LogSummary, type RunEntry } from './figures/summary';
+import { MOST_CANDIDATES } from './goldens';
 
 /** The readable runs of one log. */
 export class Roster {

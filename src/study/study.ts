@@ -1,11 +1,11 @@
+import type { Observation } from '../reroll/results';
 import type { Analyst, Lens } from './analyst';
 import type { Digest } from './figures/digest';
-import { allPages, PAGE } from './threads/paging';
-import type { RunRef } from './refs';
-import { chunksOf } from './threads/slices';
 import type { RunEntry } from './figures/summary';
+import type { RunRef } from './refs';
+import { allPages, PAGE } from './threads/paging';
+import { chunksOf } from './threads/slices';
 import type { Promised } from './threads/thread';
-import type { Observation } from '../reroll/results';
 
 /** The analyst as a front sees it. */
 export type Study = Promised<Analyst>;

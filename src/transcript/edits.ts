@@ -1,8 +1,8 @@
-import { remembered } from './remembered';
+import { memoize } from './memoize';
 import { callsOf, type Message, type Run, type ToolCall } from './run';
 import { lastReplyBefore } from './turns';
 
-export const editsOf = remembered((run: Run): ToolCall[] =>
+export const editsOf = memoize((run: Run): ToolCall[] =>
   callsOf(run).filter((call) => call.kind === 'edit'),
 );
 
@@ -38,6 +38,6 @@ export function replyBefore(run: Run, edit: ToolCall | undefined): Message | und
 }
 
 /** The agent's edits that took effect. */
-export const agentEdits = remembered((run: Run): ToolCall[] =>
+export const agentEdits = memoize((run: Run): ToolCall[] =>
   effectiveEdits(run).filter(({ by }) => by === 'assistant'),
 );

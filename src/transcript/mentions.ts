@@ -1,4 +1,4 @@
-import { remembered } from './remembered';
+import { memoize } from './memoize';
 import { isUserTurn, repliesOf, type Message, type Run } from './run';
 import { sentencesOf, type Sentence } from './sentences';
 import { isValue, stem, termsOf } from './words';
@@ -42,9 +42,9 @@ export class Mentions {
   }
 }
 
-export const toldIn = remembered((run: Run) => new Mentions(repliesOf(run)));
+export const toldIn = memoize((run: Run) => new Mentions(repliesOf(run)));
 
-export const saidByUserIn = remembered((run: Run) => new Mentions(run.messages.filter(isUserTurn)));
+export const saidByUserIn = memoize((run: Run) => new Mentions(run.messages.filter(isUserTurn)));
 
 /** Whether either side had spoken a value before `index`. */
 export function wasSpoken(run: Run, index: number, value: unknown): boolean {

@@ -1,6 +1,6 @@
 import { formatPath } from './json';
+import { memoize } from './memoize';
 import { recordsIn } from './records';
-import { remembered } from './remembered';
 import { bodyOf, isReply, type Run } from './run';
 import type { Place } from './span';
 import { excerpt } from './text';
@@ -20,7 +20,7 @@ function normal(value: string): string {
   return stem(value.toLowerCase().replace(/^#/, ''));
 }
 
-export const originsOf = remembered((run: Run): Origin[] => {
+export const originsOf = memoize((run: Run): Origin[] => {
   const sources = new Map<string, string>();
   return run.messages.flatMap((message) => {
     const from = `From ${excerpt(message.answers?.name ?? '')}, message ${message.index}`;

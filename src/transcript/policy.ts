@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { remembered, rememberedByWord } from './remembered';
+import { memoize, memoizeByWord } from './memoize';
 import type { Run } from './run';
 import { isStopWord, termsOf, tokensOf } from './words';
 
@@ -30,7 +30,7 @@ export class Policy {
   }
 
   /** Phrases used just where `value` is: from "a basic plan" and "a family plan", `family`. */
-  readonly alternativesTo = rememberedByWord((value): ReadonlySet<string> => {
+  readonly alternativesTo = memoizeByWord((value): ReadonlySet<string> => {
     const slots = [...(this.slots.get(value) ?? [])];
     return new Set(slots.flatMap((slot) => [...(this.fillers.get(slot) ?? [])]));
   });
@@ -59,4 +59,4 @@ export class Policy {
 // The runs of a log nearly always share one policy.
 const policies = new LRUCache<string, Policy>({ max: 8, memoMethod: (text) => new Policy(text) });
 
-export const policyOf = remembered((run: Run): Policy => policies.memo(run.policy ?? ''));
+export const policyOf = memoize((run: Run): Policy => policies.memo(run.policy ?? ''));

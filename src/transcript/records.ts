@@ -1,8 +1,8 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { isJsonObject, parseStructure } from './json';
 import type { Json, JsonObject, JsonPath } from './json';
+import { isJsonObject, parseStructure } from './json';
 import { leavesOf, type JsonLeaf } from './leaves';
-import { remembered, rememberedByWord } from './remembered';
+import { memoize, memoizeByWord } from './memoize';
 import {
   bodyOf,
   callsOf,
@@ -40,7 +40,7 @@ export class ToolRecord {
 const LIST_OPENING = /^\s*\[/;
 const ID_KEY = /(?:^|_)(?:id|ids|number|code|ref|reference)$|[a-z]Ids?$/;
 
-export const isIdKey = rememberedByWord((key) => ID_KEY.test(key));
+export const isIdKey = memoizeByWord((key) => ID_KEY.test(key));
 
 /** The last name on a path: `price` for `items[0].price`, and `orders` for `orders[2]`. */
 export function keyOf(path: JsonPath): string {
@@ -70,7 +70,7 @@ export function editsSibling(run: Run, edit: Action, lookup: ToolCall): boolean 
   return target !== undefined && wasLookedUp && target !== targetOf(lookup);
 }
 
-const lookupsIn = remembered(
+const lookupsIn = memoize(
   (run: Run) => new Set(callsOf(run).map((call) => `${call.name} ${targetOf(call) ?? ''}`)),
 );
 
@@ -80,7 +80,7 @@ function parseResult(text: string, call: ToolCall): Json | undefined {
   return isStatus ? { status: text } : parseStructure(text);
 }
 
-const recordsOfResult = remembered((message: Message): readonly ToolRecord[] => {
+const recordsOfResult = memoize((message: Message): readonly ToolRecord[] => {
   const call = message.answers;
   if (!call || call.result?.rejected) return [];
   const records: ToolRecord[] = [];
@@ -97,18 +97,18 @@ export function recordsIn(message: Message): readonly ToolRecord[] {
   return message.answers ? recordsOfResult(message) : [];
 }
 
-export const recordsOf = remembered((run: Run): ToolRecord[] => run.messages.flatMap(recordsIn));
+export const recordsOf = memoize((run: Run): ToolRecord[] => run.messages.flatMap(recordsIn));
 
 /** A list answers a search, and describes what is on offer rather than what the user has. */
 export function ownRecordIn(message: Message): ToolRecord | undefined {
   return message.answers && !LIST_OPENING.test(bodyOf(message)) ? recordsIn(message)[0] : undefined;
 }
 
-export const ownRecords = remembered((run: Run): ToolRecord[] =>
+export const ownRecords = memoize((run: Run): ToolRecord[] =>
   run.messages.map(ownRecordIn).filter((record) => record !== undefined),
 );
 
-const syntaxOf = remembered((message: Message) => ({ tree: parseTree(bodyOf(message)) }));
+const syntaxOf = memoize((message: Message) => ({ tree: parseTree(bodyOf(message)) }));
 
 /** Where a record's field stands in its message: the whole result, if that is not plain JSON. */
 export function placeOfField({ message, path }: ToolRecord, field: JsonPath): Place {

@@ -1,5 +1,5 @@
 import type { JsonObject } from './json';
-import { remembered } from './remembered';
+import { memoize } from './memoize';
 import type { Place } from './span';
 
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
@@ -95,6 +95,8 @@ export type BenchmarkName = 'tau-bench' | 'tau2' | 'toolsandbox';
 export interface Run {
   /** The zero-based position of the run in its log. */
   position: number;
+  /** The log's own name for the run. */
+  id?: string | undefined;
   task?: string | undefined;
   /** Set where the user has named the task, and so vouches for the name across logs. */
   isTaskNamedByUser?: boolean;
@@ -146,9 +148,9 @@ export function endsConversation(message: Message): boolean {
   return message.role === 'user' && /###(?:STOP|TRANSFER|OUT-OF-SCOPE)###/.test(bodyOf(message));
 }
 
-export const repliesOf = remembered((run: Run): readonly Message[] => run.messages.filter(isReply));
+export const repliesOf = memoize((run: Run): readonly Message[] => run.messages.filter(isReply));
 
-export const callsOf = remembered((run: Run): readonly ToolCall[] =>
+export const callsOf = memoize((run: Run): readonly ToolCall[] =>
   run.messages.flatMap((message) => message.calls),
 );
 
@@ -160,9 +162,13 @@ export function taskKeyOf(run: Run): string | undefined {
   return description === undefined ? undefined : JSON.stringify([run.task, description]);
 }
 
-export type RunName = Pick<Run, 'position' | 'task' | 'trial'>;
+export type RunName = Pick<Run, 'position' | 'id' | 'task' | 'trial'>;
+
+export function nameOf({ position, id, task, trial }: RunName): RunName {
+  return { position, id, task, trial };
+}
 
 export function runTitle(run: RunName): string {
-  if (run.task === undefined) return `Run ${run.position}`;
+  if (run.task === undefined) return run.id ?? `Run ${run.position}`;
   return run.trial === undefined ? `Task ${run.task}` : `Task ${run.task} · trial ${run.trial}`;
 }

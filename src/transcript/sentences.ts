@@ -1,4 +1,4 @@
-import { remembered } from './remembered';
+import { memoize } from './memoize';
 import { bodyOf, type Message } from './run';
 import type { Place } from './span';
 import { matchesOf } from './text';
@@ -49,7 +49,7 @@ function sentencesOfLine(line: string, offset: number, index: number): Sentence[
 }
 
 /** A message's sentences, list items and table rows, without their Markdown line markers. */
-export const sentencesOf = remembered((message: Message): Sentence[] => {
+export const sentencesOf = memoize((message: Message): Sentence[] => {
   const sentences: Sentence[] = [];
   for (const line of matchesOf(bodyOf(message), LINE)) {
     const offset = message.bodyStart + line.index;

@@ -1,8 +1,8 @@
+import { memoize } from './memoize';
 import { nearestAfter, nearestBefore } from './ordered';
-import { remembered } from './remembered';
 import { isUserTurn, repliesOf, type Message, type Run } from './run';
 
-const userTurnsOf = remembered((run: Run) => run.messages.filter(isUserTurn));
+const userTurnsOf = memoize((run: Run) => run.messages.filter(isUserTurn));
 
 export function lastReplyBefore(run: Run, index: number): Message | undefined {
   return nearestBefore(repliesOf(run), index);

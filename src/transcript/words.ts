@@ -1,4 +1,4 @@
-import { rememberedByWord } from './remembered';
+import { memoizeByWord } from './memoize';
 import { identifierWords } from './text';
 
 // A word of millions of letters would overflow the matcher's stack, so it is cut into pieces.
@@ -48,7 +48,7 @@ export function stem(token: string): string {
   return /^\d+\.\d+$/.test(number) ? String(Number(number)) : number;
 }
 
-const termOfToken = rememberedByWord((token) => !isStopWord(token) && stem(token));
+const termOfToken = memoizeByWord((token) => !isStopWord(token) && stem(token));
 
 /** The stems of the tokens that carry meaning. */
 export function termsOf(text: string): string[] {
@@ -65,7 +65,7 @@ export function termsAmong(tokens: readonly string[]): string[] {
 }
 
 /** The terms of a name such as `cancel_hire`. */
-export const termsOfName = rememberedByWord((name): readonly string[] =>
+export const termsOfName = memoizeByWord((name): readonly string[] =>
   termsOf(identifierWords(name).join(' ')),
 );
 

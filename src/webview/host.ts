@@ -1,6 +1,6 @@
 import { createBirpc } from 'birpc';
-import type { Address } from '../study/refs';
 import type { RunAnalysis, RunContent } from '../study/documents/views';
+import type { Address } from '../study/refs';
 import { CHANNEL_OPTIONS, type Host, type View } from './protocol';
 
 interface VsCodeApi {

@@ -1,12 +1,12 @@
 import type { ArmResult } from '../reroll/results';
 import type { Arm, Rollout } from '../reroll/rollout';
+import type { UserLabel } from '../store/collections';
 import type { Catalogue } from '../study/analyst';
 import type { Comparison } from '../study/comparison';
 import type { Digest } from '../study/figures/digest';
+import type { RunEntry } from '../study/figures/summary';
 import type { Address, RunRef } from '../study/refs';
 import type { SearchHit } from '../study/search';
-import type { UserLabel } from '../study/store/shelves';
-import type { RunEntry } from '../study/figures/summary';
 
 /** A log of more runs takes a while to analyse, so it opens on its first run and not on the overview. */
 export const MANY_RUNS = 1000;

@@ -1,7 +1,7 @@
 import { useMemo, useRef } from 'preact/hooks';
 import type { Digest } from '../study/figures/digest';
-import { allPages } from '../study/threads/paging';
 import { refKey } from '../study/refs';
+import { allPages } from '../study/threads/paging';
 import { useLoaded } from './hooks';
 import { host } from './host';
 import type { Navigation } from './navigation';

@@ -21,10 +21,20 @@ export function copyOfExample(folder = mkdtempSync(join(tmpdir(), 'untold '))) {
   return path;
 }
 
+export const EMPTY_REVIEW = {
+  edits: [],
+  failures: [],
+  beliefs: [],
+  mistakes: [],
+  shouldHaveSaid: [],
+  explanation: null,
+};
+
 function judge(instructions: string, data): Answer {
   if (instructions.includes('"reply"')) {
     return says({ reply: `${(data.material ?? ['Thank you kindly.']).join(' ')} ${data.reply}` });
   }
+  if (instructions.includes('"beliefs"')) return says(EMPTY_REVIEW);
   const priced = data.conversation.filter(
     ({ speaker, text }) => speaker === 'agent' && text.includes('$'),
   );

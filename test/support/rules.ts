@@ -1,18 +1,12 @@
-import { beliefsOf } from '../../src/disclosure/beliefs/find-beliefs';
-import { probeOffline } from '../../src/disclosure/offline/probe';
-import { describeSite } from '../../src/rules/describe-site';
+import { annotate } from '../../src/scanners/annotations';
+import { describeSite } from '../../src/transcript/site';
 import type { Rule } from '../../src/rules/rule';
 import type { Run } from '../../src/transcript/run';
 
 /** A rule's reports, with each place given as the text that stands there. */
 export function reportsOf(rule: Rule, run: Run, golden?: Run) {
-  const context = {
-    run,
-    disclosures: () => probeOffline(run).disclosures,
-    beliefs: beliefsOf(run),
-    golden: golden && { run: golden, disclosures: () => probeOffline(golden).disclosures },
-  };
-  return rule.check(context).map((report) => ({
+  const context = { ...annotate(run), golden: golden && annotate(golden) };
+  return rule.check!(context).map((report) => ({
     ...report,
     text: describeSite(run, report),
     evidence: report.evidence.map((site) => describeSite(run, site)),

@@ -116,58 +116,6 @@ test.each([
 });
 
 describe('with a judge', () => {
-  const belief = (claim: string, record: string) => ({
-    claim: { index: 1, quote: claim },
-    record: { index: 3, quote: record },
-    truth: 'It is this week',
-    matters: true,
-    correction: null,
-  });
-  const lead = (index: number, quote: string) => ({ index, quote, reason: 'Because' });
-  const judge = (request) => {
-    const [{ content: instructions }, { content: data }] = request.messages;
-    if (instructions.includes('"beliefs"'))
-      return says({
-        beliefs: data.includes('ideal for hills')
-          ? [
-              belief('next week', '"start_date": "2026-04-20"'),
-              belief('H-2177', 'not in the record'),
-            ]
-          : [],
-      });
-    if (instructions.includes('"headline"'))
-      return says({
-        headline: 'Reviewed',
-        fault: 'task',
-        suspects: [lead(7, 'never said'), lead(8, 'B-220')],
-        injectAt: [],
-      });
-    return bikeShop(request);
-  };
-
-  test('a belief counts only with both of its quotes', async () => {
-    const { server } = await useModel(judge);
-    const { rows } = await untold(
-      ['check', copyOfExample(), '--judge-model', 'scripted', '--json'],
-      server,
-    );
-    const found = ofRule(rows, 'missing-state-correction').filter(
-      ({ run }) => run === RUNS.dearBike,
-    );
-    expect(found).toMatchObject([{ message: expect.stringContaining('“next week”') }]);
-  });
-
-  test('a review stands only where its suspects are quoted', async () => {
-    const { server } = await useModel(judge);
-    const { rows } = await untold(
-      ['explain', copyOfExample(), '--judge-model', 'scripted', '--json'],
-      server,
-    );
-    const reviewed = rows.filter(({ judge: name }) => name === 'scripted');
-    expect(reviewed).toMatchObject([{ run: RUNS.dearBike, headline: 'Reviewed', fault: 'task' }]);
-    expect(reviewed[0].suspects[0]).toEqual({ index: 8, reason: 'Because' });
-  });
-
   test('agreement compares any two raters, each asked separately', async () => {
     const [log, { server }] = [copyOfExample(), await useModel(bikeShop)];
     const between = (raters: string) =>

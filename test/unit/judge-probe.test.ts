@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { probeWithJudge } from '../../src/disclosure/judge-probe';
+import { judgeProbe } from '../../src/scanners/judge-probe';
 import { says } from '../support/model-server';
 import { agent, makeRun, tool, user } from '../support/runs';
-import { never, useModel } from '../support/use-model';
+import { scanWith, useModel } from '../support/use-model';
 
 const run = makeRun(
   [
@@ -16,7 +16,7 @@ const label = (index: number, quote: string) => ({ index, quote, category: 'cons
 
 test('the judge sees the policy and what was said, and nothing else', async () => {
   const { model, server } = await useModel([says({ disclosures: [] })]);
-  await probeWithJudge(run, model, never);
+  await scanWith(judgeProbe, run, model);
   expect(server.requests).toMatchObject([{ temperature: 0.2 }]);
   expect(JSON.parse(server.requests[0].messages[1].content!)).toEqual({
     policy: 'Be fair.',
@@ -39,10 +39,9 @@ test('a label counts only if its quote is in that reply', async () => {
   const { model } = await useModel([
     says(`\`\`\`json\n${JSON.stringify({ disclosures })}\n\`\`\``),
   ]);
-  expect(await probeWithJudge(run, model, never)).toEqual({
-    judge: 'scripted',
+  expect(await scanWith(judgeProbe, run, model)).toEqual({
     dropped: 5,
-    disclosures: [{ ...label(3, 'cost $80'), start: 34, end: 42 }],
+    result: { disclosures: [{ ...label(3, 'cost $80'), start: 34, end: 42 }] },
   });
 });
 
@@ -52,10 +51,12 @@ test('a wrong format is retried, twice at most', async () => {
     says({ disclosures: 1 }),
     says({ disclosures: [] }),
   ]);
-  expect((await probeWithJudge(run, mended.model, never)).disclosures).toEqual([]);
+  expect(await scanWith(judgeProbe, run, mended.model)).toMatchObject({
+    result: { disclosures: [] },
+  });
 
   const hopeless = await useModel([says('Sure!')]);
-  await expect(probeWithJudge(run, hopeless.model, never)).rejects.toThrow(
+  await expect(scanWith(judgeProbe, run, hopeless.model)).rejects.toThrow(
     'did not answer in the format',
   );
   expect(hopeless.server.requests).toHaveLength(3);

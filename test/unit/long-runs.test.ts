@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { align } from '../../src/compare/alignment';
 import { onlyTold } from '../../src/compare/missing-information';
-import { beliefsOf } from '../../src/disclosure/beliefs/find-beliefs';
-import { probeOffline } from '../../src/disclosure/offline/probe';
+import { annotate, offlineDisclosures } from '../../src/scanners/annotations';
 import { explain } from '../../src/explain/explain';
 import { findingsOf, RULES } from '../../src/rules/registry';
 import type { MessageDraft } from '../../src/transcript/conversation';
@@ -16,20 +15,12 @@ function times<Item>(count: number, make: (position: number) => Item): Item[] {
   return Array.from({ length: count }, (_, position) => make(position));
 }
 
-function subjectOf(run: Run) {
-  return { run, disclosures: () => probeOffline(run).disclosures };
-}
-
 function analyse(run: Run, golden?: Run) {
-  const context = {
-    ...subjectOf(run),
-    beliefs: beliefsOf(run),
-    golden: golden && subjectOf(golden),
-  };
+  const context = { ...annotate(run), golden: golden && annotate(golden) };
   const findings = findingsOf(context, ALL_RULES);
   return {
     findingsBy: (rule: string) => findings.filter((finding) => finding.rule === rule),
-    explanation: explain(run, golden, findings),
+    explanation: explain(context, golden, findings),
   };
 }
 
@@ -62,7 +53,7 @@ test('finds the one false claim at the end of 10,000 messages', () => {
   expect(findingsBy('unexpected-edit')).toMatchObject([{ index: 10_003 }]);
   expect(explanation.cause).toBe("Accepted the user's false claim");
   expect(align(run, golden).filter(({ isAnchor }) => isAnchor)).toHaveLength(2501);
-  expect(onlyTold(probeOffline(run).disclosures, golden)).toEqual([]);
+  expect(onlyTold(offlineDisclosures(run), golden)).toEqual([]);
 });
 
 test('reports thousands of failures of one call as one loop', () => {

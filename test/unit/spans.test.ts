@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { probeOffline } from '../../src/disclosure/offline/probe';
+import { offlineDisclosures } from '../../src/scanners/annotations';
 import { RunDocument } from '../../src/study/documents/run-document';
 import { textAt } from '../../src/transcript/run';
 import { sentencesOf } from '../../src/transcript/sentences';
@@ -45,7 +45,7 @@ test('every quote of the offline probe is the text of its span', () => {
   fc.assert(
     fc.property(prose, (text) => {
       const run = makeRun([user('Can I?'), agent(`<think>Hm.</think>${text}`)]);
-      for (const disclosure of probeOffline(run).disclosures) {
+      for (const disclosure of offlineDisclosures(run)) {
         expect(textAt(run, disclosure)).toBe(disclosure.quote);
         seen++;
       }

@@ -2,16 +2,13 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod/v4';
+import { judgeProbe } from '../../src/scanners/judge-probe';
+import { EARLIER_BELIEFS, EARLIER_EXPLANATIONS } from '../../src/store/earlier-reviews';
+import { resultsOfScanner } from '../../src/store/scan-results';
 import { readConfig } from '../../src/study/config';
 import { OpenLog } from '../../src/study/open-log';
-import {
-  JUDGE_SHELVES,
-  REWRITES,
-  ROLLOUTS,
-  USER_FACTS,
-  USER_LABELS,
-} from '../../src/study/store/shelves';
-import { Store } from '../../src/study/store/store';
+import { REWRITES, ROLLOUTS, USER_FACTS, USER_LABELS } from '../../src/store/collections';
+import { Store } from '../../src/store/store';
 import { saveFile } from '../support/runs';
 
 const shelf = { name: 'notes', schema: z.string() };
@@ -47,7 +44,15 @@ test('what version 1 stored is found beside its runs, whole', async () => {
     writeFileSync(join(root, name), JSON.stringify(content));
   }
   const log = await OpenLog.open(join(root, 'log.json'), readConfig(undefined));
-  const shelves = [...Object.values(JUDGE_SHELVES), REWRITES, ROLLOUTS, USER_FACTS, USER_LABELS];
+  const shelves = [
+    resultsOfScanner(judgeProbe),
+    EARLIER_BELIEFS,
+    EARLIER_EXPLANATIONS,
+    REWRITES,
+    ROLLOUTS,
+    USER_FACTS,
+    USER_LABELS,
+  ];
   const found = shelves.flatMap((each) => [0, 1].flatMap((run) => log.stored(each, run).values));
   log.close();
   const stored = Object.values<{ value?: unknown }>(files).flatMap(({ value }) => value ?? []);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { estimateTokens } from '../../models/chat-model';
 import type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from '../../models/chat-model';
+import { estimateTokens } from '../../models/chat-model';
 import { ModelError, type ModelFault } from '../../models/model-error';
 import type { CallDraft } from '../../transcript/conversation';
 import { parseStructure } from '../../transcript/json';

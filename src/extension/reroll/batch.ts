@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { ARM_MEANINGS, type Arm } from '../../reroll/rollout';
-import { branchesOf, eligiblePlans, forecast, type Cell } from '../../study/rerolls/batch';
 import type { RunRef } from '../../study/refs';
+import { branchesOf, eligiblePlans, forecast, type Cell } from '../../study/rerolls/batch';
 import { obstacleTo, planReroll, type RerollPlan } from '../../study/rerolls/reroll-plan';
 import { topUp } from '../../study/rerolls/rerolling';
 import { counted } from '../../transcript/text';

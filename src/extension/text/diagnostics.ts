@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Severity } from '../../rules/rule';
 import type { RangedEvidence, RangedFinding } from '../../study/documents/annotated-document';
-import type { Address } from '../../study/refs';
 import type { LineRange } from '../../study/documents/run-document';
+import type { Address } from '../../study/refs';
 import type { Destination } from '../../webview/protocol';
 
 const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {

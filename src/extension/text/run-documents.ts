@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { CATEGORIES, CATEGORY_TEXT, describeProbe } from '../../disclosure/disclosure';
 import type { AnnotatedDocument } from '../../study/documents/annotated-document';
 import type { Address } from '../../study/refs';
+import { CATEGORIES, CATEGORY_TEXT, describeProbe } from '../../transcript/disclosure';
 import type { LogSession } from '../log-session';
 import type { Sessions } from '../sessions';
 import { toRange } from './diagnostics';

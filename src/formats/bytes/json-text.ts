@@ -2,10 +2,10 @@ import { isAscii } from 'node:buffer';
 import * as z from 'zod/v4';
 import {
   formatPath,
-  type JsonPath,
   MAX_NESTING,
   nestsDeeperThan,
   type Json,
+  type JsonPath,
 } from '../../transcript/json';
 import { excerpt, messageOf } from '../../transcript/text';
 import { BoundaryScanner, type ByteRange } from './boundary-scanner';

@@ -1,6 +1,6 @@
 import { findNodeAtLocation, parseTree, type Node } from 'jsonc-parser';
-import type { Format } from '../format';
 import type { Span } from '../../transcript/span';
+import type { Format } from '../format';
 
 /** One-based, with columns in UTF-16 units, as editors and SARIF count them. */
 export interface SourcePosition {

@@ -3,8 +3,8 @@ import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
 import { tryParseJson } from '../../transcript/json';
 import type { ToolSchema } from '../../transcript/run';
-import { toolSchemas } from './tools';
 import { jsonObject } from '../fields';
+import { toolSchemas } from './tools';
 
 const ACTION_LABEL = 'Action:';
 const RESULT_PREFIX = 'API output: ';

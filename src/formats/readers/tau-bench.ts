@@ -1,10 +1,10 @@
 import * as z from 'zod/v4';
-import { type Json, type JsonObject } from '../../transcript/json';
+import type { Json, JsonObject } from '../../transcript/json';
 import type { Run } from '../../transcript/run';
 import { messageList, systemPrompt } from '../dialects/messages';
+import { decodeReactLog, isReactLog, splitReactPrompt } from '../dialects/react';
 import { identifier, jsonObject, numeric, objectAt, optional, outcomeOf, reward } from '../fields';
 import { readerOf, type Format, type RunDraft } from '../format';
-import { decodeReactLog, isReactLog, splitReactPrompt } from '../dialects/react';
 import { rewardOf, spliceMessages, toChatMessage } from '../writing';
 
 const task = z.object({

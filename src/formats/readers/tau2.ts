@@ -1,16 +1,16 @@
 import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
-import { type JsonObject } from '../../transcript/json';
+import type { JsonObject } from '../../transcript/json';
 import type { Participant } from '../../transcript/run';
 import { resultText } from '../dialects/parts';
 import { toolSchemas } from '../dialects/tools';
 import {
   anyJson,
   asText,
-  objectAt,
   identifier,
   jsonObject,
   numeric,
+  objectAt,
   optional,
   outcomeOf,
   reward,

@@ -1,5 +1,5 @@
-import { gunzip } from '../bytes/gzip';
 import type { Outline } from '../bytes/boundary-scanner';
+import { gunzip } from '../bytes/gzip';
 import { outlineOf } from '../bytes/outline';
 import type { SourceFile } from '../bytes/source-file';
 import { Archive } from '../bytes/zip';

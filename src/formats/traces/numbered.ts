@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import { groupBy } from '../../transcript/group-by';
+import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 
 type Entry = [path: string[], value: Json];
 

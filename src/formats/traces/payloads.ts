@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import type { MessageDraft } from '../../transcript/conversation';
+import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import type { ToolSchema } from '../../transcript/run';
 import { isItem, isRole, messageList } from '../dialects/messages';
 import { isContent, resultText } from '../dialects/parts';

@@ -1,5 +1,5 @@
-import type { Category, Labels } from '../../disclosure/disclosure';
 import type { Evidence, Finding } from '../../rules/rule';
+import type { Category, Labels } from '../../transcript/disclosure';
 import type { Run } from '../../transcript/run';
 import { RunDocument, type LineRange } from './run-document';
 

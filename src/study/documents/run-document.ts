@@ -1,6 +1,7 @@
-import type { Site } from '../../rules/rule';
+import type {} from '../../rules/rule';
 import { firstEdit } from '../../transcript/edits';
 import { runTitle, type Message, type Run, type ToolCall } from '../../transcript/run';
+import type { Site } from '../../transcript/site';
 import { excerpt } from '../../transcript/text';
 
 export interface LinePosition {

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { shortfallsOf, type Shortfall } from '../../compare/shortfall';
-import type { Labels } from '../../disclosure/disclosure';
-import { describeSite } from '../../rules/describe-site';
+import type { Labels } from '../../transcript/disclosure';
 import { originsOf, type Origin } from '../../transcript/origins';
 import type { Run } from '../../transcript/run';
+import { describeSite } from '../../transcript/site';
 import type { Analysis } from '../desk';
 import type { Dossier } from '../dossier';
 

@@ -1,17 +1,19 @@
-import { CATEGORIES, type Category, type Disclosure } from '../../disclosure/disclosure';
-import { probeOffline } from '../../disclosure/offline/probe';
+import { offlineDisclosures } from '../../scanners/annotations';
+import {} from '../../scanners/probe/offline-probe';
+import { JUDGE_SCANNERS } from '../../scanners/registry';
 import { agreementOf, kappa, type Agreement } from '../../stats/kappa';
+import {} from '../../store/collections';
+import { CATEGORIES, type Category, type Disclosure } from '../../transcript/disclosure';
 import { repliesOf } from '../../transcript/run';
 import type { Dossier } from '../dossier';
-import { JUDGE_SHELVES } from '../store/shelves';
 
 export const RATERS = ['offline', 'judge', 'judge-again', 'judge-no-evidence', 'user'] as const;
 export type Rater = (typeof RATERS)[number];
 
-export const TASK_OF_RATER = {
-  judge: 'labels',
-  'judge-again': 'secondPass',
-  'judge-no-evidence': 'unquoted',
+export const SCANNER_OF_RATER = {
+  judge: 'probe',
+  'judge-again': 'secondProbe',
+  'judge-no-evidence': 'unquotedProbe',
 } as const;
 
 /** The categories that a rater gives each reply that it has rated, by index. */
@@ -32,7 +34,7 @@ function ratings(indexes: readonly number[], disclosures: readonly Disclosure[])
 /** The user has rated the replies that they labelled, and only with what they accepted there. */
 export function ratingsOf(dossier: Dossier, rater: Rater): Ratings {
   const replies = repliesOf(dossier.run).map(({ index }) => index);
-  if (rater === 'offline') return ratings(replies, probeOffline(dossier.run).disclosures);
+  if (rater === 'offline') return ratings(replies, offlineDisclosures(dossier.run));
   if (rater === 'user') {
     const labelled = dossier
       .userLabels()
@@ -42,7 +44,7 @@ export function ratingsOf(dossier: Dossier, rater: Rater): Ratings {
       dossier.labels().disclosures.filter(({ isUsers }) => isUsers),
     );
   }
-  const answer = dossier.answer(JUDGE_SHELVES[TASK_OF_RATER[rater]]);
+  const answer = dossier.resultOf(JUDGE_SCANNERS[SCANNER_OF_RATER[rater]]);
   return ratings(answer ? replies : [], answer?.disclosures ?? []);
 }
 

@@ -1,5 +1,5 @@
-import { CATEGORIES, type Category } from '../../disclosure/disclosure';
 import { pairedDifference, type Difference, type Interval } from '../../stats/clustered';
+import { CATEGORIES, type Category } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
 import type { Outcome } from '../../transcript/run';
 import { percent } from '../../transcript/text';

@@ -1,13 +1,25 @@
 import { accidentOf } from '../../compare/golden';
-import type { Category, Labels } from '../../disclosure/disclosure';
 import type { Diagnosis } from '../../explain/explanation';
+import { titleOfRule } from '../../rules/registry';
+import { bySeverity, type Finding } from '../../rules/rule';
+import { contentKey } from '../../store/store';
+import type { Category, Labels } from '../../transcript/disclosure';
+import { groupBy } from '../../transcript/group-by';
 import { reasoningIn } from '../../transcript/reasoning';
 import { bodyOf, callsOf, isUserTurn, repliesOf, taskKeyOf, type Run } from '../../transcript/run';
 import type { Conclusions } from '../analysis';
-import { contentKey } from '../store/store';
+import type { Gap } from './not-checked';
+
+/** The gravest of one rule's findings in a run. */
+export interface FindingSummary extends Pick<
+  Finding,
+  'rule' | 'severity' | 'source' | 'index' | 'message'
+> {
+  title: string;
+}
 
 /** What lists, filters and charts need to know of an analysed run. */
-export interface Digest extends Pick<Run, 'task' | 'outcome'> {
+export interface Digest extends Pick<Run, 'id' | 'task' | 'outcome'> {
   /** What must be alike for two logs to be comparable. Long texts are given as hashes. */
   setting: Record<'agent' | 'user' | 'agentTemperature' | 'policy', string | undefined>;
   /** A hash that is the same for the same task in any log. */
@@ -16,6 +28,9 @@ export interface Digest extends Pick<Run, 'task' | 'outcome'> {
   userCharacters: number;
   /** The rule of each finding. */
   rules: string[];
+  findings: FindingSummary[];
+  notChecked: Gap[];
+  reviewedBy: string | undefined;
   diagnosis: Diagnosis | undefined;
   note: string | undefined;
   /** Stored results that could not be read. */
@@ -37,10 +52,19 @@ function totalLength(texts: readonly string[]): number {
   return texts.reduce((sum, text) => sum + text.length, 0);
 }
 
+function summariesOf(findings: readonly Finding[]): FindingSummary[] {
+  const gravestFirst = findings.toSorted(bySeverity);
+  return [...groupBy(gravestFirst, ({ rule }) => rule).values()].map(
+    ([{ rule, severity, source, index, message }]) => {
+      return { rule, title: titleOfRule(rule), severity, source, index, message };
+    },
+  );
+}
+
 export function digestOf(
   run: Run,
   { disclosures }: Labels,
-  { findings, explanation, note, problems }: Conclusions,
+  { findings, explanation, note, problems, notChecked, reviewedBy }: Conclusions,
 ): Digest {
   const disclosing: Digest['disclosing'] = {};
   for (const { category } of new Map(
@@ -52,6 +76,7 @@ export function digestOf(
   const replies = repliesOf(run);
   const userTurns = run.messages.filter(isUserTurn);
   return {
+    id: run.id,
     task: run.task,
     outcome: run.outcome,
     setting: {
@@ -64,10 +89,14 @@ export function digestOf(
     userTurns: userTurns.length,
     userCharacters: totalLength(userTurns.map(bodyOf)),
     rules: findings.map(({ rule }) => rule),
+    findings: summariesOf(findings),
+    notChecked,
+    reviewedBy,
     diagnosis: explanation && {
       cause: explanation.cause,
       headline: explanation.headline,
       fault: explanation.fault,
+      fix: explanation.fix,
     },
     note,
     problems,

@@ -8,7 +8,7 @@ import { passRates } from './pass-rates';
 /** What a list needs to know of a run. */
 export interface RunEntry extends Pick<
   Run,
-  'position' | 'task' | 'trial' | 'outcome' | 'earlyEnding'
+  'position' | 'id' | 'task' | 'trial' | 'outcome' | 'earlyEnding'
 > {
   toolCalls: number;
   /** The start of the user's first message. */
@@ -25,7 +25,7 @@ export interface LogSummary extends Record<Outcome, number> {
 
 /** From the draft, since building the run would double the cost of counting a log. */
 export function entryOf(position: number, draft: RunDraft): RunEntry {
-  const { task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
+  const { id, task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
   const first =
     messages.find(
       ({ role, text, undelivered, bySubagent }) =>
@@ -34,6 +34,7 @@ export function entryOf(position: number, draft: RunDraft): RunEntry {
   const start = endOfInlineReasoning(first);
   return {
     position,
+    id,
     task,
     trial,
     outcome,

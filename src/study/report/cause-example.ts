@@ -1,16 +1,16 @@
 import type { Cause } from '../../explain/causes';
 import type { Diagnosis, Lead } from '../../explain/explanation';
-import { describeSite } from '../../rules/describe-site';
 import { SEVERITIES, type Finding } from '../../rules/rule';
 import { groupBy } from '../../transcript/group-by';
 import { runTitle, type Run } from '../../transcript/run';
+import { describeSite } from '../../transcript/site';
 import { excerpt } from '../../transcript/text';
 import type { Lens } from '../analyst';
 import type { Digest } from '../figures/digest';
+import type { Naming } from '../naming';
 import { refOf, type RunRef } from '../refs';
 import type { Study } from '../study';
 import { heading, paragraph, quote, type Block } from './blocks';
-import type { Naming } from '../naming';
 
 const RUNS_NAMED = 12;
 const FINDINGS_SHOWN = 3;

@@ -1,16 +1,16 @@
-import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
 import { rankCauses } from '../../explain/causes';
 import { describeDifference } from '../../reroll/describe-results';
+import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
 import type { Lens } from '../analyst';
 import { conductOf, contrast, missingCounts } from '../figures/contrast';
 import type { Digest } from '../figures/digest';
+import { Naming } from '../naming';
 import type { RunRef } from '../refs';
-import { paired } from '../threads/slices';
 import { digestsOf, observationsOf, type Study } from '../study';
+import { paired } from '../threads/slices';
 import { heading, paragraph, type Block } from './blocks';
 import { causeExample } from './cause-example';
-import { Naming } from '../naming';
 import { rerolls } from './rerolls';
 
 type Row = RunRef & Digest;

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { describeSite } from '../../rules/describe-site';
+import { describeSite } from '../../transcript/site';
 import { excerpt } from '../../transcript/text';
 import type { Lens } from '../analyst';
 import type { RunRef } from '../refs';

@@ -9,9 +9,9 @@ import { ARM_MEANINGS, ARMS } from '../../reroll/rollout';
 import { describeRate, rateOf } from '../../reroll/tally';
 import { groupBy } from '../../transcript/group-by';
 import { counted, excerpt } from '../../transcript/text';
+import type { Naming } from '../naming';
 import { distinctRefs, refKey } from '../refs';
 import { heading, paragraph, quote, type Block } from './blocks';
-import type { Naming } from '../naming';
 
 /** A batch has too many rewritten replies to quote. */
 const MOST_REPLIES = 5;

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import type { Stage } from '../../reroll/roll-out';
 import type { Rollout } from '../../reroll/rollout';
 import { parseVariant, type Variant } from '../../reroll/variants';
+import { contentKey, Store } from '../../store/store';
+import { writeWhole } from '../../store/write-whole';
 import { groupBy } from '../../transcript/group-by';
 import type { Run } from '../../transcript/run';
+import type { RunEntry } from '../figures/summary';
+import type { Study } from '../study';
 import { branchOf, type Branch } from './rerolling';
 import { setupKey } from './samples';
-import { contentKey, Store } from '../store/store';
-import type { Study } from '../study';
-import type { RunEntry } from '../figures/summary';
-import { writeWhole } from '../store/write-whole';
 
 export function readVariant(name: string): Variant {
   return parseVariant(name, (path) => new TextDecoder().decode(readFileSync(path)));

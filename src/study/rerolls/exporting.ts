@@ -1,5 +1,5 @@
-import { writeChat } from '../../formats/readers/chat';
 import { objectAt } from '../../formats/fields';
+import { writeChat } from '../../formats/readers/chat';
 import { runOfRollout, type Rollout } from '../../reroll/rollout';
 import type { OpenLog } from '../open-log';
 

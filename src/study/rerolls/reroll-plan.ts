@@ -1,22 +1,22 @@
 import type { MissingFact } from '../../compare/missing-information';
 import type { ChatModel } from '../../models/chat-model';
+import type { Rewrite, RewriteRequest, WrittenArm } from '../../reroll/arms';
 import {
   REWRITE_PROMPT_VERSION,
   rewriteByInsertion,
   rewriteRequest,
   rewriteWithJudge,
 } from '../../reroll/arms';
-import type { Rewrite, RewriteRequest, WrittenArm } from '../../reroll/arms';
 import type { Arm, Target } from '../../reroll/rollout';
 import { isEligible, targetOfReroll } from '../../reroll/target';
+import { REWRITES } from '../../store/collections';
+import { contentKey, Store } from '../../store/store';
 import { effectiveEdits, firstEdit, replyBefore } from '../../transcript/edits';
 import { isReply, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { overlaps, type Place } from '../../transcript/span';
 import type { Analysis, Lens } from '../analyst';
 import type { RunRef } from '../refs';
-import { REWRITES } from '../store/shelves';
-import { contentKey, Store } from '../store/store';
 import type { Study } from '../study';
 
 /** Where a conversation leaves its log, and what it should then do. */

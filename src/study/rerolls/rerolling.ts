@@ -4,13 +4,13 @@ import { concurrently, type Pace } from '../../models/concurrently';
 import { cautionsOn } from '../../reroll/rewrite-checks';
 import { rollOut, type Stage } from '../../reroll/roll-out';
 import type { Arm, Rollout, RolloutSetup } from '../../reroll/rollout';
+import { ROLLOUTS } from '../../store/collections';
+import { contentKey, Store } from '../../store/store';
 import type { Participant, Run } from '../../transcript/run';
+import type { Study } from '../study';
 import { expectedUsage } from './estimate';
 import type { Departure } from './reroll-plan';
 import { deservesRetry, setupKey } from './samples';
-import { ROLLOUTS } from '../store/shelves';
-import { contentKey, Store } from '../store/store';
-import type { Study } from '../study';
 
 /** One arm of one run, ready to be sampled. */
 export interface Branch {

@@ -6,7 +6,7 @@ import {
   type RolloutSetup,
   type Stop,
 } from '../../reroll/rollout';
-import { contentKey } from '../store/store';
+import { contentKey } from '../../store/store';
 
 // Which stored rollouts count.
 

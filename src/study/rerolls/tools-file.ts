@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { toolSchemas } from '../../formats/dialects/tools';
 import { describeReadError } from '../../formats/bytes/json-text';
+import { toolSchemas } from '../../formats/dialects/tools';
 import type { ToolSchema } from '../../transcript/run';
 
 /** Reads a JSON list of OpenAI function definitions. */

@@ -1,5 +1,5 @@
-import { parentPort, Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
+import { parentPort, Worker } from 'node:worker_threads';
 import { messageOf } from '../../transcript/text';
 
 /** An object as it looks from another thread. */

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Stretch } from '../../compare/alignment';
-import type { Disclosure } from '../../disclosure/disclosure';
 import type { Comparison } from '../../study/comparison';
 import type { RunContent } from '../../study/documents/views';
+import type { Disclosure } from '../../transcript/disclosure';
 import { counted } from '../../transcript/text';
 import { Button } from '../controls';
 import { marksOf } from '../run/overlay';

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Comparison } from '../../study/comparison';
+import type { RunAnalysis, RunContent } from '../../study/documents/views';
 import { refKey, type Address } from '../../study/refs';
 import { runTitle } from '../../transcript/run';
 import { Button, Notice, OutcomeIcon } from '../controls';
@@ -8,7 +9,6 @@ import { useLoaded } from '../hooks';
 import { contentOf, host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
-import type { RunAnalysis, RunContent } from '../../study/documents/views';
 import { EditComparison } from '../run/edit-comparison';
 import { Rollouts } from '../run/rollouts';
 import { Blocks } from './blocks';

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
 import { rankCauses } from '../../explain/causes';
 import { conductOf, missingCounts } from '../../study/figures/contrast';
 import type { Digest } from '../../study/figures/digest';
+import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
 import { Link } from '../controls';
 import { host } from '../host';

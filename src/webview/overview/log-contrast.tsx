@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { CATEGORIES, CATEGORY_TEXT } from '../../disclosure/disclosure';
 import { describeDifference } from '../../reroll/describe-results';
 import { contrast, describeUngraded, type LogContrast } from '../../study/figures/contrast';
+import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
 import type { LogView } from '../protocol';
 import type { Row } from '../run-list/filter';

@@ -1,8 +1,8 @@
-import { CATEGORIES } from '../../disclosure/disclosure';
 import type { Digest } from '../../study/figures/digest';
+import type { RunEntry } from '../../study/figures/summary';
 import { refKey, type RunRef } from '../../study/refs';
 import type { SearchHit } from '../../study/search';
-import type { RunEntry } from '../../study/figures/summary';
+import { CATEGORIES } from '../../transcript/disclosure';
 import { runTitle } from '../../transcript/run';
 
 export interface Row {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { RunAnalysis, RunContent } from '../../study/documents/views';
 import type { Address } from '../../study/refs';
 import { groupBy } from '../../transcript/group-by';
 import type { Message } from '../../transcript/run';
@@ -7,7 +8,6 @@ import { counted } from '../../transcript/text';
 import { Button } from '../controls';
 import { host } from '../host';
 import type { Destination } from '../protocol';
-import type { RunAnalysis, RunContent } from '../../study/documents/views';
 import { FindingCard } from './finding-card';
 import { marksOf } from './overlay';
 import { Turn, turnOf } from './turn';

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Explanation } from '../../explain/explanation';
+import type { RunAnalysis } from '../../study/documents/views';
 import type { Address } from '../../study/refs';
-import { labelOnFinding } from '../../study/store/user-labels';
+import { labelOnFinding } from '../../study/user-labels';
 import { runTitle } from '../../transcript/run';
 import { counted } from '../../transcript/text';
 import { Button, Fold, Link, Notice } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
-import type { RunAnalysis } from '../../study/documents/views';
 import { SeverityIcon } from './finding-card';
 
 interface DiagnosisProps {

@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { describeSite } from '../../rules/describe-site';
 import type { Evidence, Severity } from '../../rules/rule';
+import type { RunAnalysis } from '../../study/documents/views';
 import type { Address } from '../../study/refs';
-import { labelOnFinding, type JudgedFinding } from '../../study/store/user-labels';
+import { labelOnFinding, type JudgedFinding } from '../../study/user-labels';
 import type { Run } from '../../transcript/run';
+import { describeSite } from '../../transcript/site';
 import { excerpt } from '../../transcript/text';
 import { Button, Icon } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
-import type { RunAnalysis } from '../../study/documents/views';
 
 export function SeverityIcon({ severity }: { severity: Severity }): JSX.Element {
   return (

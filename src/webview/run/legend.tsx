@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { CATEGORIES, CATEGORY_TEXT, describeProbe, type Labels } from '../../disclosure/disclosure';
+import { CATEGORIES, CATEGORY_TEXT, describeProbe, type Labels } from '../../transcript/disclosure';
 import { counted } from '../../transcript/text';
 import { Link } from '../controls';
 import { host } from '../host';

@@ -1,9 +1,9 @@
-import { CATEGORY_TEXT, describeProbe, type Disclosure } from '../../disclosure/disclosure';
 import type { Finding } from '../../rules/rule';
-import type { Place } from '../../transcript/span';
 import type { RunContent } from '../../study/documents/views';
-import type { Mark } from '../text/marks';
+import { CATEGORY_TEXT, describeProbe, type Disclosure } from '../../transcript/disclosure';
 import { addTo, groupBy } from '../../transcript/group-by';
+import type { Place } from '../../transcript/span';
+import type { Mark } from '../text/marks';
 
 /** Spans with no more than this between them are neighbours. */
 const LONGEST_LIST_MARKER = 12;

@@ -1,14 +1,14 @@
 import { useEffect, useState } from 'preact/hooks';
-import { CATEGORIES, type Category } from '../../disclosure/disclosure';
+import type { RunContent } from '../../study/documents/views';
 import type { Address } from '../../study/refs';
-import { labelOnFinding, type JudgedFinding, type Verdict } from '../../study/store/user-labels';
+import { labelOnFinding, type JudgedFinding, type Verdict } from '../../study/user-labels';
+import { CATEGORIES, type Category } from '../../transcript/disclosure';
 import { repliesOf, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf, type Place } from '../../transcript/span';
 import { escapeRegExp } from '../../transcript/text';
 import { host } from '../host';
 import type { ViewCommand } from '../protocol';
-import type { RunContent } from '../../study/documents/views';
 
 /** What the labelling keys act on: a finding, a disclosure, or a sentence that is neither. */
 export interface Cursor extends Place {

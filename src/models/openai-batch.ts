@@ -1,0 +1,87 @@
+import * as z from 'zod/v4';
+import { tryParseJson } from '../transcript/json';
+import type { ChatAnswer, ChatRequest } from './chat-model';
+import { faultInText, ModelError } from './model-error';
+import { answerInCompletion } from './openai-completion';
+import { responseFormat, toWire } from './openai-wire';
+
+// The files of OpenAI's Batch API, which vLLM's batch runner and other services take too.
+
+/** A batch cannot ask again without a parameter that the model refuses, so it sets no temperature or limit. */
+export function batchLine(
+  id: string,
+  model: string,
+  { messages, answerSchema }: ChatRequest,
+): string {
+  const body = {
+    model,
+    messages: messages.map(toWire),
+    response_format: answerSchema && responseFormat(answerSchema),
+  };
+  return JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body });
+}
+
+const outputLine = z
+  .object({
+    custom_id: z.string(),
+    response: z
+      .object({ status_code: z.number().nullish(), body: z.unknown().optional() })
+      .nullish(),
+    error: z.unknown().optional(),
+  })
+  .refine(({ response, error }) => response ?? error);
+
+const errorWithMessage = z.object({ code: z.unknown().optional(), message: z.string() });
+
+/** Services give an error as text, as an object with a message, or as that object under `error`. */
+function textOfError(error: unknown): string {
+  if (typeof error === 'string') return error;
+  const inner = z.object({ error: errorWithMessage }).safeParse(error).data?.error;
+  const { code, message } = inner ?? errorWithMessage.safeParse(error).data ?? {};
+  if (message === undefined) return JSON.stringify(error ?? 'no answer');
+  return typeof code === 'string' ? `${code}: ${message}` : message;
+}
+
+function outcomeOf(
+  { response, error }: z.infer<typeof outputLine>,
+  model: string,
+): ChatAnswer | ModelError {
+  try {
+    const answer = error ? undefined : answerInCompletion(response?.body, { messages: [] }, model);
+    if (answer) return answer;
+  } catch (refusal) {
+    if (refusal instanceof ModelError) return refusal;
+    throw refusal;
+  }
+  const text = textOfError(error ?? response?.body);
+  return new ModelError(faultInText(text) ?? 'failure', model, text);
+}
+
+export interface BatchOutput {
+  /** By `custom_id`. */
+  answers: Map<string, ChatAnswer | ModelError>;
+  problems: string[];
+}
+
+/** Throws, saying why, if the text holds lines and none of them is an answer. */
+export function parseBatchOutput(text: string, model: string): BatchOutput {
+  const output: BatchOutput = { answers: new Map(), problems: [] };
+  for (const [position, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    const parsed = outputLine.safeParse(tryParseJson(line)).data;
+    if (!parsed) {
+      output.problems.push(`Line ${position + 1} is not a whole answer of a batch service.`);
+      continue;
+    }
+    // The outputs of several batches may be joined, and then an answer outranks an error.
+    const outcome = outcomeOf(parsed, model);
+    if (!(outcome instanceof ModelError) || !output.answers.has(parsed.custom_id))
+      output.answers.set(parsed.custom_id, outcome);
+  }
+  if (output.answers.size === 0 && output.problems.length > 0) {
+    throw new Error(
+      'The file holds no answers. Give the output of the batch service: UTF-8 JSON Lines, each with a custom_id and a response.',
+    );
+  }
+  return output;
+}

@@ -1,0 +1,31 @@
+import type { Run } from '../../transcript/run';
+import type { Review } from './schema';
+
+/** The run with the review's word on which calls were edits and which failed. Only guesses are replaced. */
+export function withReviewedCalls(run: Run, review: Review | undefined): Run {
+  if (!review?.edits) return run;
+  const edits = new Set(review.edits.map(({ index, call }) => `${index} ${call ?? 0}`));
+  const failures = new Set(review.failures?.map(({ index }) => index));
+  const messages = structuredClone(run.messages);
+  for (const { index, calls } of messages) {
+    for (const [position, call] of calls.entries()) {
+      if (call.result && failures.has(call.result.index)) call.result.rejected = true;
+      if (!call.kindIsGuess) continue;
+      if (edits.has(`${index} ${position}`)) call.kind = 'edit';
+      else if (call.kind === 'edit') call.kind = 'other';
+      call.kindIsGuess = false;
+    }
+  }
+  // An expected action must have the kind of the calls that it is compared with.
+  const kinds = new Map(
+    messages.flatMap(({ calls }) => calls).map(({ name, kind }) => [name, kind]),
+  );
+  const expected = run.expected && {
+    ...run.expected,
+    actions: run.expected.actions.map((action) => ({
+      ...action,
+      kind: kinds.get(action.name) ?? action.kind,
+    })),
+  };
+  return { ...run, messages, expected };
+}

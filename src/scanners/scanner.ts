@@ -1,0 +1,50 @@
+import type * as z from 'zod/v4';
+import type { Question } from '../models/ask-for-json';
+import type { Run } from '../transcript/run';
+
+/** What a scanner found, or why it did not read the run. */
+export type Scan<Result> =
+  | {
+      result: Result;
+      /** How many of the judge's items were left out, because their quotes are not in the run. */
+      dropped?: number;
+    }
+  | { skipped: string };
+
+/** The model that a scanner may ask. Its answers come from an endpoint, a batch file or the store. */
+export interface Judge {
+  /** Rejects with a `ModelError`, or with `AwaitingBatch`. */
+  ask<Answer>(question: Question<Answer>): Promise<Answer>;
+}
+
+/** Reads meaning from a run, and gives items with exact places. */
+export interface Scanner<Result = object> {
+  /** Also the name of the folder in which its results are stored. */
+  id: string;
+  /** Raise this with any change to what it asks or finds, so that runs are scanned again. */
+  version: number;
+  schema: z.ZodType<Result>;
+  scan(run: Run, judge: Judge): Scan<Result> | Promise<Scan<Result>>;
+}
+
+/** A scanner that needs no model. It is cheap enough to run on every opening, so it is not stored. */
+export interface OfflineScanner<Result> extends Scanner<Result> {
+  scan(run: Run): Scan<Result>;
+}
+
+/** The question has gone into a batch file, and its answer has not come back yet. */
+export class AwaitingBatch extends Error {}
+
+/** Takes the steps in order. A step that awaits a batch holds up no other, so all go in one file. */
+export async function inTurn<Result>(steps: readonly (() => Promise<Result>)[]): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const step of steps) {
+    try {
+      results.push(await step());
+    } catch (error) {
+      if (!(error instanceof AwaitingBatch)) throw error;
+    }
+  }
+  if (results.length < steps.length) throw new AwaitingBatch();
+  return results;
+}

@@ -1,0 +1,82 @@
+import { readFile } from 'node:fs/promises';
+import { answerIn } from '../../models/ask-for-json';
+import { estimateTokens } from '../../models/chat-model';
+import { ModelError } from '../../models/model-error';
+import { batchLine, parseBatchOutput } from '../../models/openai-batch';
+import { AwaitingBatch } from '../../scanners/scanner';
+import { writeWhole } from '../../store/write-whole';
+import type { Study } from '../study';
+import { isAnswered, type AnswerSource } from './judge';
+import { listRequests, runScan, type ScanJob, type ScanProgress } from './scans';
+
+/** OpenAI's limits on one batch file. */
+const MOST_REQUESTS = 50_000;
+const MOST_BYTES = 200_000_000;
+
+export interface WrittenBatch {
+  requests: number;
+  inputTokens: number;
+  /** Requests that did not fit in the file, and will be in the next. */
+  leftOver: number;
+}
+
+export interface ReadBatch {
+  progress: ScanProgress[];
+  /** Answers to no request of these runs and this judge. */
+  unmatched: number;
+  /** One message for each line that could not be read. */
+  problems: string[];
+}
+
+/** Writes the requests that are still unanswered, and sends nothing. */
+export async function writeBatch(
+  study: Study,
+  jobs: readonly ScanJob[],
+  model: string,
+  path: string,
+): Promise<WrittenBatch> {
+  const lines: string[] = [];
+  const totals = { bytes: 0, inputTokens: 0, leftOver: 0 };
+  await listRequests(study, jobs, { model, isBatch: true }, (request, id) => {
+    const line = `${batchLine(id, model, request)}\n`;
+    totals.bytes += Buffer.byteLength(line);
+    if (lines.length === MOST_REQUESTS || totals.bytes > MOST_BYTES) {
+      totals.leftOver++;
+      return;
+    }
+    lines.push(line);
+    totals.inputTokens += estimateTokens(request.messages);
+  });
+  await writeWhole(path, lines.join(''));
+  return { requests: lines.length, inputTokens: totals.inputTokens, leftOver: totals.leftOver };
+}
+
+/** Stores the answers in a batch service's output, which may be partial and in any order. */
+export async function readBatch(
+  study: Study,
+  jobs: readonly ScanJob[],
+  model: string,
+  path: string,
+  logs: readonly string[],
+): Promise<ReadBatch> {
+  const { answers, problems } = parseBatchOutput(
+    new TextDecoder().decode(await readFile(path)),
+    model,
+  );
+  const unused = new Set(answers.keys());
+  const source: AnswerSource = {
+    model,
+    isBatch: true,
+    answer(question, id) {
+      const response = answers.get(id);
+      unused.delete(id);
+      if (!response) throw new AwaitingBatch();
+      if (response instanceof ModelError) throw response;
+      return Promise.resolve(answerIn(response, question, model));
+    },
+  };
+  const progress: ScanProgress[] = [];
+  for (const job of jobs) progress.push(await runScan(study, job, source));
+  const unmatched = [...unused].filter((id) => !isAnswered(logs, id)).length;
+  return { progress, unmatched, problems };
+}
