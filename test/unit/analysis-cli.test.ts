@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { untold } from '../support/cli';
 import { bikeShop, copyOfExample, EXAMPLE, RUNS } from '../support/example';
-import { says } from '../support/model-server';
 import { saveFile } from '../support/runs';
 import { useModel } from '../support/use-model';
 
