@@ -1,15 +1,24 @@
 import type { Disclosure } from '../transcript/disclosure';
 import { memoize } from '../transcript/memoize';
 import type { Run } from '../transcript/run';
+import type { Place } from '../transcript/span';
 import { claimsScanner, type Claims } from './claims/claims';
 import { offlineProbe } from './probe/offline-probe';
 import type { Review } from './review/schema';
 import type { OfflineScanner, Scan } from './scanner';
+import { costMentions } from './statements/cost-mentions';
+import { negations } from './statements/negations';
+import { refusals } from './statements/refusals';
+import { requests } from './statements/requests';
 
 /** What the scanners have read in a run. Rules, comparisons and explanations go by this alone. */
 export interface Annotations {
   readonly disclosures: readonly Disclosure[];
   readonly claims: Claims;
+  readonly costMentions: readonly Place[];
+  readonly negations: readonly Place[];
+  readonly refusals: readonly Place[];
+  readonly requests: readonly Place[];
   /** Undefined until a judge has reviewed the run. */
   readonly review: Review | undefined;
 }
@@ -53,6 +62,18 @@ export function annotate(
     },
     get claims() {
       return resultOf(claimsScanner, run) ?? NO_CLAIMS;
+    },
+    get costMentions() {
+      return resultOf(costMentions, run) ?? [];
+    },
+    get negations() {
+      return resultOf(negations, run) ?? [];
+    },
+    get refusals() {
+      return resultOf(refusals, run) ?? [];
+    },
+    get requests() {
+      return resultOf(requests, run) ?? [];
     },
   };
   return { run, annotations };

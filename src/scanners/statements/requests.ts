@@ -1,0 +1,10 @@
+import { isReply } from '../../transcript/run';
+import { sentenceScanner } from './sentence-scanner';
+
+/** The sentences in which the agent asks the user for information. */
+export const requests = sentenceScanner({
+  id: 'requests',
+  reads: isReply,
+  pattern:
+    /\b(?:please|could you|can you|kindly) (?:\w+ )?(?:provide|confirm|tell|share|give|let me|specify|check|try|reply)\b|\bi(?:['’]ll| will)? need\b|\bwithout (?:the|your|an?) \w+ id/i,
+});
