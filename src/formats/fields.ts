@@ -25,6 +25,18 @@ export const numeric = z.union([z.number(), numberText], 'expected a number');
 
 export const identifier = z.union([z.string(), z.number()], 'expected an id').transform(String);
 
+/** A larger or fractional number has lost digits in parsing, and would name another run. */
+const runId = z.union([z.string().regex(/\S/), z.int()]).transform(String);
+
+/** The first of these values that can name a run. One of any other type is passed over. */
+export function firstRunId(values: readonly (Json | undefined)[]): string | undefined {
+  for (const value of values) {
+    const id = value === undefined ? undefined : runId.safeParse(value).data;
+    if (id !== undefined) return id;
+  }
+  return undefined;
+}
+
 export const reward = optional(
   z.union([numeric, z.boolean().transform(Number)], 'expected a number'),
 );

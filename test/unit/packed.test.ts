@@ -106,7 +106,9 @@ describe('folders', () => {
       'trajectories/wifi/conversation.json': [{ role: 'user', content: ASK }],
       'trajectories/wifi/execution_context.json': { _dbs: { SANDBOX } },
     });
-    expect(runs).toMatchObject([{ task: 'wifi', outcome: 'passed', brief: 'Get wifi off.' }]);
+    expect(runs).toMatchObject([
+      { id: 'wifi', task: 'wifi', outcome: 'passed', brief: 'Get wifi off.' },
+    ]);
   });
 
   const trajectory = SAMPLES.find(([format]) => format === 'atif')![1] as { steps: object[] };
@@ -132,6 +134,7 @@ describe('folders', () => {
       'crashed 0',
       'ungraded 4',
     ]);
+    expect(runs.map(({ id }) => id)).toEqual(['a', 'b', 'c', 'd']);
   });
 
   test("Harbor's trial is read through its continuations, without their copied context", async () => {

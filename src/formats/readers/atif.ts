@@ -7,6 +7,7 @@ import { toolSchemas } from '../dialects/tools';
 import {
   anyJson,
   asText,
+  firstRunId,
   identifier,
   ifValid,
   jsonObject,
@@ -43,6 +44,7 @@ const step = z.object({
 /** What Harbor writes of a trial, in `result.json`. */
 const trialResult = z.object({
   task_name: z.string(),
+  trial_name: anyJson,
   verifier_result: optional(z.object({ rewards: optional(z.record(z.string(), reward)) })),
   exception_info: optional(z.object({ exception_type: z.string() })),
 });
@@ -89,7 +91,9 @@ function read(record: Json): RunDraft {
   const messages = steps.flatMap(draftsOf);
   const rewards = result?.verifier_result?.rewards ?? {};
   const outcome = outcomeOf(rewards.reward ?? Object.values(rewards)[0]);
+  const { trialName, session_id, trajectory_id } = objectAt(record);
   return {
+    id: firstRunId([result?.trial_name, trialName, session_id, trajectory_id]),
     task: result?.task_name,
     outcome: result?.exception_info && outcome === 'ungraded' ? 'crashed' : outcome,
     earlyEnding: result?.exception_info?.exception_type,

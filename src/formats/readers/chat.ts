@@ -8,6 +8,7 @@ import {
   anyJson,
   asText,
   firstOf,
+  firstRunId,
   identifier,
   ifValid,
   listAt,
@@ -53,10 +54,33 @@ function textAnswerIn({ response }: JsonObject, input: Json | undefined): Json[]
   return isNew ? [{ role: 'assistant', content: response }] : [];
 }
 
+function requestIn(record: JsonObject): JsonObject {
+  return objectAt(firstOf(record, ['responses_create_params', 'request']) ?? record);
+}
+
+const ID_KEYS = [
+  'id',
+  'conversation_id',
+  'conversationId',
+  'session_id',
+  'sessionId',
+  'thread_id',
+  'threadId',
+];
+
+/** A response's id names only one answer, so it comes last. */
+function idOf(record: JsonObject): string | undefined {
+  const holders = [record, requestIn(record), objectAt(record.response)].flatMap((holder) => [
+    holder,
+    objectAt(holder.metadata),
+  ]);
+  return firstRunId(holders.flatMap((holder) => ID_KEYS.map((key) => holder[key])));
+}
+
 /** A record's request, with its response, if the record has one, at the end of `messages`. */
 function exchangeIn(record: Json): JsonObject & { messages: Json[] } {
   if (!isJsonObject(record)) return { messages: listAt(record) };
-  const request = objectAt(firstOf(record, ['responses_create_params', 'request']) ?? record);
+  const request = requestIn(record);
   const response = objectAt(record.response ?? record);
   const input = firstOf(request, ['messages', 'history', 'input', 'items']);
   const answer = [...answerIn(response), ...(input ? textAnswerIn(record, input) : [])];
@@ -75,6 +99,7 @@ function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
     throw new Error('it holds no messages');
   const task = run.task_id ?? run._ng_task_index;
   return {
+    id: idOf(objectAt(record)),
     task,
     trial: run.trial ?? run._ng_rollout_index,
     outcome: outcomeOf(run.reward),

@@ -2,7 +2,16 @@ import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
 import type { Json, JsonObject } from '../../transcript/json';
 import { messageList } from '../dialects/messages';
-import { anyJson, asText, firstOf, ifValid, jsonObject, listAt, objectAt } from '../fields';
+import {
+  anyJson,
+  asText,
+  firstOf,
+  firstRunId,
+  ifValid,
+  jsonObject,
+  listAt,
+  objectAt,
+} from '../fields';
 import type { Format, RunDraft } from '../format';
 
 /** What the program itself puts in the user's mouth. */
@@ -16,6 +25,8 @@ const sessionLine = z.object({
   type: ifValid(z.string()),
   subtype: ifValid(z.string()),
   uuid: ifValid(z.string()),
+  sessionId: anyJson,
+  session_id: anyJson,
   message: ifValid(jsonObject),
   attachment: ifValid(z.object({ type: z.literal('queued_command'), prompt: anyJson })),
   isMeta: ifValid(z.boolean()),
@@ -86,7 +97,10 @@ function read(record: Json): RunDraft {
   const isSubagent = (line: SessionLine): boolean =>
     line.parent_tool_use_id !== undefined || (isMainSession && line.isSidechain === true);
   const models = spoken.map(({ message }) => asText(message?.model));
+  // Lines copied from an earlier session keep its id, so the last id is this session's.
+  const ids = lines.map((line) => line.sessionId ?? line.session_id).reverse();
   return {
+    id: firstRunId(ids),
     earlyEnding: failureIn(lines),
     agent: { model: models.find((model) => model !== '' && model !== NO_MODEL) },
     messages: spoken.flatMap((line) => draftsOf(line, isSubagent(line))),

@@ -2,7 +2,16 @@ import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
 import { parseStructure, type Json, type JsonObject } from '../../transcript/json';
 import { isItem, isMessage, messageList } from '../dialects/messages';
-import { anyJson, asText, firstOf, ifValid, jsonObject, listAt, objectAt } from '../fields';
+import {
+  anyJson,
+  asText,
+  firstOf,
+  firstRunId,
+  ifValid,
+  jsonObject,
+  listAt,
+  objectAt,
+} from '../fields';
 import type { Format, RunDraft } from '../format';
 
 /** What the program itself puts in the user's mouth. */
@@ -15,6 +24,8 @@ const rolloutLine = z.looseObject({
   type: ifValid(z.string()),
   payload: ifValid(jsonObject),
   item: ifValid(jsonObject),
+  id: anyJson,
+  thread_id: anyJson,
   instructions: anyJson,
   error: ifValid(z.object({ message: z.string() })),
 });
@@ -61,6 +72,13 @@ function asCodexMeansIt(draft: MessageDraft): MessageDraft {
   return draft.role === 'tool' && reportsFailure(draft.text) ? { ...draft, isError: true } : draft;
 }
 
+/** The earliest rollouts open with a header that has no type. */
+function idOf(lines: readonly RolloutLine[], session: JsonObject): string | undefined {
+  const thread = lines.find(({ type }) => type === 'thread.started');
+  const header = lines[0]?.type === undefined ? lines[0] : undefined;
+  return firstRunId([session.id, thread?.thread_id, header?.id]);
+}
+
 function read(record: Json): RunDraft {
   const lines = z.array(rolloutLine).parse(record);
   const payloadOf = (type: string): JsonObject =>
@@ -73,6 +91,7 @@ function read(record: Json): RunDraft {
     .some((item) => objectAt(item).role === 'user');
   const drafts = messageList.parse(lines.flatMap((line) => itemsOf(line, !hasUserItems)));
   return {
+    id: idOf(lines, session),
     earlyEnding: lines.findLast(({ type }) => type?.startsWith('turn.'))?.error?.message,
     policy: asText(instructions) || undefined,
     agent: { model: asText(payloadOf('turn_context').model) || undefined },

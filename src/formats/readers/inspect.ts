@@ -5,6 +5,7 @@ import { messageList, systemPrompt } from '../dialects/messages';
 import { toolSchemas } from '../dialects/tools';
 import {
   anyJson,
+  firstRunId,
   identifier,
   ifValid,
   jsonObject,
@@ -99,6 +100,8 @@ function reader(header: JsonObject): RunReader {
     const grade = scores[spec?.scorers?.[0]?.name ?? ''] ?? Object.values(scores)[0] ?? run.score;
     const outcome = outcomeOf(rewardOfScore(grade?.value));
     return {
+      // Every epoch of a sample has the same `id`, and older logs have no `uuid`.
+      id: firstRunId([source.uuid, run.id]),
       task: run.id,
       trial: run.epoch,
       domainName: spec?.task,

@@ -4,6 +4,7 @@ import {
   anyJson,
   asText,
   firstOf,
+  firstRunId,
   ifValid,
   jsonObject,
   listAt,
@@ -31,6 +32,7 @@ const text = optional(z.string());
 const entry = z.object({
   id: z.string(),
   traceId: text,
+  sessionId: anyJson,
   parentObservationId: text,
   type: text,
   name: text,
@@ -95,8 +97,10 @@ function stepOf(source: z.infer<typeof entry>): Step {
 
 function read(record: Json): RunDraft {
   const entries = z.array(entry).parse(listAt(record).map(objectAt).map(inCamelCase));
+  const steps = entries.map(stepOf);
   return {
-    ...runOfSteps(entries.map(stepOf)),
+    ...runOfSteps(steps),
+    id: firstRunId([...entries.map(({ sessionId }) => sessionId), steps[0]?.trace]),
     outcome: outcomeOfScores(entries.flatMap(({ scores = [] }) => scores)),
   };
 }

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../transcript/json';
 import { resultText } from '../dialects/parts';
-import { asText, firstOf, listAt, numeric, objectAt, unquoted } from '../fields';
+import { asText, firstOf, firstRunId, listAt, numeric, objectAt, unquoted } from '../fields';
 import type { Format, RunDraft, TracePiece } from '../format';
 import { numberedList } from '../traces/numbered';
 import { answerOf, promptOf, toolsOf } from '../traces/payloads';
@@ -179,7 +179,12 @@ function read(record: Json): RunDraft {
       (prefix) => numberedList(attributes, prefix) ?? [],
     ),
   );
-  return { ...runOfSteps(spans.map(stepOf)), outcome: outcomeOfScores(scores) };
+  const sessions = spans.map(({ attributes }) => firstOf(attributes, KEYS.session));
+  return {
+    ...runOfSteps(spans.map(stepOf)),
+    id: firstRunId([...sessions, spans[0]?.trace]),
+    outcome: outcomeOfScores(scores),
+  };
 }
 
 function piecesOf(record: Json): TracePiece[] {

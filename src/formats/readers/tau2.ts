@@ -7,6 +7,7 @@ import { toolSchemas } from '../dialects/tools';
 import {
   anyJson,
   asText,
+  firstRunId,
   identifier,
   jsonObject,
   numeric,
@@ -137,13 +138,14 @@ function reader(header: JsonObject): RunReader {
   const domainName = info?.environment_info?.domain_name;
   const hasNoUser = info?.user_info?.implementation === 'dummy_user';
 
-  return readerOf(simulation, (run) => {
+  return readerOf(simulation, (run, record) => {
     const ending = run.termination_reason ?? 'user_stop';
     const crashed = HARNESS_FAILURES.includes(ending) || run.messages.length === 0;
     const runTask = tasksById.get(run.task_id ?? '');
     const startsFromSharedState = runTask !== undefined && runTask.initial_state === undefined;
     const sourceTask = sourceTaskById.get(run.task_id ?? '');
     return {
+      id: firstRunId([objectAt(record).id]),
       task: run.task_id,
       trial: run.trial,
       domainName,

@@ -20,6 +20,7 @@ function read(record: Json): RunDraft {
   }
   const graded = result.similarity >= PASSING_SIMILARITY ? 'passed' : 'failed';
   return {
+    id: result.name,
     task: result.name,
     domainName: 'phone',
     benchmark: { name: 'toolsandbox', setup: { scenario: result.name } },
