@@ -7,7 +7,7 @@ import { excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
 import { describeRun, withLogs, type Log } from './logs';
 import {} from './models';
-import { analysisCommand, wholeNumber, type AnalysisOptions } from './options';
+import { analysisCommand, runOption, wholeNumber, type AnalysisOptions } from './options';
 import { print, printJson } from './output';
 
 interface CompareOptions extends AnalysisOptions {
@@ -74,7 +74,7 @@ async function compareRuns(study: Study, [log]: Log[], options: CompareOptions):
 
 export const compare = analysisCommand('compare')
   .description('set a run against a passing run of its task')
-  .requiredOption('--run <n>', 'the run, in the first log', wholeNumber(0))
+  .addOption(runOption('the run').makeOptionMandatory())
   .option(
     '--golden <n>',
     'the other run, in the first log (default: the best in any)',

@@ -2,8 +2,9 @@ import { setLabel } from '../study/labelling';
 import type { Study } from '../study/study';
 import { labelOnFinding } from '../study/user-labels';
 import { counted } from '../transcript/text';
+import { probeOf } from './judging';
 import { withLogs, type Log } from './logs';
-import { logCommand, wholeNumber, type LogOptions } from './options';
+import { logCommand, offlineOption, runOption, wholeNumber, type LogOptions } from './options';
 import { print, printJson } from './output';
 
 interface DismissOptions extends LogOptions {
@@ -11,16 +12,17 @@ interface DismissOptions extends LogOptions {
   rule: string;
   index?: number;
   undo?: boolean;
+  offline?: boolean;
 }
 
 async function dismissFindings(
   study: Study,
   [log]: Log[],
-  { run, rule, index, undo, json }: DismissOptions,
+  { run, rule, index, undo, json, offline }: DismissOptions,
 ): Promise<void> {
   if (!log) return;
   const ref = { log: log.path, run };
-  const { findings, dismissed } = await study.analyse(ref, { probe: { kind: 'judge' } });
+  const { findings, dismissed } = await study.analyse(ref, { probe: probeOf({ offline }) });
   const chosen = (undo ? dismissed : findings).filter(
     (each) => each.rule === rule && (index ?? each.index) === each.index,
   );
@@ -35,8 +37,9 @@ async function dismissFindings(
 
 export const dismiss = logCommand('dismiss')
   .description('hide a finding from now on')
-  .requiredOption('--run <n>', 'the run, in the first log', wholeNumber(0))
+  .addOption(runOption('the run').makeOptionMandatory())
   .requiredOption('--rule <name>', "the finding's rule")
   .option('--index <n>', "the finding's message (default: all in the run)", wholeNumber(0))
   .option('--undo', 'bring it back')
+  .addOption(offlineOption)
   .action(withLogs(dismissFindings));

@@ -1,59 +1,103 @@
-import { rankCauses } from '../explain/causes';
+import { describeFix, rankCauses } from '../explain/causes';
 import type { Explanation } from '../explain/explanation';
+import type { GoldenChoice } from '../study/goldens';
 import { Naming } from '../study/naming';
 import type { RunRef } from '../study/refs';
 import type { Study } from '../study/study';
+import { nameOf, type Run } from '../transcript/run';
+import { describeSource } from '../transcript/source';
 import { counted, excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
-import { describeRun, refsOf, throughPass, withLogs, type Log } from './logs';
+import { describeRun, refsOf, runFields, throughPass, withLogs, type Log } from './logs';
 import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { print, printJson } from './output';
+import { Totals } from './totals';
 
 const RUNS_NAMED = 8;
 
-function printCauses(explained: readonly (Explanation & RunRef)[], naming: Naming): void {
-  print(`Causes of ${counted(explained.length, 'failure')}:`);
-  for (const { cause, fault, members } of rankCauses(explained)) {
-    const runs = naming.runs(members.slice(0, RUNS_NAMED));
-    print(
-      `${String(members.length).padStart(5)}  ${excerpt(cause)} (${fault}): runs ${runs}${members.length > RUNS_NAMED ? ', …' : ''}`,
-    );
+type Explained = Explanation & RunRef & Pick<Run, 'id' | 'task'>;
+
+function printCauses(explained: readonly Explained[], naming: Naming): void {
+  const causes = rankCauses(explained);
+  print(`${counted(explained.length, 'run')} went wrong, for ${counted(causes.length, 'reason')}:`);
+  for (const { cause, fault, members, typical } of causes) {
+    const more = members.length > RUNS_NAMED ? ', …' : '';
+    print(`${String(members.length).padStart(5)}  ${excerpt(cause)} (fault: ${fault})`);
+    print(`       Runs: ${naming.runs(members.slice(0, RUNS_NAMED))}${more}`);
+    if (typical.fix) print(`       ${describeFix(typical.fix)}`);
   }
+}
+
+function printExplanation(explanation: Explanation): void {
+  const {
+    headline,
+    fault,
+    source,
+    judge,
+    suspects,
+    injectAt,
+    shouldHaveSaid = [],
+    fix,
+  } = explanation;
+  print(`  ${excerpt(headline, Infinity)} (fault: ${fault}; ${describeSource(source, judge)})`);
+  for (const { index, reason } of suspects) print(`  Message ${index}: ${reason}`);
+  for (const { index, text } of shouldHaveSaid)
+    print(`  Should have said at message ${index}: ${text}`);
+  if (shouldHaveSaid.length === 0 && injectAt.length > 0)
+    print(`  Replies to reroll: ${injectAt.map(({ index }) => index).join(', ')}`);
+  if (fix) print(`  ${describeFix(fix)}`);
+}
+
+function rowOf(explained: object, golden: GoldenChoice | undefined): object {
+  return {
+    ...explained,
+    golden: golden?.ref.run ?? null,
+    goldenLog: golden?.ref.log,
+    goldenReasons: golden?.reasons,
+    goldenWarning: golden?.warning,
+  };
 }
 
 async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions): Promise<void> {
-  const refs = refsOf(logs, 'failed');
+  if (logs.length === 0) return;
+  const refs = refsOf(logs, 'failed', 'ungraded');
   const probe = await judgeIfAsked(study, refs, ['review'], options);
   const naming = new Naming(logs.map(({ path }) => path));
-  const explained: (Explanation & RunRef)[] = [];
-  for await (const [ref, { explanation, golden }] of throughPass(study.analyses, refs, probe)) {
+  const fieldsOf = runFields(logs);
+  const totals = new Totals();
+  const explained: Explained[] = [];
+  let withWarningsOnly = 0;
+  for await (const [ref, analysis] of throughPass(study.analyses, refs, probe)) {
+    const { explanation, golden, findings } = analysis;
+    totals.add(analysis);
+    if (!explanation && findings.length > 0) withWarningsOnly++;
     if (!explanation) continue;
-    explained.push({ ...ref, ...explanation });
     if (options.json) {
-      const about = golden && {
-        goldenLog: golden.ref.log,
-        goldenReasons: golden.reasons,
-        goldenWarning: golden.warning,
-      };
-      printJson({ ...ref, ...explanation, golden: golden?.ref.run ?? null, ...about });
+      printJson(rowOf({ ...fieldsOf(ref), ...explanation }, golden));
       continue;
     }
-    print(describeRun(ref, await study.run(ref)));
-    print(`  ${excerpt(explanation.headline, Infinity)} (${explanation.fault})`);
-    for (const { index, reason } of explanation.suspects) print(`  suspect ${index}: ${reason}`);
-    print(
-      `  inject at: ${explanation.injectAt.map(({ index }) => index).join(', ') || 'no reply'}`,
-    );
-    print(
-      golden
-        ? `  golden: run ${naming.runs([golden.ref])}, which ${golden.reasons.join(' and ')}. ${golden.warning ?? ''}\n`
-        : '',
-    );
+    const run = await study.run(ref);
+    explained.push({ ...ref, ...nameOf(run), ...explanation });
+    print(describeRun(ref, run));
+    printExplanation(explanation);
+    if (golden) {
+      const { reasons, warning = '' } = golden;
+      print(
+        `  Compared with passing run ${naming.runs([golden.ref])}, which ${reasons.join(' and ')}. ${warning}`,
+      );
+    }
+    print('');
   }
-  if (!options.json && logs.length > 0) printCauses(explained, naming);
+  if (!options.json) {
+    if (explained.length > 0) printCauses(explained, naming);
+    else print('No run is graded as failed or has an error, so there is nothing to explain.');
+    if (withWarningsOnly > 0)
+      print(`\`untold check\` lists warnings for ${counted(withWarningsOnly, 'other run')}.`);
+  }
+  totals.printNotChecked(options.json === true);
 }
 
 export const explain = analysisCommand('explain')
-  .description('say why each failed run failed, and rank the causes')
+  .description('say what went wrong in each run, and rank the causes')
   .action(withLogs(explainLogs));

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { Budget } from '../models/budget';
 import type { ScannerName } from '../scanners/registry';
 import type { Probe } from '../study/dossier';
@@ -20,14 +19,14 @@ import type { AnalysisOptions, BatchOptions } from './options';
 import { fail, note } from './output';
 
 /** Which stored answers a command goes by. */
-export function probeOf({ offline, judgeModel }: AnalysisOptions): Probe {
+export function probeOf({ offline, judgeModel }: Partial<AnalysisOptions>): Probe {
   return offline ? { kind: 'offline' } : { kind: 'judge', model: judgeModel };
 }
 
 function reportProgress(progress: ScanProgress, count: string): void {
   const where = `${count}${progress.ref.log} run ${progress.ref.run}`;
   if (progress.status === 'skipped') fail(`${where}: ${progress.reason}`);
-  if (progress.status !== 'done' || count === '') return;
+  if (progress.status !== 'done') return;
   const dropped = `; ${counted(progress.dropped, 'item')} left out for a quote that is not in the run`;
   note(`${where}: done${progress.dropped > 0 ? dropped : ''}`);
 }
@@ -37,17 +36,17 @@ async function scanAtEndpoint(
   plan: ScanPlan,
   options: AnalysisOptions,
   budget: Budget,
-): Promise<ScanProgress[]> {
-  if (plan.jobs.length === 0) return [];
-  if (plan.requests > 0 && !(await confirmRequests(describeScanPlan(plan), options))) return [];
+): Promise<void> {
+  if (plan.jobs.length === 0) return;
+  if (plan.requests > 0 && !(await confirmRequests(describeScanPlan(plan), options))) return;
   const judge = budget.metered(await modelNamed(plan.model));
-  const finished: ScanProgress[] = [];
+  let done = 0;
   await paced(options, (pace) =>
-    runScans(study, plan, judge, pace, (progress) => {
-      reportProgress(progress, `[${finished.push(progress)}/${plan.jobs.length}] `);
-    }),
+    runScans(study, plan, judge, pace, (progress) =>
+      reportProgress(progress, `[${++done}/${plan.jobs.length}] `),
+    ),
   );
-  return finished;
+  if (plan.requests > 0) note(`The judge used ${budget.describe()}.`);
 }
 
 /** Has the judge, if one is named, do the scans that it has not done yet. */
@@ -70,14 +69,16 @@ async function readAnswers(
   model: string,
   path: string,
   logs: readonly string[],
-): Promise<ScanProgress[]> {
+): Promise<void> {
   const { progress, unmatched, problems } = await readBatch(study, jobs, model, path, logs).catch(
     (cause: unknown) => {
       throw new Error(`${path}: ${messageOf(cause)}`, { cause });
     },
   );
   for (const problem of problems) fail(`${path}: ${problem}`);
-  for (const each of progress) reportProgress(each, '');
+  for (const each of progress) {
+    if (each.status === 'skipped') fail(`${each.ref.log} run ${each.ref.run}: ${each.reason}`);
+  }
   const done = progress.filter(({ status }) => status === 'done').length;
   note(`Stored the answers for ${counted(done, 'run')}; ${jobs.length - done} still to answer.`);
   if (unmatched > 0) {
@@ -85,7 +86,6 @@ async function readAnswers(
       `${counted(unmatched, 'answer')} in ${path} matched no request. Give the same logs, --judge-model, --run and --sample as when the batch was written.`,
     );
   }
-  return progress;
 }
 
 async function writeRequests(
@@ -113,24 +113,16 @@ export async function scanRuns(
   study: Study,
   refs: readonly RunRef[],
   scanner: ScannerName,
-  options: BatchOptions & { judgeModel: string },
-): Promise<ScanProgress[]> {
+  options: BatchOptions,
+): Promise<void> {
   const { judgeModel: model, readBatch: input, writeBatch: output } = options;
   if (input === undefined && output === undefined) {
-    const budget = new Budget({});
-    const plan = await planScans(study, refs, [scanner], model);
-    const finished = await scanAtEndpoint(study, plan, options, budget);
-    if (budget.usage.requests > 0) note(`This used ${budget.describe()}.`);
-    return finished;
+    await judgeIfAsked(study, refs, [scanner], options);
+    return;
   }
+  if (model === undefined) throw new Error("A batch needs the judge's name. Give --judge-model.");
   const logs = [...new Set(refs.map(({ log }) => log))];
-  const isOutput = (path: string | undefined): boolean =>
-    path !== undefined && output !== undefined && resolve(path) === resolve(output);
-  if ([...logs, input].some(isOutput))
-    throw new Error('--write-batch would write over a log or the answers. Choose another file.');
   const jobsLeft = (): Promise<ScanJob[]> => scansLeft(study, refs, [scanner], model);
-  const progress =
-    input === undefined ? [] : await readAnswers(study, await jobsLeft(), model, input, logs);
+  if (input !== undefined) await readAnswers(study, await jobsLeft(), model, input, logs);
   if (output !== undefined) await writeRequests(study, await jobsLeft(), model, output);
-  return progress;
 }

@@ -5,7 +5,7 @@ import { findConfig } from '../study/config';
 import type { Probe } from '../study/dossier';
 import type { RunEntry } from '../study/figures/summary';
 import { logsIn } from '../study/find-logs';
-import type { RunRef } from '../study/refs';
+import { refKey, type RunRef } from '../study/refs';
 import { entriesOf, studyOf, type Study } from '../study/study';
 import { chunksOf, paired } from '../study/threads/slices';
 import { groupBy } from '../transcript/group-by';
@@ -50,6 +50,22 @@ function filesOf(path: string): string[] {
   return files;
 }
 
+/** A whole number that is a position in the log is taken as one, even if some run has it as its id. */
+function positionOf(log: Log, run: string): number {
+  const isNumber = /^\d{1,9}$/.test(run);
+  const named = log.entries.filter(({ id }) => id === run).map(({ position }) => position);
+  const lastPosition = log.entries.at(-1)?.position ?? -1;
+  if (isNumber && (Number(run) <= lastPosition || named.length === 0)) return Number(run);
+  const [position, ...others] = named;
+  if (position === undefined)
+    throw new Error(`${log.path} has no run with the id ${excerpt(run)}.`);
+  if (others.length > 0)
+    throw new Error(
+      `Runs ${excerpt(named.join(', '))} all have that id. Give one of these positions.`,
+    );
+  return position;
+}
+
 /** A command's action: opens the logs, reports whatever cannot be read, and works on the rest. */
 export function withLogs<Options extends LogOptions>(
   work: (study: Study, logs: Log[], options: Options) => Promise<void> | void,
@@ -61,19 +77,21 @@ export function withLogs<Options extends LogOptions>(
       const files = paths.flatMap(filesOf);
       for (const [path] of groupBy(files, (file) => resolve(file)).values())
         logs.push(...(await openLog(study, path, options.config)));
+      const [first] = logs;
+      if (!('run' in options)) await work(study, logs, options);
       // `--run` counts in the first log, so no other may take its place.
-      if ('run' in options && logs[0]?.path !== files[0]) return;
-      await work(study, logs, options);
+      else if (first && first.path === files[0])
+        await work(study, logs, { ...options, run: positionOf(first, String(options.run)) });
     } finally {
       await study.finish();
     }
   };
 }
 
-export function refsOf(logs: readonly Log[], only?: Outcome): RunRef[] {
+export function refsOf(logs: readonly Log[], ...only: Outcome[]): RunRef[] {
   return logs.flatMap(({ path, entries }) =>
     entries
-      .filter(({ outcome }) => (only ?? outcome) === outcome)
+      .filter(({ outcome }) => only.length === 0 || only.includes(outcome))
       .map(({ position }) => ({ log: path, run: position })),
   );
 }
@@ -96,5 +114,17 @@ export async function* throughPass<Result extends { problems: string[] }>(
 }
 
 export function describeRun(ref: RunRef, run: Run): string {
-  return `${ref.log} run ${ref.run}: ${excerpt(runTitle(run))}, ${run.outcome}`;
+  const title = run.task === undefined && run.id === undefined ? [] : [excerpt(runTitle(run))];
+  const about = [...title, ...(run.outcome === 'ungraded' ? [] : [run.outcome])];
+  return `${ref.log} run ${ref.run}${about.length > 0 ? `: ${about.join(', ')}` : ''}`;
+}
+
+/** Gives the fields that name a run in a JSON row. */
+export function runFields(logs: readonly Log[]): (ref: RunRef) => RunRef & { id: string | null } {
+  const ids = new Map(
+    logs.flatMap(({ path, entries }) =>
+      entries.map(({ position, id }) => [refKey({ log: path, run: position }), id] as const),
+    ),
+  );
+  return (ref) => ({ ...ref, id: ids.get(refKey(ref)) ?? null });
 }

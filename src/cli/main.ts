@@ -16,6 +16,7 @@ import { replay } from './replay';
 import { report } from './report';
 import { reroll } from './reroll';
 import { results } from './results';
+import { review } from './review';
 import { show } from './show';
 import { summary } from './summary';
 
@@ -26,7 +27,19 @@ const program = new Command('untold')
   .version(version)
   .exitOverride();
 
-const reading = [summary, show, probe, check, explain, compare, dismiss, mark, agreement, report];
+const reading = [
+  review,
+  check,
+  explain,
+  summary,
+  show,
+  probe,
+  compare,
+  dismiss,
+  mark,
+  agreement,
+  report,
+];
 const testing = [reroll, results, exportCommand, replay, experiment, contrastCommand, infodis];
 for (const command of [...reading, ...testing]) {
   program.addCommand(command.exitOverride());

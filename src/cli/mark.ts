@@ -3,7 +3,7 @@ import type { UserLabel } from '../store/collections';
 import { setLabel } from '../study/labelling';
 import type { Study } from '../study/study';
 import { withLogs, type Log } from './logs';
-import { logCommand, wholeNumber, type LogOptions } from './options';
+import { logCommand, runOption, type LogOptions } from './options';
 import { print, printJson } from './output';
 
 interface MarkOptions extends LogOptions {
@@ -32,7 +32,7 @@ async function markRun(
 
 export const mark = logCommand('mark')
   .description('supply what a log does not say of a run; an empty value takes it back')
-  .requiredOption('--run <n>', 'the run, in the first log', wholeNumber(0))
+  .addOption(runOption('the run').makeOptionMandatory())
   .option('--task <name>', 'runs with the same name are trials of one task, in any log')
   .option('--brief <text>', 'what the simulated user is told in rerolls')
   .addOption(

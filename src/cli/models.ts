@@ -49,10 +49,7 @@ export async function confirm(
 }
 
 /** Returns false on a dry run, when nothing may be sent. */
-export async function confirmRequests(
-  what: string,
-  options: AnalysisOptions & { dryRun?: boolean },
-): Promise<boolean> {
+export async function confirmRequests(what: string, options: AnalysisOptions): Promise<boolean> {
   const { url } = endpointFromEnvironment();
   if (options.dryRun) note(`This would send log text to ${url.origin}: ${what}.`);
   else await confirm(`This sends log text to ${url.origin}: ${what}.`, isLoopback(url), options);

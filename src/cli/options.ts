@@ -11,6 +11,7 @@ export interface AnalysisOptions extends LogOptions {
   concurrency: number;
   yes?: boolean;
   offline?: boolean;
+  dryRun?: boolean;
 }
 
 export interface BatchOptions extends AnalysisOptions {
@@ -37,9 +38,10 @@ export const offlineOption = new Option('--offline', "ignore the judge's stored 
 );
 
 /** A command that may use a model. */
-export function modelCommand(name: string): Command {
+export function modelCommand(name: string, needsJudge = false): Command {
+  const judge = new Option('--judge-model <model>', 'the model that reads the runs');
   return logCommand(name)
-    .option('--judge-model <model>', 'use this model as the judge')
+    .addOption(judge.makeOptionMandatory(needsJudge))
     .option('--concurrency <n>', 'requests in flight at once', wholeNumber(1), DEFAULT_CONCURRENCY)
     .option('--yes', 'send to an endpoint beyond this machine without asking');
 }
@@ -53,4 +55,9 @@ export function withBatchOptions(command: Command): Command {
   return command
     .option('--write-batch <file>', "write the requests in OpenAI's Batch format, and send nothing")
     .option('--read-batch <file>', "store the answers in a batch service's output");
+}
+
+/** `withLogs` turns its value into a position, once the log is open. */
+export function runOption(what: string): Option {
+  return new Option('--run <run>', `${what}: its id, or its zero-based position in the first log`);
 }

@@ -2,26 +2,26 @@ import type { Study } from '../study/study';
 import type { Disclosure } from '../transcript/disclosure';
 import { repliesOf } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { judgeIfAsked } from './judging';
+import { probeOf, scanRuns } from './judging';
 import { describeRun, refsOf, withLogs, type Log } from './logs';
 import {} from './models';
-import { analysisCommand, type AnalysisOptions } from './options';
+import { analysisCommand, withBatchOptions, type BatchOptions } from './options';
 import { print, printJson } from './output';
 
 function rowOf({ category, start, end, quote, isUsers }: Disclosure): object {
   return { category, start, end, quote, isUsers };
 }
 
-async function probeLogs(study: Study, logs: Log[], options: AnalysisOptions): Promise<void> {
+async function probeLogs(study: Study, logs: Log[], options: BatchOptions): Promise<void> {
   const refs = refsOf(logs);
-  const choice = await judgeIfAsked(study, refs, ['probe'], options);
+  await scanRuns(study, refs, 'probe', options);
   for (const ref of refs) {
     const [run, { judge, disclosures, dropped }] = await Promise.all([
       study.run(ref),
-      study.labels(ref, choice),
+      study.labels(ref, probeOf(options)),
     ]);
-    // A run that the judge failed on has been reported, and must not pass for one that it read.
-    if (judge !== options.judgeModel) continue;
+    // A run that the named judge has not read must not pass for one that it has.
+    if (options.judgeModel !== undefined && judge !== options.judgeModel) continue;
     if (options.json) {
       for (const { index } of repliesOf(run)) {
         const own = disclosures.filter((disclosure) => disclosure.index === index).map(rowOf);
@@ -29,7 +29,7 @@ async function probeLogs(study: Study, logs: Log[], options: AnalysisOptions): P
           ...ref,
           index,
           disclosures: own,
-          probe: choice.kind,
+          probe: judge === undefined ? 'offline' : 'judge',
           judge,
           droppedInRun: dropped,
         });
@@ -43,6 +43,6 @@ async function probeLogs(study: Study, logs: Log[], options: AnalysisOptions): P
   }
 }
 
-export const probe = analysisCommand('probe')
+export const probe = withBatchOptions(analysisCommand('probe'))
   .description('mark what each reply disclosed')
   .action(withLogs(probeLogs));

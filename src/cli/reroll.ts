@@ -9,10 +9,10 @@ import { obstacleTo, planReroll, type RerollPlan } from '../study/rerolls/reroll
 import { topUp, type Branch } from '../study/rerolls/rerolling';
 import type { Study } from '../study/study';
 import { groupBy } from '../transcript/group-by';
-import { judgeIfAsked } from './judging';
+import { judgeIfAsked, probeOf } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
 import { confirmRequests, modelNamed, paced } from './models';
-import { wholeNumber } from './options';
+import { runOption, wholeNumber } from './options';
 import { fail, note, print, printJson } from './output';
 import { printResults } from './results';
 import { stageCommand, withStage, type StageOf, type StageOptions } from './stage';
@@ -75,7 +75,7 @@ async function cellsOf(
   budget: Budget,
 ): Promise<Cell[]> {
   const arms = armsOf(options);
-  let plans = await plansOf(study, logs, options, { kind: 'offline' });
+  let plans = await plansOf(study, logs, options, probeOf(options));
   if (arms.includes('golden') && options.judgeModel !== undefined) {
     const goldens = distinctRefs(plans.flatMap(({ golden }) => golden ?? []));
     plans = await plansOf(
@@ -151,7 +151,7 @@ async function rerollRuns(study: Study, logs: Log[], options: RerollOptions): Pr
 
 export const reroll = stageCommand('reroll')
   .description('continue failed runs from a rewritten reply, beside controls')
-  .option('--run <n>', 'the run to reroll (default: every eligible failed run)', wholeNumber(0))
+  .addOption(runOption('reroll only this run'))
   .option(
     '--at <index>',
     "the agent's message to rewrite, or to insert a reply before",

@@ -40,7 +40,7 @@ export async function printResults(
   print(`\nEndings: ${stops.join(', ')}`);
   const refs = distinctRefs(observations);
   const missing = missingCounts(
-    await digestsOf(study, refs, () => ({ probe: { kind: 'offline' } })),
+    await digestsOf(study, refs, () => ({ probe: { kind: 'judge' } })),
   ).map(([category, count]) => `${category} ${count}`);
   print(`Runs that lacked each category, of ${refs.length}: ${missing.join(', ')}`);
 }

@@ -8,7 +8,7 @@ import type { RunRef } from '../study/refs';
 import type { Study } from '../study/study';
 import type { Log } from './logs';
 
-export type FindingRow = Finding & RunRef;
+export type FindingRow = Finding & RunRef & { id: string | null };
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -43,18 +43,18 @@ async function resultsIn(
     [row, ...row.evidence].map((site) => ({ ...site, run: row.run })),
   );
   const ranges = (await study.locate(path, sites)).reverse();
-  return rows.map(({ rule, severity, message, evidence, run, index, firstEdit }) => ({
+  return rows.map(({ rule, severity, message, evidence, run, id, index, firstEdit, source }) => ({
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ name }) => name === rule),
     level: LEVELS[severity],
     message: plain(message),
     locations: [locationOf(path, ranges.pop())],
-    relatedLocations: evidence.map(({ note }, id) => ({
-      id,
+    relatedLocations: evidence.map(({ note }, position) => ({
+      id: position,
       message: plain(note),
       ...locationOf(path, ranges.pop()),
     })),
-    properties: { run, index, firstEdit },
+    properties: { run, id, index, firstEdit, source },
   }));
 }
 
@@ -62,7 +62,7 @@ export async function sarifOf(
   study: Study,
   logs: readonly Log[],
   rows: readonly FindingRow[],
-  isWhole: boolean,
+  { isWhole, notChecked }: { isWhole: boolean; notChecked: readonly string[] },
 ): Promise<object> {
   const results = await Promise.all(
     logs.map(({ path }) =>
@@ -77,6 +77,10 @@ export async function sarifOf(
     id: name,
     shortDescription: { text: description },
   }));
+  const toolExecutionNotifications = notChecked.map((line) => ({
+    level: 'warning',
+    message: plain(`Not checked in ${line}`),
+  }));
   return {
     $schema:
       'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
@@ -84,7 +88,7 @@ export async function sarifOf(
     runs: [
       {
         tool: { driver: { name: 'Untold', version, rules } },
-        invocations: [{ executionSuccessful: isWhole }],
+        invocations: [{ executionSuccessful: isWhole, toolExecutionNotifications }],
         columnKind: 'utf16CodeUnits',
         results: results.flat(),
       },

@@ -2,8 +2,9 @@ import { RunDocument } from '../study/documents/run-document';
 import type { Study } from '../study/study';
 import { firstEdit } from '../transcript/edits';
 import type { Message, ToolCall } from '../transcript/run';
+import { probeOf } from './judging';
 import { withLogs, type Log } from './logs';
-import { logCommand, wholeNumber, type LogOptions } from './options';
+import { logCommand, offlineOption, runOption, type LogOptions } from './options';
 import { print, printJson } from './output';
 
 function rowOf(
@@ -25,16 +26,17 @@ function rowOf(
 async function showRun(
   study: Study,
   [log]: Log[],
-  options: LogOptions & { run: number },
+  options: LogOptions & { run: number; offline?: boolean },
 ): Promise<void> {
   if (!log) return;
   const ref = { log: log.path, run: options.run };
-  const run = await study.run(ref);
+  const run = await study.reviewedRun(ref, probeOf(options));
   if (!options.json) print(new RunDocument(run).text.trimEnd());
   else for (const message of run.messages) printJson({ ...ref, ...rowOf(message, firstEdit(run)) });
 }
 
 export const show = logCommand('show')
   .description('print one run')
-  .requiredOption('--run <n>', 'the zero-based position of the run', wholeNumber(0))
+  .addOption(runOption('the run').makeOptionMandatory())
+  .addOption(offlineOption)
   .action(withLogs(showRun));

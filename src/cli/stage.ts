@@ -30,7 +30,6 @@ export interface StageOptions extends AnalysisOptions {
   maxTotalTokens?: number;
   maxCost?: number;
   prices?: Prices;
-  dryRun?: boolean;
 }
 
 export type StageOf = (log: string, source: Run, userModel?: string) => Promise<Stage>;

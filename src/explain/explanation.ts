@@ -1,9 +1,10 @@
 import type { Shortfall } from '../compare/shortfall';
-import type { Finding, Source } from '../rules/rule';
+import type { Finding } from '../rules/rule';
 import type { Advice, Fix } from '../scanners/review/schema';
 import type { Fault } from '../transcript/causes';
 import { editsSibling } from '../transcript/records';
 import type { Run } from '../transcript/run';
+import type { Source } from '../transcript/source';
 
 export const MOST_LEADS = 3;
 

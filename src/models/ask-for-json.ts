@@ -1,5 +1,5 @@
 import * as z from 'zod/v4';
-import { tryParseJson, type JsonObject } from '../transcript/json';
+import { isJsonObject, tryParseJson, type Json, type JsonObject } from '../transcript/json';
 import type { ChatAnswer, ChatModel, ChatRequest } from './chat-model';
 import { hasFault, ModelError } from './model-error';
 
@@ -17,14 +17,23 @@ export interface Question<Answer> {
   answer: z.ZodType<Answer>;
 }
 
+/** A JSON Schema in the style of a TypeScript type, which takes a third of the tokens. */
+function shapeOf(schema: Json | undefined): string {
+  if (!isJsonObject(schema)) return 'any';
+  const { type = 'any', properties, items, anyOf, enum: choices } = schema;
+  if (Array.isArray(choices)) return choices.map((choice) => JSON.stringify(choice)).join('|');
+  if (Array.isArray(anyOf)) return anyOf.map(shapeOf).join('|');
+  if (items) return `[${shapeOf(items)}]`;
+  if (!isJsonObject(properties)) return [type].flat().map(String).join('|');
+  const fields = Object.entries(properties).map(([name, field]) => `"${name}":${shapeOf(field)}`);
+  return `{${fields.join(',')}}`;
+}
+
 export function requestFor({ instructions, data, answer }: Question<unknown>): ChatRequest {
   const answerSchema = z.toJSONSchema(answer) as JsonObject;
   delete answerSchema.$schema;
-  // Not every server enforces the schema, so the prompt gives it too, without the repeated keywords.
-  const outline = JSON.stringify(answerSchema, (key, value: unknown) =>
-    key === 'required' || key === 'additionalProperties' ? undefined : value,
-  );
-  const format = `Answer with one JSON object of this schema, with every field:\n${outline}`;
+  // Not every server enforces the schema, so the prompt gives the shape too.
+  const format = `Answer with one JSON object of this shape, with every field:\n${shapeOf(answerSchema)}`;
   return {
     messages: [
       { role: 'system', text: [instructions, format, DATA_NOTICE].join('\n\n') },

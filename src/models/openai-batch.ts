@@ -21,6 +21,11 @@ export function batchLine(
   return JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body });
 }
 
+/** Whether a text starts as `batchLine` does. */
+export function isBatchLine(text: string): boolean {
+  return /^\{"custom_id":"[\w-]+","method":"POST"/.test(text);
+}
+
 const outputLine = z
   .object({
     custom_id: z.string(),

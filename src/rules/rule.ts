@@ -4,6 +4,7 @@ import type { Category } from '../transcript/disclosure';
 import { firstEdit } from '../transcript/edits';
 import { wholePlace, type Run, type ToolCall } from '../transcript/run';
 import type { Site } from '../transcript/site';
+import type { Source } from '../transcript/source';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -31,9 +32,6 @@ export interface Report extends Site {
   /** The agent's message at which saying more could have mended this. */
   rerollAt?: number | undefined;
 }
-
-/** Whether something comes from the quick check or from a judge's review. */
-export type Source = 'offline' | 'judge';
 
 export interface Finding extends Report {
   rule: string;

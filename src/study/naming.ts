@@ -1,6 +1,12 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { groupBy } from '../transcript/group-by';
+import { excerpt } from '../transcript/text';
 import type { RunRef } from './refs';
+
+interface NamedRef extends RunRef {
+  id?: string | null | undefined;
+  task?: string | undefined;
+}
 
 function commonFolder([first = '', ...others]: readonly string[]): string {
   let folder = dirname(resolve(first));
@@ -23,14 +29,14 @@ export class Naming {
     return relative(this.folders.get(basename(path)) ?? dirname(path), path);
   }
 
-  /** As in `3, 8 of a.json; 5 of b.json`. A number needs its log only where there are several. */
-  runs(refs: readonly RunRef[]): string {
+  /** As in `3, 8 of a.json; 5 of b.json`. A run with no task goes by its id, if it has one. */
+  runs(refs: readonly NamedRef[]): string {
     const ofLogs = [...groupBy(refs, ({ log }) => log)].map(([log, members]) => {
-      const numbers = members
-        .map(({ run }) => run)
-        .sort((a, b) => a - b)
+      const names = members
+        .toSorted((a, b) => a.run - b.run)
+        .map(({ run, id, task }) => (task === undefined && id ? excerpt(id) : run))
         .join(', ');
-      return this.logs.length > 1 ? `${numbers} of ${this.log(log)}` : numbers;
+      return this.logs.length > 1 ? `${names} of ${this.log(log)}` : names;
     });
     return ofLogs.join('; ');
   }

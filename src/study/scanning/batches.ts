@@ -1,8 +1,10 @@
+import { createReadStream, existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { answerIn } from '../../models/ask-for-json';
 import { estimateTokens } from '../../models/chat-model';
 import { ModelError } from '../../models/model-error';
-import { batchLine, parseBatchOutput } from '../../models/openai-batch';
+import { batchLine, isBatchLine, parseBatchOutput } from '../../models/openai-batch';
 import { AwaitingBatch } from '../../scanners/scanner';
 import { writeWhole } from '../../store/write-whole';
 import type { Study } from '../study';
@@ -28,6 +30,14 @@ export interface ReadBatch {
   problems: string[];
 }
 
+/** Only an earlier batch of requests may be replaced: any other file could be a log, or paid answers. */
+async function refuseToOverwrite(path: string): Promise<void> {
+  if (!existsSync(path)) return;
+  const opening = await text(createReadStream(path, { end: 200 }));
+  if (opening !== '' && !isBatchLine(opening))
+    throw new Error(`${path} exists, and is not a batch of requests. Choose another file.`);
+}
+
 /** Writes the requests that are still unanswered, and sends nothing. */
 export async function writeBatch(
   study: Study,
@@ -35,6 +45,7 @@ export async function writeBatch(
   model: string,
   path: string,
 ): Promise<WrittenBatch> {
+  await refuseToOverwrite(path);
   const lines: string[] = [];
   const totals = { bytes: 0, inputTokens: 0, leftOver: 0 };
   await listRequests(study, jobs, { model, isBatch: true }, (request, id) => {
