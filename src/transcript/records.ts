@@ -12,9 +12,10 @@ import {
   type Run,
   type ToolCall,
 } from './run';
-import type { Place } from './span';
+import { within, type Place, type Span } from './span';
+import { textRecordsIn } from './text-records';
 
-/** An object that a tool returned, alone or in a list. */
+/** An object that a tool returned: alone, wrapped or listed, as JSON, as lines or as a table's row. */
 export class ToolRecord {
   /** What the record was asked for by, or else the value of its first id field. */
   readonly id: string | undefined;
@@ -26,9 +27,15 @@ export class ToolRecord {
     /** Where the object lies in the result. */
     readonly path: JsonPath,
     readonly value: JsonObject,
+    /** Where each field stands in the result's body, if the record is not written as JSON. */
+    readonly spans?: ReadonlyMap<string, Span>,
   ) {
-    const askedFor = path.length === 0 && call.kind !== 'edit' ? targetOf(call) : undefined;
+    const askedFor = !this.isListed && call.kind !== 'edit' ? targetOf(call) : undefined;
     this.id = askedFor ?? firstId(value);
+  }
+
+  get isListed(): boolean {
+    return typeof this.path.at(-1) === 'number';
   }
 
   /** Found on demand, since most records are never looked into. */
@@ -38,6 +45,9 @@ export class ToolRecord {
 }
 
 const LIST_OPENING = /^\s*\[/;
+const WRAPPER_KEY = /^(?:data|results?|records?|rows|payload|response|output)$/i;
+const ENVELOPE_KEY =
+  /^(?:ok|success|status|code|errors?|message|count|total|meta\w*|pag\w+|next\w*|has_?more|request_?id)$/i;
 const ID_KEY = /(?:^|_)(?:id|ids|number|code|ref|reference)$|[a-z]Ids?$/;
 
 export const isIdKey = memoizeByWord((key) => ID_KEY.test(key));
@@ -80,16 +90,41 @@ function parseResult(text: string, call: ToolCall): Json | undefined {
   return isStatus ? { status: text } : parseStructure(text);
 }
 
+/** The key under which an object holds its records, if all else in it is about the request. */
+function wrapperKeyOf(object: JsonObject): string | undefined {
+  let wrapper: string | undefined;
+  for (const key in object) {
+    if (ENVELOPE_KEY.test(key)) continue;
+    if (wrapper !== undefined || !WRAPPER_KEY.test(key)) return undefined;
+    wrapper = key;
+  }
+  const content = wrapper === undefined ? undefined : object[wrapper];
+  return isJsonObject(Array.isArray(content) ? content[0] : content) ? wrapper : undefined;
+}
+
+function recordsOfText(message: Message, call: ToolCall): ToolRecord[] {
+  return textRecordsIn(bodyOf(message)).map((fields, position, all) => {
+    const value = Object.fromEntries(fields.map((field) => [field.key, field.value]));
+    const spans = new Map(fields.map((field) => [field.key, field]));
+    return new ToolRecord(message, call, all.length > 1 ? [position] : [], value, spans);
+  });
+}
+
 const recordsOfResult = memoize((message: Message): readonly ToolRecord[] => {
   const call = message.answers;
   if (!call || call.result?.rejected) return [];
+  const parsed = parseResult(bodyOf(message), call);
+  if (parsed === undefined) return recordsOfText(message, call);
   const records: ToolRecord[] = [];
   const visit = (value: Json | undefined, path: JsonPath): void => {
-    if (isJsonObject(value)) records.push(new ToolRecord(message, call, path, value));
-    else if (Array.isArray(value))
+    if (Array.isArray(value))
       value.forEach((element, position) => visit(element, [...path, position]));
+    if (!isJsonObject(value)) return;
+    const wrapper = wrapperKeyOf(value);
+    if (wrapper === undefined) records.push(new ToolRecord(message, call, path, value));
+    else visit(value[wrapper], [...path, wrapper]);
   };
-  visit(parseResult(bodyOf(message), call), []);
+  visit(parsed, []);
   return records;
 });
 
@@ -108,14 +143,30 @@ export const ownRecords = memoize((run: Run): ToolRecord[] =>
   run.messages.map(ownRecordIn).filter((record) => record !== undefined),
 );
 
-const syntaxOf = memoize((message: Message) => ({ tree: parseTree(bodyOf(message)) }));
+const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\b(?:True|False|None)\b/g;
 
-/** Where a record's field stands in its message: the whole result, if that is not plain JSON. */
-export function placeOfField({ message, path }: ToolRecord, field: JsonPath): Place {
+/** Respells a token that Python printed as JSON of the same length, so that offsets hold. */
+function asJsonToken(token: string): string {
+  if (token.startsWith('"')) return token;
+  if (token.startsWith("'")) return `"${token.slice(1, -1).replace(/["\\]/g, ' ')}"`;
+  return token === 'None' ? 'null' : token.toLowerCase();
+}
+
+const syntaxOf = memoize((message: Message) => ({
+  tree: parseTree(bodyOf(message).replace(QUOTED, asJsonToken)),
+}));
+
+function spanOfField({ message, path, spans }: ToolRecord, field: JsonPath): Span | undefined {
+  if (spans) return spans.get(keyOf(field));
   const { tree } = syntaxOf(message);
   const value = tree && findNodeAtLocation(tree, [...path, ...field]);
-  if (!value) return wholePlace(message);
-  const node = value.parent?.type === 'property' ? value.parent : value;
-  const start = message.bodyStart + node.offset;
-  return { index: message.index, start, end: start + node.length };
+  const node = value?.parent?.type === 'property' ? value.parent : value;
+  return node && { start: node.offset, end: node.offset + node.length };
+}
+
+/** Where a record's field stands in its message, or else the whole result. */
+export function placeOfField(record: ToolRecord, field: JsonPath): Place {
+  const whole = wholePlace(record.message);
+  const span = spanOfField(record, field);
+  return span ? within(whole, span) : whole;
 }
