@@ -2,10 +2,11 @@ import { Option } from 'commander';
 import { REPORT_FORMATS, writeReport, type ReportFormat } from '../study/report/report';
 import type { Study } from '../study/study';
 import { judgeIfAsked } from './judging';
-import { refsOf, withLogs, type Log } from './logs';
+import { refsOf, throughPass, withLogs, type Log } from './logs';
 import {} from './models';
 import { analysisCommand, type AnalysisOptions } from './options';
 import { print } from './output';
+import { Totals } from './totals';
 
 async function printReport(
   study: Study,
@@ -28,10 +29,15 @@ async function printReport(
       )
     ).trimEnd(),
   );
+  // The other formats have a section for this.
+  if (options.format !== 'csv') return;
+  const totals = new Totals();
+  for await (const [, checked] of throughPass(study.checks, refs, probe)) totals.add(checked);
+  totals.printNotChecked(true);
 }
 
 export const report = analysisCommand('report')
-  .description('print a write-up of the failures, or the findings as CSV')
+  .description('print a write-up of the problems, causes and evidence, or the findings as CSV')
   .addOption(
     new Option('--format <format>', 'Markdown, one HTML file, or CSV')
       .choices(REPORT_FORMATS)

@@ -5,7 +5,7 @@ import { memoize } from '../transcript/memoize';
 import { nearestAfter } from '../transcript/ordered';
 import { textAt, type Run, type ToolCall } from '../transcript/run';
 import { siteOf } from '../transcript/site';
-import { excerpt } from '../transcript/text';
+import { asSentence, excerpt } from '../transcript/text';
 import { replyAfter } from '../transcript/turns';
 import { guardsFirstEdit, type Evidence, type Report, type Rule } from './rule';
 
@@ -63,7 +63,7 @@ function reportReviewed(run: Run, { claim, evidence, truth, action }: ReviewedBe
   return {
     ...claim,
     severity: edit ? 'error' : 'warning',
-    message: `The user said “${excerpt(textAt(run, claim))}”. In fact: ${truth.replace(/[.。]$/, '')}. ${harm}`,
+    message: `The user said “${excerpt(textAt(run, claim))}”. In fact: ${asSentence(truth)} ${harm}`,
     evidence: places,
     categories: ['state-correction'],
     firstEdit: guardsFirstEdit(run, knownAt),

@@ -35,7 +35,11 @@ export function findQuote(text: string, quote: string): Span | undefined {
   const { plain, spans } = withoutLayout(text);
   const at = plain.indexOf(wanted);
   const [first, last] = [spans[at], spans[at + wanted.length - 1]];
-  return first && last && { start: first.start, end: last.end };
+  if (!first || !last) return undefined;
+  // A quoted JSON field would otherwise lose the marks that open its key and close its value.
+  const opens = /^\s*\\?"/.test(quote) && text[first.start - 1] === '"';
+  const closes = /"\s*$/.test(quote) && text[last.end] === '"';
+  return { start: first.start - Number(opens), end: last.end + Number(closes) };
 }
 
 type MessageTest = (message: Message) => boolean;

@@ -47,3 +47,8 @@ export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
   return matches;
 }
+
+/** The text with a full stop, unless it ends in one or the like. */
+export function asSentence(text: string): string {
+  return /[.!?。…]["”]?$/.test(text) ? text : `${text}.`;
+}

@@ -21,7 +21,7 @@ const report = async (format: string, log = hostile) =>
 
 test('a report gives figures, causes with quoted evidence, and disputed tasks', async () => {
   expect(await report('md', EXAMPLE)).toMatch(
-    /pass\^1 0\.\d+[^]*## Causes of 7 failures[^]*> The record says otherwise[^]*## Disputed[^]*user-simulator/,
+    /pass\^1 0\.\d+[^]*## Causes of 7 failures[^]*## Disputed[^]*user-simulator[^]*> The record says otherwise/,
   );
 });
 
@@ -30,7 +30,7 @@ test('logs of one name are told apart by their folders, and so are their runs', 
   const logs = ['monday', 'tuesday'].map((day) => join(root, day, 'agent', 'log.json'));
   for (const log of logs) cpSync(EXAMPLE, log);
   const { stdout } = await untold(['report', ...logs]);
-  expect(stdout).toMatch(/Runs [\d, ]+ of monday\W+agent\W+log\W+json; [\d, ]+ of tuesday/);
+  expect(stdout).toMatch(/Runs: [\d, ]+ of monday\W+agent\W+log\W+json; [\d, ]+ of tuesday/);
 });
 
 test('log text is no markup in Markdown', async () => {

@@ -13,7 +13,7 @@ export const INSTRUCTIONS = `You review one run of an AI agent for the engineer 
 system prompt), its tools and the messages. The user received "agent" text, and never "undelivered"
 text, calls or results. Report only what the run clearly shows: empty lists are a good answer.
 A quote is a short passage copied exactly from the message at that index; for a call, quote the tool's
-name. Keep quotes in their own language, and write all else in plain English.
+name. Keep quotes in their own language, and write all else in plain English, with "the user" for their name.
 
 edits: each call that changes something or tries to, other than a handoff to a person.
 failures: each result that reports that its call failed or was refused.
@@ -40,8 +40,8 @@ explanation: null unless something went wrong or the grade is "failed". Explain 
 headline: one line, naming records as a person would rather than by id.
 suspects: up to three messages that hold the mistake itself (the wrong call, the wrong statement, or a
 simulated user leaving its brief), the likeliest first.
-fix: one or two sentences with a change to the prompt, a tool or the task that would prevent this and
-like failures, free of this customer's details.
+fix: a change to the prompt, a tool or the task, in one or two sentences. Word it so that it would also
+prevent failures of the same cause in other requests.
 cause:
 ${definitions(CAUSE_NAMES)}
 fault:

@@ -7,12 +7,12 @@ export interface Bar {
 
 /** A report's content, in plain text that each renderer must escape. */
 export type Block =
-  | { kind: 'heading'; level: 1 | 2 | 3; text: string }
+  | { kind: 'heading'; level: 1 | 2 | 3 | 4; text: string }
   | { kind: 'paragraph' | 'quote'; text: string }
   | { kind: 'table'; head: string[]; rows: string[][] }
   | { kind: 'bars'; bars: Bar[] };
 
-export function heading(level: 1 | 2 | 3, text: string): Block {
+export function heading(level: 1 | 2 | 3 | 4, text: string): Block {
   return { kind: 'heading', level, text };
 }
 

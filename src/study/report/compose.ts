@@ -1,22 +1,39 @@
-import { rankCauses } from '../../explain/causes';
 import { describeDifference } from '../../reroll/describe-results';
 import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
-import type { Lens } from '../analyst';
+import type { Catalogue, Lens } from '../analyst';
 import { conductOf, contrast, missingCounts } from '../figures/contrast';
-import type { Digest } from '../figures/digest';
 import { Naming } from '../naming';
-import type { RunRef } from '../refs';
+import { refOf, type RunRef } from '../refs';
 import { digestsOf, observationsOf, type Study } from '../study';
 import { paired } from '../threads/slices';
 import { heading, paragraph, type Block } from './blocks';
-import { causeExample } from './cause-example';
+import { causes } from './causes';
+import { findingsByRun, notChecked, problems } from './findings';
 import { rerolls } from './rerolls';
-
-type Row = RunRef & Digest;
+import type { DetailsOf, Row } from './row';
 
 const LOGS_IN_TITLE = 3;
-const CAUSES_SHOWN = 8;
+
+function gradeColumns({
+  tasks,
+  passed,
+  failed,
+  crashed,
+  ungraded,
+  passHatK,
+}: Catalogue): Record<string, string | number> {
+  const rates = Object.entries(passHatK)
+    .slice(0, 4)
+    .map(([k, rate]) => `pass^${k} ${rate.toFixed(3)}`);
+  return {
+    Tasks: tasks,
+    Passed: passed,
+    Failed: failed,
+    'Not graded': crashed + ungraded,
+    'Of the graded': rates.join(', '),
+  };
+}
 
 async function outcomes(
   study: Study,
@@ -24,18 +41,19 @@ async function outcomes(
   rows: readonly Row[],
   naming: Naming,
 ): Promise<Block[]> {
-  const table = await Promise.all(
+  const isGraded = rows.some(({ outcome }) => outcome === 'passed' || outcome === 'failed');
+  const columns = await Promise.all(
     logs.map(async (log) => {
-      const { runs, tasks, passed, failed, crashed, ungraded, passHatK, damage } =
-        await study.catalogue(log);
-      const rates = Object.entries(passHatK)
-        .slice(0, 4)
-        .map(([k, rate]) => `pass^${k} ${rate.toFixed(3)}`);
-      return [
-        naming.log(log),
-        ...[runs, tasks, passed, failed, crashed + ungraded, damage.length].map(String),
-        rates.join(', '),
-      ];
+      const catalogue = await study.catalogue(log);
+      const own = rows.filter((row) => row.log === log);
+      return {
+        Log: naming.log(log),
+        Runs: catalogue.runs,
+        Reviewed: own.filter(({ reviewedBy }) => reviewedBy !== undefined).length,
+        'With findings': own.filter(({ findings }) => findings.length > 0).length,
+        Unreadable: catalogue.damage.length,
+        ...(isGraded && gradeColumns(catalogue)),
+      };
     }),
   );
   const contrasts = contrast(
@@ -44,17 +62,8 @@ async function outcomes(
   return [
     {
       kind: 'table',
-      head: [
-        'Log',
-        'Runs',
-        'Tasks',
-        'Passed',
-        'Failed',
-        'Not graded',
-        'Unreadable',
-        'Of the graded',
-      ],
-      rows: table,
+      head: Object.keys(columns[0] ?? {}),
+      rows: columns.map((values) => Object.values(values).map(String)),
     },
     ...contrasts.flatMap(({ log, versusFirst, confounds }) =>
       versusFirst
@@ -80,6 +89,7 @@ function disclosure(rows: readonly Row[]): Block[] {
           };
     }),
   );
+  if (bars.length === 0) return [];
   const missing = missingCounts(rows).map(
     ([category, count]) => `${CATEGORY_TEXT[category].title.toLowerCase()} ${count}`,
   );
@@ -94,7 +104,8 @@ function disputes(rows: readonly Row[], naming: Naming): Block[] {
   const failedTasks = new Set(
     rows.filter(({ outcome }) => outcome === 'failed').map(({ task }) => task),
   );
-  const disputed = rows.flatMap(({ task = '', log, run, diagnosis, accident, note }) => {
+  const disputed = rows.flatMap((row) => {
+    const { task = '', diagnosis, accident, note } = row;
     const isOthers = diagnosis && !['agent', 'unknown'].includes(diagnosis.fault);
     // A pass by doing nothing is worth a look only where other trials failed.
     const isLucky = accident !== undefined && failedTasks.has(task);
@@ -103,11 +114,11 @@ function disputes(rows: readonly Row[], naming: Naming): Block[] {
       isLucky && `Passed. ${accident}`,
       note && `Note: ${note}`,
     ].filter(Boolean);
-    return reasons.length > 0 ? [[task, naming.runs([{ log, run }]), reasons.join(' ')]] : [];
+    return reasons.length > 0 ? [[task, naming.runs([row]), reasons.join(' ')]] : [];
   });
   disputed.sort(([a = ''], [b = '']) => a.localeCompare(b, 'en', { numeric: true }));
   const table: Block = { kind: 'table', head: ['Task', 'Run', 'Why'], rows: disputed };
-  return [heading(2, 'Disputed tasks and notes'), disputed.length > 0 ? table : paragraph('None.')];
+  return disputed.length > 0 ? [heading(2, 'Disputed tasks and notes'), table] : [];
 }
 
 /** The write-up of a triage: what failed, why, with what evidence, and what rerolls showed. */
@@ -120,35 +131,28 @@ export async function composeReport(
   const naming = new Naming(logs);
   const digests = await digestsOf(study, refs, lensOn);
   const rows = paired(refs, digests).map(([ref, digest]): Row => ({ ...ref, ...digest }));
-  const failures = rows.flatMap((row) => (row.diagnosis ? { ...row, ...row.diagnosis } : []));
-  const causes = rankCauses(failures);
-  const examples = await Promise.all(
-    causes.slice(0, CAUSES_SHOWN).map((cause) => causeExample(study, cause, lensOn, naming)),
-  );
-  const observations = await observationsOf(study, logs);
-  const most = causes[0]?.members.length ?? 1;
+  const detailsOf: DetailsOf = async (row) => {
+    const ref = refOf(row);
+    const [run, analysis] = await Promise.all([study.run(ref), study.analyse(ref, lensOn(ref))]);
+    return { run, analysis };
+  };
+  const names =
+    logs.length > LOGS_IN_TITLE
+      ? [counted(logs.length, 'log')]
+      : logs.map((log) => naming.log(log));
   return [
-    heading(
-      1,
-      `Untold report: ${logs.length > LOGS_IN_TITLE ? counted(logs.length, 'log') : logs.map((log) => naming.log(log)).join(', ')}`,
-    ),
+    heading(1, `Untold report: ${names.join(', ')}`),
     ...(await outcomes(study, logs, rows, naming)),
-    heading(2, `Causes of ${counted(failures.length, 'failure')}`),
-    {
-      kind: 'bars',
-      bars: causes.map(({ cause, fault, members }) => ({
-        label: cause,
-        share: members.length / most,
-        figure: `${members.length} (${fault})`,
-      })),
-    },
-    ...examples.flat(),
+    ...problems(rows, naming),
+    ...notChecked(rows),
+    ...(await causes(rows, detailsOf, naming)),
     ...disclosure(rows),
-    ...rerolls(observations, naming),
+    ...rerolls(await observationsOf(study, logs), naming),
     ...disputes(rows, naming),
-    ...rows.flatMap(({ problems }) => problems).map(paragraph),
+    ...(await findingsByRun(rows, detailsOf, naming)),
+    ...rows.flatMap((row) => row.problems).map(paragraph),
     paragraph(
-      'Causes and disclosures are found automatically, except where they were labelled in Untold, and can be wrong.',
+      'Findings and causes are found automatically, except where they were labelled in Untold, and can be wrong.',
     ),
   ];
 }

@@ -3,7 +3,8 @@ import type { Bar, Block } from './blocks';
 
 const STYLE = `:root { color-scheme: light dark; font: 15px/1.55 system-ui, sans-serif }
 body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-h1 { font-size: 1.5rem } h2 { margin-top: 2.2rem; font-size: 1.2rem } h3 { margin: 1.6rem 0 0; font-size: 1rem }
+h1 { font-size: 1.5rem } h2 { margin-top: 2.2rem; font-size: 1.2rem } h3 { margin: 1.6rem 0 0; font-size: 1.05rem }
+h4 { margin: 1rem 0 0; font-size: .9rem }
 p, blockquote { margin: .5rem 0 } blockquote { padding: .2rem .9rem; border-left: 3px solid #8886; background: #8881 }
 thead th { white-space: nowrap } table { width: 100%; border-collapse: collapse } th, td { padding: .2rem .8rem .2rem 0; text-align: left; vertical-align: top; overflow-wrap: normal }
 tbody tr { border-top: 1px solid #8884 } .bars tr { border: none } .bars th { font-weight: normal }

@@ -24,6 +24,9 @@ const COLUMNS = [
   'index',
   'message',
   'quote',
+  'id',
+  'source',
+  'evidence',
 ];
 
 async function findingsCsv(
@@ -54,6 +57,9 @@ async function findingsCsv(
         each.index,
         each.message,
         describeSite(run, each),
+        run.id,
+        each.source,
+        each.evidence.map((site) => `${site.note}: ${describeSite(run, site)}`).join(' | '),
       ]);
   }
   // Trimmed first, since a formula may hide behind white space.

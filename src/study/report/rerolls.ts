@@ -64,7 +64,7 @@ function replies(observations: readonly Observation[], naming: Naming): Block[] 
 }
 
 export function rerolls(observations: readonly Observation[], naming: Naming): Block[] {
-  if (observations.length === 0) return [heading(2, 'Rerolls'), paragraph('None has been run.')];
+  if (observations.length === 0) return [];
   return [
     heading(2, 'Rerolls'),
     introduction(observations),

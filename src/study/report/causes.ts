@@ -1,0 +1,60 @@
+import { describeFix, rankCauses, type Cause } from '../../explain/causes';
+import type { Diagnosis, Lead } from '../../explain/explanation';
+import type { Run } from '../../transcript/run';
+import { asSentence, counted, excerpt } from '../../transcript/text';
+import type { Naming } from '../naming';
+import { heading, paragraph, quote, type Block } from './blocks';
+import type { DetailsOf, Row } from './row';
+
+const CAUSES_SHOWN = 8;
+const RUNS_NAMED = 12;
+
+type Explained = Row & Diagnosis;
+
+function suspectBlocks(run: Run, { index, reason }: Lead): Block[] {
+  const { calls: [call] = [], text = '' } = run.messages[index] ?? {};
+  const said = call ? `${call.name} ${call.argumentsText}` : text.replaceAll('**', '');
+  return [paragraph(`Message ${index}. ${asSentence(reason)}`), quote(excerpt(said, 400))];
+}
+
+/** A cause's runs, what to change, and the message where one of them went wrong. */
+async function causeBlocks(
+  { cause, members, typical }: Cause<Explained>,
+  detailsOf: DetailsOf,
+  naming: Naming,
+): Promise<Block[]> {
+  const { run, analysis } = await detailsOf(typical);
+  const suspect = analysis.explanation?.suspects[0];
+  const more = members.length > RUNS_NAMED ? ' and more' : '';
+  return [
+    heading(3, `${cause} (${members.length})`),
+    ...(typical.fix ? [paragraph(describeFix(typical.fix))] : []),
+    paragraph(`Runs: ${naming.runs(members.slice(0, RUNS_NAMED))}${more}.`),
+    paragraph(`For example, run ${naming.runs([typical])}: ${asSentence(typical.headline)}`),
+    ...(suspect ? suspectBlocks(run, suspect) : []),
+  ];
+}
+
+export async function causes(
+  rows: readonly Row[],
+  detailsOf: DetailsOf,
+  naming: Naming,
+): Promise<Block[]> {
+  const explained = rows.flatMap((row) => (row.diagnosis ? { ...row, ...row.diagnosis } : []));
+  const ranked = rankCauses(explained);
+  const [commonest] = ranked;
+  if (!commonest) return [];
+  const examples = await Promise.all(
+    ranked.slice(0, CAUSES_SHOWN).map((cause) => causeBlocks(cause, detailsOf, naming)),
+  );
+  const bars = ranked.map(({ cause, fault, members }) => ({
+    label: cause,
+    share: members.length / commonest.members.length,
+    figure: `${members.length} (fault: ${fault})`,
+  }));
+  return [
+    heading(2, `Causes of ${counted(explained.length, 'failure')}`),
+    { kind: 'bars', bars },
+    ...examples.flat(),
+  ];
+}
