@@ -1,4 +1,6 @@
-/** Trials of one task are alike, so every interval here counts tasks, not trials, as independent. */
+import jStat from 'jstat';
+
+// Trials of one task are alike, so every interval here counts tasks, not trials, as independent.
 
 export type Interval = [low: number, high: number];
 
@@ -17,25 +19,16 @@ export interface Difference {
   isClear: boolean;
 }
 
-const Z = 1.959964;
 const POWER_Z = 0.841621;
-const SMALL_T = [12.706, 4.303, 3.182, 2.776, 2.571];
 const MOST_FLIPS = 2 ** 13;
 
 function total(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0);
 }
 
-/** Student's t for a 95% interval. Past the table, its Cornish-Fisher expansion is good to 0.002. */
+/** Student's t for a 95% interval. */
 export function criticalT(freedom: number): number {
-  if (freedom < 1) return Infinity;
-  const terms = [
-    Z,
-    (Z ** 3 + Z) / 4,
-    (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / 96,
-    (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / 384,
-  ];
-  return SMALL_T[freedom - 1] ?? total(terms.map((term, power) => term / freedom ** power));
+  return freedom < 1 ? Infinity : jStat.studentt.inv(0.975, freedom);
 }
 
 function meanOf(clusters: readonly Cluster[]): { mean: number; variance: number; count: number } {
