@@ -3,9 +3,9 @@ import { counted, percent } from '../transcript/text';
 import type { ArmResult, Measure } from './results';
 
 const MEASURE_TITLES: Record<Measure, string> = {
-  fecr: 'First edit corrected (FECR)',
-  fecrNoEdit: 'No edit made, where none is wanted (FECR; giving up counts)',
-  rr: 'Task passed (RR)',
+  fecr: 'Rollouts whose first change was the right one (FECR)',
+  fecrNoEdit: 'Rollouts that made no change, as expected (FECR; giving up also counts)',
+  rr: 'Rollouts that passed the task (RR)',
 };
 
 export function describeDifference({ estimate, interval, p, tasks, isClear }: Difference): string {
@@ -18,7 +18,7 @@ export function describeDifference({ estimate, interval, p, tasks, isClear }: Di
 export function titleOf({ measure, group, environment, basis }: ArmResult): string {
   const scope = group === 'all' ? '' : ` for ${group}`;
   const isByAttempt = measure !== 'rr' && basis === 'attempt';
-  return `${MEASURE_TITLES[measure]}${scope}, in the ${environment} environment${isByAttempt ? ', counting attempts' : ''}`;
+  return `${MEASURE_TITLES[measure]}${scope}, in the ${environment} environment${isByAttempt ? ', scoring a change when the agent tries it' : ''}`;
 }
 
 /** Why a measure has no figure for any arm, if that is so. */
@@ -26,7 +26,7 @@ export function describeUnmeasured(results: readonly ArmResult[]): string | unde
   if (results.some(({ rate }) => rate !== null)) return undefined;
   const isUngraded = results.every(({ measure, basis }) => measure === 'rr' && basis === 'attempt');
   return isUngraded
-    ? 'unknown, since only the live environment grades'
+    ? 'unknown, because grading needs the live environment'
     : 'unknown in every rollout';
 }
 
@@ -44,7 +44,8 @@ export function describeResult({
     rate === null || !interval
       ? [`unknown in all ${counted(unknown, 'rollout')}`]
       : [`${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`];
-  if (rate !== null && unknown > 0) parts.push(`${unknown} unknown, so ${range(bounds)} of all`);
-  if (superseded > 0) parts.push(`${superseded} with an earlier reply or other tools left out`);
+  if (rate !== null && unknown > 0)
+    parts.push(`${unknown} more unknown, so the rate over all lies from ${range(bounds)}`);
+  if (superseded > 0) parts.push(`${superseded} left out for using an older reply or other tools`);
   return parts.join('; ');
 }

@@ -8,24 +8,24 @@ export const ARMS = ['golden', 'verbosity', 'think', 'custom', 'unchanged'] as c
 export type Arm = (typeof ARMS)[number];
 
 export const ARM_MEANINGS: Record<Arm, string> = {
-  golden: 'with what the golden run told its user',
+  golden: 'adds what a passing run told its user',
   verbosity: 'longer, with no new fact',
-  think: "with the run's own reasoning",
+  think: "adds the agent's own reasoning",
   custom: 'your own reply',
-  unchanged: 'as logged: the control',
+  unchanged: 'as logged, for comparison',
 };
 
 /** Every way in which a rollout ends. */
 export const STOPS = {
   'user-stop': 'The user ended the conversation',
-  handoff: 'The agent handed off',
-  'first-edit': 'Stopped at the deciding edit',
-  'unrecorded-edit': 'Stopped at an edit that no run recorded',
-  'unrecorded-read': 'Stopped at a read that no run recorded',
+  handoff: 'The agent handed the user to a person',
+  'first-edit': 'Stopped at the change that is scored',
+  'unrecorded-edit': 'Stopped at a change for which the log has no result',
+  'unrecorded-read': 'Stopped at a lookup for which the log has no result',
   unapproved: 'Stopped at a call that was not approved',
-  'step-cap': 'Hit the cap on steps',
-  'token-cap': 'Hit the cap on tokens',
-  'time-cap': 'Hit the cap on time',
+  'step-cap': 'Reached the limit on model requests',
+  'token-cap': 'Reached the limit on tokens',
+  'time-cap': 'Reached the time limit',
   error: 'A model or the environment failed',
 };
 
@@ -152,8 +152,8 @@ export function describeVerdict({
   editMatches,
   target,
 }: Pick<Rollout, 'editMatches' | 'target'>): string {
-  if (editMatches === null) return 'Edit unknown';
+  if (editMatches === null) return 'Unknown whether it would make the expected change';
   if (target?.edits.length === 0)
-    return editMatches ? 'No edit, as wanted' : 'An edit, where none was wanted';
-  return editMatches ? 'The right edit' : 'Not the right edit';
+    return editMatches ? 'Made no change, as expected' : 'Made a change, where none was expected';
+  return editMatches ? 'Made the expected change' : 'Did not make the expected change';
 }

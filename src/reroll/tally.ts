@@ -30,7 +30,7 @@ export function rateOf(outcomes: readonly (boolean | null)[]): Rate {
 }
 
 export function describeRate({ yes, no, unknown }: Rate): string {
-  if (yes + no === 0) return `unknown (${unknown})`;
+  if (yes + no === 0) return `${unknown} unknown`;
   return `${yes} of ${yes + no}${unknown > 0 ? `, ${unknown} unknown` : ''}`;
 }
 

@@ -34,6 +34,19 @@ export function infoDisInstruction(categories: readonly Category[]): string {
   return [opening, ...categories.map((category) => `- ${DUTIES[category]}`)].join('\n');
 }
 
+export const VARIANT_MEANINGS = {
+  baseline: "the agent's prompt and tools as logged",
+  'no-think': 'takes away the think tool, in which the agent writes private notes',
+  'optional-think': 'offers a think tool, which the agent may use',
+  'enforced-think': 'makes the agent think after every message from the user',
+  'effort-low': 'asks for a sentence or two of thinking',
+  'effort-medium': 'asks for a short paragraph of thinking',
+  'effort-high': 'asks for long thinking',
+  'focus-user': 'asks the agent to think about what the user wants and believes',
+  'focus-action': 'asks the agent to think about its next tool call',
+  infodis: 'asks the agent to disclose corrections, options, limits and costs before it acts',
+};
+
 const VARIANTS: Record<string, Partial<Variation>> = {
   baseline: {},
   'no-think': { think: 'none' },
@@ -60,7 +73,7 @@ const VARIANTS: Record<string, Partial<Variation>> = {
       'When you think, dwell on your next action: which tool, which arguments, and whether the policy allows it.',
   },
   infodis: { instructions: infoDisInstruction(CATEGORIES) },
-};
+} satisfies Record<keyof typeof VARIANT_MEANINGS, Partial<Variation>>;
 
 export const VARIANT_NAMES = Object.keys(VARIANTS);
 

@@ -35,7 +35,7 @@ test('a batch takes every eligible run, and says when the arms differ and when i
   expect(stdout).toMatch(
     /verbosity +0\.0%[^\n]*\n +against unchanged, the data cannot tell them apart/,
   );
-  expect(stdout).toMatch(/Task passed[^\n]*\n +golden +unknown in all 16 rollouts/);
+  expect(stdout).toMatch(/passed the task[^\n]*\n +golden +unknown in all 16 rollouts/);
   expect(stdout).toContain('consequence 8');
 });
 
