@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { ScannerName } from '../scanners/registry';
-import type {} from '../store/collections';
 import { LOG_NAME, logsIn } from '../study/find-logs';
 import { refOf } from '../study/refs';
 import type { Destination } from '../webview/protocol';
+import { readReviewBatch, writeReviewBatch } from './batch-commands';
 import { markGolden, setBrief } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
-import { setCause, setFault, setToolKind, undoLabel, writeNote } from './label-commands';
+import { setCause, setFault, undoLabel, writeNote } from './label-commands';
 import { addLogs, exportRollouts, saveReport, showInfoDis } from './log-commands';
 import { openLog, type LogEditor } from './log-editor';
 import type { LogSession } from './log-session';
@@ -22,9 +22,11 @@ import { runExperiment } from './reroll/experiment';
 import { prepareReroll } from './reroll/prepare';
 import { runReroll } from './reroll/run';
 import { withTheatre, type Theatre } from './reroll/stage';
+import { reviewAgain, reviewLog } from './review-commands';
 import type { Sessions } from './sessions';
 import { openRunAsText, revealInSource } from './text/opening';
 import { destinationSchema } from './text/run-uri';
+import { setToolKind } from './tool-commands';
 
 export interface Services {
   sessions: Sessions;
@@ -57,11 +59,11 @@ async function onStage(
 function runCommands(services: Services): Record<string, RunHandler> {
   const { editor, drafts, keys } = services;
   const judging =
-    (scanners: ScannerName[]): RunHandler =>
+    (scanner: ScannerName): RunHandler =>
     async (session, destination) =>
-      judge(session, [refOf(destination)], scanners, await Models.connect(keys));
+      judge(session, [refOf(destination)], scanner, await Models.connect(keys));
   return {
-    ...{ openRunAsText, revealInSource, setCause, setFault, setToolKind, writeNote, toggleProbe },
+    ...{ openRunAsText, revealInSource, setCause, setFault, setToolKind, writeNote },
     ...{ setBrief, markGolden },
     reveal: (session, destination) => editor.reveal(session, destination),
     compare: (session, destination) =>
@@ -70,8 +72,8 @@ function runCommands(services: Services): Record<string, RunHandler> {
     rerollWithControls: (session, destination) =>
       onStage(services, session, (theatre) => rerollBatch(theatre, refOf(destination), editor)),
     chooseGolden: (session, destination) => chooseGolden(session, refOf(destination)),
-    judgeRun: judging(['probe']),
-    reviewRun: judging(['review']),
+    judgeRun: judging('probe'),
+    reviewRun: judging('review'),
     removeLog: (session, { log }) => (log === session.path ? undefined : session.remove(log)),
   };
 }
@@ -79,18 +81,17 @@ function runCommands(services: Services): Record<string, RunHandler> {
 /** Commands about the logs of the active tab. */
 function logCommands(services: Services): Record<string, LogHandler> {
   const { editor, keys } = services;
-  const judging =
-    (scanners: ScannerName[]): LogHandler =>
-    async (session) =>
-      judge(session, await session.refs(), scanners, await Models.connect(keys));
   return {
     ...{ undoLabel, exportRollouts, addLog: addLogs, report: saveReport, infoDis: showInfoDis },
+    ...{ toggleProbe, writeReviewBatch, readReviewBatch },
     overview: (session) => editor.reveal(session, undefined),
     reload: (session) => session.reload(),
     nextFinding: (session) => editor.stepToFinding(session, 1),
     previousFinding: (session) => editor.stepToFinding(session, -1),
-    judgeLog: judging(['probe']),
-    reviewLog: judging(['review']),
+    judgeLog: async (session) =>
+      judge(session, await session.refs(), 'probe', await Models.connect(keys)),
+    reviewLog: async (session) => reviewLog(session, await Models.connect(keys)),
+    reviewAgain: async (session) => reviewAgain(session, await Models.connect(keys)),
     rerollAll: (session) =>
       onStage(services, session, (theatre) => rerollBatch(theatre, undefined, editor)),
     experiment: (session) =>
@@ -135,7 +136,10 @@ export function registerCommands(services: Services): vscode.Disposable[] {
   for (const [name, handler] of Object.entries(runCommands(services))) {
     handlers[name] = async (argument) => {
       const destination = destinationSchema.safeParse(argument).data ?? sessions.activeRun();
-      if (!destination) throw new Error('Open a log in Untold and choose a run first.');
+      if (!destination)
+        throw new Error(
+          'This command works on one run. Open a log in Untold, and choose a run in its list first.',
+        );
       await sessions.using(sessions.of(destination.log), (session) =>
         handler(session, destination),
       );
@@ -144,7 +148,10 @@ export function registerCommands(services: Services): vscode.Disposable[] {
   for (const [name, handler] of Object.entries(logCommands(services))) {
     handlers[name] = async () => {
       const session = sessions.active();
-      if (!session) throw new Error('Open a log in Untold first.');
+      if (!session)
+        throw new Error(
+          'This command needs an open log. Run “Untold: Open Log in Untold” or “Untold: Open the Example” first.',
+        );
       await sessions.using(session, handler);
     };
   }

@@ -5,7 +5,6 @@ import type { DigestPage } from '../webview/protocol';
 
 /** The digests of a session's runs, as far as the analysis has come. A view reads only what is new. */
 export class DigestBook {
-  failed = 0;
   private readonly byRun = new Map<string, Digest>();
   private journal: DigestPage['news'] = [];
   private edition = 0;
@@ -23,14 +22,13 @@ export class DigestBook {
   }
 
   set(ref: RunRef, digest: Digest): void {
-    if (!this.get(ref) && digest.outcome === 'failed') this.failed++;
     this.byRun.set(refKey(ref), digest);
     this.journal.push([refKey(ref), digest]);
   }
 
   clear(): void {
     this.byRun.clear();
-    [this.journal, this.failed] = [[], 0];
+    this.journal = [];
     this.edition++;
   }
 

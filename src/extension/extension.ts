@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerCommands } from './commands';
 import { LogEditor } from './log-editor';
 import { Keys } from './models/keys';
+import { offerToOpenLogs, welcome } from './offers';
 import { Drafts } from './reroll/drafts';
 import { Sessions } from './sessions';
 import { showStatus } from './status-bar';
@@ -10,10 +11,8 @@ import { RunDocuments } from './text/run-documents';
 export function activate(context: vscode.ExtensionContext): void {
   const bundle = vscode.Uri.joinPath(context.extensionUri, 'dist');
   const output = vscode.window.createOutputChannel('Untold', { log: true });
-  const sessions = new Sessions(
-    vscode.Uri.joinPath(bundle, 'worker.js').fsPath,
-    context.workspaceState,
-  );
+  const workerScript = vscode.Uri.joinPath(bundle, 'worker.js').fsPath;
+  const sessions = new Sessions(workerScript, context.workspaceState);
   const editor = new LogEditor(sessions, bundle);
   const drafts = new Drafts();
   context.subscriptions.push(
@@ -23,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...new RunDocuments(sessions, output).register(),
     ...editor.register(),
     ...showStatus(sessions),
+    ...offerToOpenLogs(context, sessions, workerScript),
     ...registerCommands({
       sessions,
       editor,
@@ -32,4 +32,5 @@ export function activate(context: vscode.ExtensionContext): void {
       home: context.extensionUri,
     }),
   );
+  void welcome(context);
 }

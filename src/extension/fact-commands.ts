@@ -16,7 +16,7 @@ const MOST_OFFERED = 2000;
 export async function setBrief(session: LogSession, ref: RunRef): Promise<void> {
   const { brief } = await (await session.study()).run(refOf(ref));
   const prompt =
-    "What the user wanted and knew, for the simulated user in rerolls. Leave it empty for the log's own.";
+    "What the user wanted and knew. In a reroll, a model plays the user from this. Leave it empty to use the log's own.";
   const text = await answered(
     vscode.window.showInputBox({ prompt, value: brief, ignoreFocusOut: true }),
   );
@@ -53,7 +53,7 @@ export async function markGolden(session: LogSession, golden: RunRef): Promise<v
   const study = await session.study();
   const rivals = await rivalsOf(session, golden);
   const options = {
-    title: 'Which runs tried the same task, and failed?',
+    title: 'This run will count as passed. Which runs tried the same task, and failed?',
     canPickMany: true as const,
   };
   const failed =

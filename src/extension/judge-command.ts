@@ -1,68 +1,93 @@
+import type { ChatModel } from '../models/chat-model';
 import type { ScannerName } from '../scanners/registry';
-import type {} from '../store/collections';
-import type { Address, RunRef } from '../study/refs';
-import { describeScanPlan, planScans, runScans, type ScanProgress } from '../study/scanning/scans';
+import type { RunRef } from '../study/refs';
+import {
+  describeScanPlan,
+  planScans,
+  runScans,
+  type ScanPlan,
+  type ScanProgress,
+} from '../study/scanning/scans';
 import { counted } from '../transcript/text';
 import type { LogSession } from './log-session';
 import type { Models } from './models/models';
 import { inform, warn, withProgress } from './notify';
-import { readSettings } from './settings';
+import { budgetOf, readSettings, withinTimeCap } from './settings';
 
-function report(results: readonly ScanProgress[]): void {
-  const failures = results.flatMap((result) => (result.status === 'skipped' ? result.reason : []));
-  const dropped = results.reduce(
-    (sum, each) => sum + (each.status === 'done' ? each.dropped : 0),
-    0,
-  );
-  const judged = `The judge read ${counted(results.length - failures.length, 'run')}.`;
-  const drops =
-    dropped > 0 ? ` Left out for a quote that is not in the run: ${counted(dropped, 'item')}.` : '';
-  if (failures.length === 0) inform(judged + drops);
+export function reportScans(model: string, results: readonly ScanProgress[]): void {
+  const reasons = results.flatMap((result) => (result.status === 'skipped' ? result.reason : []));
+  const done = results.filter((result) => result.status === 'done');
+  const dropped = done.reduce((sum, result) => sum + result.dropped, 0);
+  const sentences = [`${model} read ${counted(done.length, 'run')}.`];
+  if (dropped > 0)
+    sentences.push(
+      `Untold left out ${dropped} of its points for quoting text that is not in the run.`,
+    );
+  if (reasons[0] === undefined) inform(sentences.join(' '));
   else
-    warn(`${judged}${drops} It skipped ${counted(failures.length, 'run')}: ${failures[0] ?? ''}`);
+    warn(
+      `${sentences.join(' ')} ${counted(reasons.length, 'run')} could not be read: ${reasons[0]}`,
+    );
 }
 
+/** Carries out a plan that the user has agreed to, and shows each run's results as they arrive. */
+export async function runPlan(
+  session: LogSession,
+  plan: ScanPlan,
+  judge: ChatModel,
+  destination: string,
+): Promise<void> {
+  if (plan.jobs.length === 0) {
+    session.useProbe({ kind: 'judge' });
+    inform(
+      `${judge.name} has read this already. Its stored answers are shown, and nothing was sent.`,
+    );
+    return;
+  }
+  const study = await session.study();
+  const settings = readSettings();
+  const budget = budgetOf(settings);
+  const results: ScanProgress[] = [];
+  const showCount = (): void =>
+    session.setActivity(
+      `Read ${results.length} of ${counted(plan.jobs.length, 'run')}; ${budget.describe()}`,
+    );
+  if (session.probe.kind === 'offline') session.useProbe({ kind: 'judge' });
+  showCount();
+  try {
+    await withProgress(
+      `Asking ${judge.name} at ${destination}`,
+      plan.jobs.length,
+      (cancel, step) => {
+        const pace = { concurrency: settings.concurrency, signal: withinTimeCap(cancel, settings) };
+        return runScans(study, plan, budget.metered(judge), pace, (result) => {
+          results.push(result);
+          step();
+          showCount();
+          session.announce('labels', result.ref);
+        });
+      },
+    );
+  } finally {
+    session.setActivity(undefined);
+    session.announce('labels');
+  }
+  reportScans(judge.name, results);
+}
+
+/** Has the judge scan those of the runs that it has not scanned yet. */
 export async function judge(
   session: LogSession,
   refs: readonly RunRef[],
-  scanners: readonly ScannerName[],
+  scanner: ScannerName,
   models: Models,
 ): Promise<void> {
-  const study = await session.study();
   const model = models.judge();
-  const plan = await planScans(study, refs, scanners, model.name);
-  const results: ScanProgress[] = [];
+  const plan = await planScans(await session.study(), refs, [scanner], model.name);
   if (plan.requests > 0) await models.confirm(`${describeScanPlan(plan)}.`);
-  try {
-    await withProgress(`Judging at ${models.destination}`, plan.jobs.length, (signal, step) =>
-      runScans(
-        study,
-        plan,
-        model,
-        { concurrency: readSettings().concurrency, signal },
-        (result) => {
-          results.push(result);
-          step();
-        },
-      ),
-    );
-  } finally {
-    session.probe = { kind: 'judge' };
-    session.announce('labels');
-  }
-  if (plan.jobs.length > 0) report(results);
-  else
-    inform(
-      `${model.name} has read this already. Its stored answers are shown, and nothing was sent.`,
-    );
+  await runPlan(session, plan, model, models.destination);
 }
 
-export async function toggleProbe(session: LogSession, address: Address): Promise<void> {
-  const labels = await (await session.study()).labels(address, { kind: 'judge' });
-  if (labels.judge === undefined) {
-    inform('No judge has labelled this run yet. Choose Judge to have one do so.');
-    return;
-  }
-  session.probe = { kind: session.probe.kind === 'judge' ? 'offline' : 'judge' };
-  session.announce('labels');
+export function toggleProbe(session: LogSession): void {
+  session.useProbe({ kind: session.probe.kind === 'judge' ? 'offline' : 'judge' });
 }

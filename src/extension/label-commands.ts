@@ -1,23 +1,15 @@
-import { applyEdits, modify } from 'jsonc-parser';
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { rankCauses } from '../explain/causes';
-import {} from '../explain/explanation';
+import type { Explanation } from '../explain/explanation';
 import type { UserLabel } from '../store/collections';
-import { writeWhole } from '../store/write-whole';
-import { CONFIG_NAME, findConfig } from '../study/config';
 import { setLabel } from '../study/labelling';
 import { refOf, type RunRef } from '../study/refs';
 import { isFact } from '../study/user-labels';
-import { FAULTS } from '../transcript/causes';
-import { callsOf, TOOL_KINDS } from '../transcript/run';
-import type { Destination } from '../webview/protocol';
+import { CAUSE_NAMES, FAULT_MEANINGS, FAULTS } from '../transcript/causes';
 import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
 
-const ANOTHER_CAUSE = 'Another cause…';
+const OWN_CAUSE = 'Type a cause…';
 
 type Labelling = [ref: RunRef, label: UserLabel];
 
@@ -41,46 +33,46 @@ export async function label(session: LogSession, labellings: readonly Labelling[
 export async function undoLabel(session: LogSession): Promise<void> {
   const undo = session.undoStack.pop();
   if (undo) await undo();
-  else inform('There is no label to undo.');
+  else inform('There is nothing to undo: you have corrected nothing since this log was opened.');
 }
 
-async function requireFailed(session: LogSession, ref: RunRef): Promise<void> {
-  if ((await (await session.study()).run(refOf(ref))).outcome !== 'failed')
-    throw new Error('Only a failed run has a cause and a fault.');
-}
-
-async function choose<Choice extends string>(
-  title: string,
-  choices: readonly Choice[],
-  current: string | undefined,
-): Promise<Choice> {
-  const items = choices.map((each) => ({
-    label: each,
-    description: each === current ? 'current' : undefined,
-  }));
-  return (await answered(vscode.window.showQuickPick(items, { title }))).label;
+async function explanationOf(session: LogSession, ref: RunRef): Promise<Explanation> {
+  const { explanation } = await (await session.study()).analyse(refOf(ref), session.lensOn(ref));
+  if (explanation) return explanation;
+  throw new Error(
+    'Nothing is known to have gone wrong in this run, so it has no cause or fault to correct. Review it, or write a note.',
+  );
 }
 
 export async function setCause(session: LogSession, ref: RunRef): Promise<void> {
-  await requireFailed(session, ref);
+  const { cause: current } = await explanationOf(session, ref);
   const diagnoses = session.digests.all().flatMap(({ diagnosis }) => diagnosis ?? []);
-  const causes = new Set(rankCauses(diagnoses).map(({ cause }) => cause));
-  const current = session.digests.get(ref)?.diagnosis?.cause;
-  const choice = await choose('Cause', [ANOTHER_CAUSE, ...causes], current);
-  const cause =
-    choice === ANOTHER_CAUSE
-      ? await answered(
-          vscode.window.showInputBox({ prompt: "The cause. Leave it empty for Untold's own." }),
-        )
-      : choice;
+  const inLog = rankCauses(diagnoses).map(({ cause }) => cause);
+  const items = [...new Set([OWN_CAUSE, ...inLog, ...Object.values(CAUSE_NAMES)])].map((cause) => ({
+    label: cause,
+    description: cause === current ? 'current' : undefined,
+  }));
+  const title = 'Why did this run go wrong?';
+  let { label: cause } = await answered(vscode.window.showQuickPick(items, { title }));
+  if (cause === OWN_CAUSE) {
+    const prompt =
+      'The cause, in a few words. Leave it empty to go back to the one that Untold found.';
+    cause = await answered(vscode.window.showInputBox({ prompt }));
+  }
   await label(session, [[ref, { kind: 'cause', value: cause.trim() || null }]]);
 }
 
 export async function setFault(session: LogSession, ref: RunRef): Promise<void> {
-  await requireFailed(session, ref);
-  const current = session.digests.get(ref)?.diagnosis?.fault;
-  const fault = await choose('Whose fault', FAULTS, current);
-  await label(session, [[ref, { kind: 'fault', value: fault }]]);
+  const { fault: current } = await explanationOf(session, ref);
+  const items = FAULTS.map((fault) => ({
+    label: fault,
+    description: fault === current ? 'current' : undefined,
+    detail: FAULT_MEANINGS[fault],
+  }));
+  const choice = await answered(
+    vscode.window.showQuickPick(items, { title: 'Whose fault was it?' }),
+  );
+  await label(session, [[ref, { kind: 'fault', value: choice.label }]]);
 }
 
 export async function writeNote(session: LogSession, ref: RunRef): Promise<void> {
@@ -89,37 +81,4 @@ export async function writeNote(session: LogSession, ref: RunRef): Promise<void>
     vscode.window.showInputBox({ prompt: 'A note on this run, which goes into the report', value }),
   );
   await label(session, [[ref, { kind: 'note', value: note.trim() || null }]]);
-}
-
-/** A tool's kind holds for every run, so it goes into the configuration. */
-export async function setToolKind(session: LogSession, destination: Destination): Promise<void> {
-  const run = await (await session.study()).run(destination);
-  const calls = [...(run.messages[destination.index ?? -1]?.calls ?? []), ...callsOf(run)];
-  const items = [
-    ...new Map(
-      calls.map((call) => [call.name, { label: call.name, description: call.kind, call }]),
-    ).values(),
-  ];
-  const { call } = await answered(vscode.window.showQuickPick(items, { title: 'Which tool' }));
-  const kind = await answered(vscode.window.showQuickPick(TOOL_KINDS, { title: 'What it does' }));
-
-  const folder = dirname(destination.log);
-  const path = findConfig(folder) ?? join(folder, CONFIG_NAME);
-  const write = async (traits: unknown): Promise<void> => {
-    const text = existsSync(path) ? new TextDecoder().decode(await readFile(path)) : '{}\n';
-    await writeWhole(
-      path,
-      applyEdits(
-        text,
-        modify(text, ['tools', call.name], traits, {
-          formattingOptions: { insertSpaces: true, tabSize: 2 },
-        }),
-      ),
-    );
-    session.reload();
-  };
-  await write({ kind, unordered: call.unordered, ignored: call.ignored });
-  session.undoStack.push(() =>
-    write(Object.hasOwn(run.domain, call.name) ? run.domain[call.name] : undefined),
-  );
 }

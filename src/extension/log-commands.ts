@@ -1,32 +1,42 @@
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { ARMS } from '../reroll/rollout';
+import { ARM_MEANINGS, ARMS } from '../reroll/rollout';
 import { infoDisInstruction } from '../reroll/variants';
 import { categoriesToTeach } from '../study/figures/contrast';
 import { REPORT_FORMATS, writeReport } from '../study/report/report';
 import { digestsOf } from '../study/study';
 import type { LogSession } from './log-session';
-import { answered, inert, inform } from './notify';
+import { answered, inert, inform, whileBusy } from './notify';
 
 const FORMAT_NAMES = { html: 'HTML, one file with charts', md: 'Markdown', csv: 'Findings as CSV' };
 
-/** Asks where to save, and writes there. The dialog asks before it replaces a file. */
+/** Links, and disks that ignore case, give one file several paths. */
+function isSameFile(path: string, other: string): boolean {
+  const [a, b] = [path, other].map((each) =>
+    statSync(each, { bigint: true, throwIfNoEntry: false }),
+  );
+  return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
+}
+
+/** The dialog asks before it replaces a file. */
+export async function askWhereToSave(session: LogSession, suffix: string): Promise<vscode.Uri> {
+  const defaultUri = vscode.Uri.file(
+    session.path.replace(/(?:\.traj)?\.\w+(?:\.gz)?$/, '') + suffix,
+  );
+  const uri = await answered(vscode.window.showSaveDialog({ defaultUri }));
+  if (session.logs.some((log) => isSameFile(log, uri.fsPath)))
+    throw new Error('Untold never writes over a log. Choose another name.');
+  return uri;
+}
+
 async function save(
   session: LogSession,
   suffix: string,
   write: () => Promise<string>,
 ): Promise<vscode.Uri> {
-  const defaultUri = vscode.Uri.file(
-    session.path.replace(/(?:\.traj)?\.\w+(?:\.gz)?$/, '') + suffix,
-  );
-  const uri = await answered(vscode.window.showSaveDialog({ defaultUri }));
-  if (session.logs.includes(uri.fsPath))
-    throw new Error('Untold never writes over a log. Choose another name.');
-  const text = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: 'Writing' },
-    write,
-  );
-  await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
+  const uri = await askWhereToSave(session, suffix);
+  await vscode.workspace.fs.writeFile(uri, Buffer.from(await whileBusy('Writing', write)));
   return uri;
 }
 
@@ -40,7 +50,9 @@ export async function saveReport(session: LogSession): Promise<void> {
   );
   if (
     await vscode.window.showInformationMessage(
-      inert(`Saved ${basename(uri.fsPath)}. It quotes the log.`),
+      inert(
+        `Saved ${basename(uri.fsPath)}. It quotes the log, so check it for personal data before you share it.`,
+      ),
       'Open',
     )
   ) {
@@ -54,10 +66,14 @@ export async function exportRollouts(session: LogSession): Promise<void> {
   const study = await session.study();
   const observations = await study.observations(session.path);
   const arms = ARMS.filter((arm) => observations.some((each) => each.arm === arm));
-  if (arms.length === 0) throw new Error('No rollouts are stored beside this log yet.');
-  const chosen = await answered(
-    vscode.window.showQuickPick(arms, { title: 'Arms to export', canPickMany: true }),
-  );
+  if (arms.length === 0)
+    throw new Error(
+      'This log has no rollouts to export. Open a run and choose Reroll to make some.',
+    );
+  const items = arms.map((arm) => ({ label: arm, description: ARM_MEANINGS[arm] }));
+  const title = 'Export the rollouts of which versions of the reply?';
+  const picked = await answered(vscode.window.showQuickPick(items, { title, canPickMany: true }));
+  const chosen = picked.map(({ label }) => label);
   const ids = observations.filter(({ arm }) => chosen.includes(arm)).map(({ id }) => id);
   const uri = await save(session, '.rollouts.traj.json', async () =>
     JSON.stringify(await study.exportRollouts(session.path, ids)),
@@ -76,13 +92,13 @@ export async function showInfoDis(session: LogSession): Promise<void> {
     }),
   );
   inform(
-    "Paste this into your agent's system prompt. The wording is Untold's own, not the paper's.",
+    "Paste this into your agent's system prompt. It asks the agent to say what these runs left untold.",
   );
 }
 
 export async function addLogs(session: LogSession): Promise<void> {
   const options = {
-    title: 'Add logs to the study',
+    title: 'Add logs to show beside this one',
     canSelectMany: true,
     defaultUri: vscode.Uri.file(session.path),
   };

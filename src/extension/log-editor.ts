@@ -91,7 +91,10 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
         skipped.push(basename(path));
       }
     }
-    if (!session) throw new Error('No log was found there.');
+    if (!session)
+      throw new Error(
+        'That folder holds no log that Untold can read. Open one of its files in Untold to see why.',
+      );
     if (skipped.length > 0)
       warn(`These cannot be read as logs, and were left out: ${excerpt(skipped.join(', '), 300)}`);
   }

@@ -88,6 +88,12 @@ export class LogSession implements vscode.Disposable {
     this.announce('labels', ref);
   }
 
+  /** Chooses whether the judge's stored reviews and highlights count. */
+  useProbe(probe: Probe): void {
+    this.probe = probe;
+    this.announce('labels');
+  }
+
   setActivity(activity: string | undefined): void {
     this.activity = activity;
     this.announce('rollouts');

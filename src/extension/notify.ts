@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { ModelError } from '../models/model-error';
+import { BudgetSpent } from '../models/budget';
+import { ModelError, type ModelFault } from '../models/model-error';
 import { messageOf, printable } from '../transcript/text';
 
 /** Notifications turn `[text](command:…)` into a link, and may quote a log or a server. */
@@ -15,12 +16,36 @@ export function warn(text: string): void {
   void vscode.window.showWarningMessage(inert(text));
 }
 
+const SETTINGS_AT_FAULT: Partial<Record<ModelFault, string>> = {
+  unreachable: 'The setting is untold.endpoint.',
+  'not-chat': 'The setting is untold.endpoint.',
+  'not-found': 'The settings are untold.model (or untold.judgeModel) and untold.endpoint.',
+  'rate-limit': 'The setting is untold.concurrency.',
+};
+
+/** The core knows nothing of the editor's settings, so they are named here. */
+function describeFailure(error: unknown): string {
+  const kept = 'What was finished is kept.';
+  if (error instanceof ModelError)
+    return `${error.message} ${SETTINGS_AT_FAULT[error.fault] ?? ''}`.trim();
+  if (error instanceof BudgetSpent)
+    return `${error.message} ${kept} Run the command again, or raise untold.maxTotalTokens or untold.maxCost.`;
+  if (error instanceof Error && error.name === 'TimeoutError')
+    return `The command ran out of time. ${kept} Run it again, or raise untold.maxMinutes.`;
+  return messageOf(error);
+}
+
 export async function showFailure(error: unknown): Promise<void> {
   if (error instanceof vscode.CancellationError) return;
-  const setUp = 'Set Up Models';
-  const actions = error instanceof ModelError ? [setUp] : [];
-  const choice = await vscode.window.showErrorMessage(inert(messageOf(error)), ...actions);
-  if (choice === setUp) await vscode.commands.executeCommand('untold.setUpModels');
+  const message = describeFailure(error);
+  const actions: { title: string; command: string; setting?: string }[] = [];
+  if (error instanceof ModelError)
+    actions.push({ title: 'Set Up Models', command: 'untold.setUpModels' });
+  const setting = /(?<= )untold\.(?!config)[a-z]\w+/.exec(message)?.[0];
+  if (setting !== undefined)
+    actions.push({ title: 'Open the Setting', command: 'workbench.action.openSettings', setting });
+  const choice = await vscode.window.showErrorMessage(inert(message), ...actions);
+  if (choice) await vscode.commands.executeCommand(choice.command, choice.setting);
 }
 
 /** The user's answer to a prompt. Dismissing the prompt cancels the command. */
@@ -49,4 +74,12 @@ export function withProgress<Result>(
       progress.report({ increment: 100 / total, message: `${++done} of ${total}` }),
     );
   });
+}
+
+/** Runs work under a spinner in the status bar. */
+export async function whileBusy<Result>(
+  title: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
 }

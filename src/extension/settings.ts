@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
+import { Budget, type Prices } from '../models/budget';
 import { DEFAULT_CONCURRENCY } from '../models/concurrently';
 import { DEFAULT_CAPS } from '../reroll/roll-out';
 import { ENVIRONMENTS } from '../study/rerolls/environments';
@@ -47,4 +48,28 @@ export async function saveSettings(changes: Partial<Settings>): Promise<void> {
   for (const [name, value] of Object.entries(changes)) {
     await section.update(name, value, vscode.ConfigurationTarget.Global);
   }
+}
+
+export function pricesOf({ inputPrice, outputPrice }: Settings): Prices | undefined {
+  return inputPrice + outputPrice > 0 ? { input: inputPrice, output: outputPrice } : undefined;
+}
+
+/** What one command may spend. */
+export function budgetOf(settings: Settings): Budget {
+  if (settings.maxCost > 0 && !pricesOf(settings)) {
+    throw new Error(
+      'A cap on cost needs the price of tokens. Set untold.inputPrice and untold.outputPrice, or set untold.maxCost to 0.',
+    );
+  }
+  return new Budget({
+    tokens: settings.maxTotalTokens || undefined,
+    cost: settings.maxCost || undefined,
+    prices: pricesOf(settings),
+  });
+}
+
+/** Also aborts when one command's time is up. */
+export function withinTimeCap(signal: AbortSignal, { maxMinutes }: Settings): AbortSignal {
+  if (maxMinutes === 0) return signal;
+  return AbortSignal.any([signal, AbortSignal.timeout(maxMinutes * 60_000)]);
 }

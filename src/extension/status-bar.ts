@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../transcript/text';
+import { describeStatus } from '../study/figures/status';
 import type { Sessions } from './sessions';
 
 /** Shows what the active log's analysis has found, or what its models are doing. */
@@ -7,16 +7,18 @@ export function showStatus(sessions: Sessions): vscode.Disposable[] {
   const item = vscode.window.createStatusBarItem('untold', vscode.StatusBarAlignment.Left);
   item.name = 'Untold';
   item.command = 'untold.overview';
-  item.tooltip = "Show the log's overview";
+  item.tooltip = 'Untold: show what was found in this log, and what was not checked';
 
   const update = (): void => {
     const session = sessions.active();
-    const { failed = 0, size = 0 } = session?.digests ?? {};
-    item.text = session?.activity
+    if (!session || session.digests.size === 0) {
+      item.hide();
+      return;
+    }
+    item.text = session.activity
       ? `$(loading~spin) ${session.activity}`
-      : `$(comment-discussion) ${failed} of ${counted(size, 'run')} failed`;
-    if (size > 0) item.show();
-    else item.hide();
+      : `$(comment-discussion) ${describeStatus(session.digests.all())}`;
+    item.show();
   };
   return [
     vscode.Disposable.from(item),

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Damage } from '../formats/damage';
 import type { Digest } from '../study/figures/digest';
+import type { Gap } from '../study/figures/not-checked';
 import type { RunEntry } from '../study/figures/summary';
 import type { RunRef } from '../study/refs';
 import { entriesOf } from '../study/study';
@@ -16,7 +17,7 @@ const HEAD_START_MILLISECONDS = 1500;
 
 export interface SurveyListener {
   onRun(ref: RunRef, entry: RunEntry, digest: Digest): Promise<void>;
-  onLog(log: string, damage: Damage[]): void;
+  onLog(log: string, damage: Damage[], gapsOfRuns: Gap[][]): void;
 }
 
 /** One pass over all of a session's runs, which fills its book of digests. */
@@ -39,8 +40,14 @@ export class Survey {
     for (const log of this.session.logs) {
       const byTask = groupBy(await entriesOf(study, log), ({ task, position }) => task ?? position);
       this.trials.set(log, byTask);
-      await this.digest(log, [...byTask.values()].flat());
-      this.listener.onLog(log, (await study.catalogue(log)).damage);
+      const entries = [...byTask.values()].flat();
+      await this.digest(log, entries);
+      const { damage } = await study.catalogue(log);
+      this.signal.throwIfAborted();
+      const gapsOfRuns = entries.map(
+        ({ position }) => this.session.digests.get({ log, run: position })?.notChecked ?? [],
+      );
+      this.listener.onLog(log, damage, gapsOfRuns);
     }
     this.session.announce('digests');
   }

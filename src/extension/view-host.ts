@@ -8,6 +8,7 @@ import { VIEW_COMMANDS, type Host } from '../webview/protocol';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
 import { showFailure } from './notify';
+import { confirmTools } from './tool-commands';
 
 /** Answers the questions of a log's webview. */
 export function hostFor(session: LogSession): Host {
@@ -41,6 +42,8 @@ export function hostFor(session: LogSession): Host {
     comparison: async (left, right) => (await session.study()).compare(left, right, session.probe),
     label: (ref, given) =>
       label(session, [[ref, given]]).catch((error: unknown) => void showFailure(error)),
+    confirmTools: (kinds) =>
+      confirmTools(session, kinds).catch((error: unknown) => void showFailure(error)),
 
     async rollouts(ref) {
       const { values, problems } = await (await session.study()).rollouts(ref);

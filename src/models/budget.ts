@@ -25,6 +25,8 @@ export function describeUsage(usage: Usage, prices: Prices | undefined): string 
   return `${counted(usage.requests, 'request')} and ${counted(usage.inputTokens + usage.outputTokens, 'token')}${cost}`;
 }
 
+export class BudgetSpent extends Error {}
+
 /** What a batch has spent. Once that reaches a limit, no further request is sent. */
 export class Budget {
   usage = NO_USAGE;
@@ -45,7 +47,7 @@ export class Budget {
       name: model.name,
       complete: async (request, signal) => {
         if (this.isReachedBy(this.usage))
-          throw new Error(`The budget is spent, after ${this.describe()}.`);
+          throw new BudgetSpent(`The budget is spent, after ${this.describe()}.`);
         const answer = await model.complete(request, signal);
         this.usage = addUsage(this.usage, answer.usage);
         return answer;

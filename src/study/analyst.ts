@@ -143,7 +143,8 @@ export class Analyst {
     return ratingsOf(this.desk.dossier(ref, probe), rater);
   }
 
-  isScanned(ref: RunRef, name: ScannerName, model: string): boolean {
+  /** With no model, whether any judge has scanned the run. */
+  isScanned(ref: RunRef, name: ScannerName, model?: string): boolean {
     const scanner: Scanner = JUDGE_SCANNERS[name];
     return this.desk.dossier(ref, { kind: 'judge', model }).resultOf(scanner) !== undefined;
   }
@@ -179,11 +180,11 @@ export class Analyst {
   async problems(
     address: Address,
     lens: Lens,
-  ): Promise<{ findings: RangedFinding[]; golden: GoldenChoice | undefined }> {
-    const { findings, golden } = await this.analyse(address, lens);
+  ): Promise<{ findings: RangedFinding[] } & Pick<Analysis, 'golden' | 'reviewedBy'>> {
+    const { findings, golden, reviewedBy } = await this.analyse(address, lens);
     const run = this.reviewedRun(address, lens.probe);
     const goldenRun = golden && this.reviewedRun(golden.ref, lens.probe);
-    return { findings: rangedFindings(run, findings, goldenRun), golden };
+    return { findings: rangedFindings(run, findings, goldenRun), golden, reviewedBy };
   }
 
   async document(address: Address, lens: Lens): Promise<AnnotatedDocument> {

@@ -109,7 +109,12 @@ export class Desk {
   digests(assignments: readonly Assignment[]): Promise<Digest[]> {
     return inSlices(assignments, (assignment) => {
       const dossier = this.dossier(assignment.ref, assignment.lens.probe);
-      return digestOf(dossier.run, dossier.labels(), this.analyse(assignment));
+      return digestOf(
+        this.run(assignment.ref),
+        dossier.run,
+        dossier.labels(),
+        this.analyse(assignment),
+      );
     });
   }
 

@@ -27,7 +27,7 @@ export interface Labels {
 }
 
 export function describeProbe({ judge }: Pick<Labels, 'judge'>): string {
-  return judge === undefined ? 'the offline probe' : `the judge ${judge}`;
+  return judge === undefined ? 'the built-in classifier' : `the judge ${judge}`;
 }
 
 interface CategoryText {

@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { Severity } from '../rules/rule';
+import { FAULT_MEANINGS, type Fault } from '../transcript/causes';
 import type { Outcome } from '../transcript/run';
 
 export function Icon({ name, label }: { name: string; label?: string }): JSX.Element {
@@ -64,6 +66,22 @@ export function OutcomeIcon({ outcome }: { outcome: Outcome }): JSX.Element {
   return (
     <span class={`outcome ${outcome}`}>
       <Icon name={OUTCOME_ICONS[outcome]} label={outcome} />
+    </span>
+  );
+}
+
+export function SeverityIcon({ severity }: { severity: Severity }): JSX.Element {
+  return (
+    <span class={`severity ${severity}`}>
+      <Icon name={severity} label={severity} />
+    </span>
+  );
+}
+
+export function FaultTag({ fault }: { fault: Fault }): JSX.Element {
+  return (
+    <span class="tag" title={`Whose fault: ${FAULT_MEANINGS[fault]}`}>
+      fault: {fault.replace('-', ' ')}
     </span>
   );
 }

@@ -55,3 +55,9 @@ export function useKept<Value>(name: string, initial: Value): [Value, (value: Va
   };
   return [value, keep];
 }
+
+/** Whether a key press is meant for the view, and not for a text box, a dialog or VS Code. */
+export function isShortcut({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  const isTaken = target instanceof Element && target.closest('input, select, dialog') !== null;
+  return !isTaken && !ctrlKey && !metaKey && !altKey;
+}

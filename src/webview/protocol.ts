@@ -7,6 +7,7 @@ import type { Digest } from '../study/figures/digest';
 import type { RunEntry } from '../study/figures/summary';
 import type { Address, RunRef } from '../study/refs';
 import type { SearchHit } from '../study/search';
+import type { ToolKind } from '../transcript/run';
 
 /** A log of more runs takes a while to analyse, so it opens on its first run and not on the overview. */
 export const MANY_RUNS = 1000;
@@ -59,6 +60,9 @@ export const VIEW_COMMANDS = [
   'rerollAll',
   'rerollWithControls',
   'revealInSource',
+  'reviewAgain',
+  'reviewLog',
+  'reviewRun',
   'setBrief',
   'setCause',
   'setFault',
@@ -89,6 +93,8 @@ export interface Host {
   /** What models are doing now, and what that has cost. */
   activity(): Promise<string | null>;
   label(ref: RunRef, label: UserLabel): Promise<void>;
+  /** Saves these tools' kinds in the configuration. */
+  confirmTools(kinds: [name: string, kind: ToolKind][]): Promise<void>;
   /** Tells the extension which run palette commands are about. */
   showing(destination: Destination | null): void;
   execute(command: ViewCommand, destination: Partial<Destination>): void;

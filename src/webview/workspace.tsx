@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import { describeCoverage } from '../study/figures/status';
 import { refKey } from '../study/refs';
 import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
+import { Help } from './help';
 import { useKept } from './hooks';
 import { analysisOf, host, view } from './host';
 import { NavigationContext, type Navigation } from './navigation';
@@ -50,12 +52,16 @@ async function findingBeyond(
 /** The run list, beside the overview or one run. */
 export function Workspace({ logs, destination, go, revisions }: WorkspaceProps): JSX.Element {
   const [text, setText] = useKept('search', '');
-  const [filters, setFilters] = useKept<Filter[]>('filters', []);
+  const [filters, setFilters] = useKept<Filter[]>('listFilters', []);
   const [isListOpen, setListOpen] = useState(false);
   const loaded = useRows(logs, revisions);
   const all = loaded ?? NO_ROWS;
   const filtered = useMemo(() => applyFilters(all, filters), [all, filters]);
   const { rows, searched, pattern } = useSearch(all, filtered, text.trim(), revisions.log);
+  const coverage = useMemo(() => {
+    const digests = rows.flatMap(({ digest }) => digest ?? []);
+    return digests.length > 0 && digests.length === rows.length ? describeCoverage(digests) : '';
+  }, [rows]);
 
   useEffect(() => {
     setListOpen(false);
@@ -67,7 +73,8 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
     setText('');
     setFilters(chosen);
     const [first] = applyFilters(all, chosen);
-    if (first) go({ ...first.ref, tab: chosen[0]?.facet === 'Arm' ? 'rollouts' : undefined });
+    const tab = chosen[0]?.facet === 'Arm' ? 'rollouts' : undefined;
+    if (first) go({ ...first.ref, index: first.hit?.index, tab });
   };
 
   return (
@@ -75,12 +82,13 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
       <div class={isListOpen ? 'panes list-open' : 'panes'}>
         <nav class="run-list" aria-label="Runs">
           <div class="list-actions">
-            <Button icon="graph" isPrimary={!destination} onClick={() => go(null)}>
+            <Button icon="graph" onClick={() => go(null)}>
               Overview
             </Button>
             <Button icon="list-flat" onClick={() => setListOpen(!isListOpen)}>
               Runs
             </Button>
+            <Help />
           </div>
           <FilterBar
             rows={rows}
@@ -92,12 +100,15 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
           {rows.length > 0 ? (
             <RunList
               rows={rows}
+              all={all}
               selected={destination ?? undefined}
               namesLog={(logs?.length ?? 0) > 1}
             />
           ) : (
             <p class="placeholder">
-              {loaded && searched === undefined ? 'No runs to list.' : 'Looking…'}
+              {loaded && searched === undefined
+                ? 'No run matches. Clear the search, or remove a filter.'
+                : 'Looking…'}
             </p>
           )}
           <footer>
@@ -105,6 +116,7 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
               {rows.length < all.length && `${rows.length} of `}
               {counted(all.length, 'run')}
             </span>
+            <span>{coverage}</span>
             {searched !== undefined && (
               <span>
                 Searched {searched} <Link onClick={() => setText('')}>Cancel</Link>

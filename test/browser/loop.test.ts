@@ -54,7 +54,7 @@ test('a log opens with its runs, its highlights and its first edit', async () =>
   );
   await textOf('.markdown td').toContain('$90');
   await textOf('.first-edit').toContain('change_bike');
-  await textOf('.legend').toContain('the offline probe');
+  await textOf('.legend').toContain('the built-in classifier');
 });
 
 test('the list filters, and follows the arrow keys', async () => {
@@ -82,7 +82,7 @@ test("a problem's code leads to its message in the custom editor", async () => {
 test('first use of the judge walks through set-up, and a wrong key says what to do', async () => {
   await vscode.showRun('swap-bike · trial 0');
   model.script = () => fails(401, 'Wrong key [x](command:y)');
-  await vscode.view.getByRole('button', { name: 'Judge' }).click();
+  await vscode.view.getByRole('button', { name: 'Highlight with a model' }).click();
   await vscode.pick('Another OpenAI-compatible server');
   await vscode.answer('The address of the API', model.url);
   await vscode.answer('The key for', 'sk-typed');
@@ -95,11 +95,11 @@ test('first use of the judge walks through set-up, and a wrong key says what to 
 
 test("the judge's labels replace the offline probe's, and say so", async () => {
   model.script = bikeShop;
-  await vscode.command('Untold: Probe the Whole Log with the Judge');
-  await textOf('.legend').toMatch(/the judge scripted; 1 label dropped/);
+  await vscode.command('Untold: Highlight Disclosures in the Whole Log with a Model');
+  await textOf('.legend').toMatch(/the judge scripted; 1 left out/);
   await textOf('mark.constraint').toBe('');
-  await vscode.command('Untold: Switch Between Judge and Offline Labels');
-  await textOf('.legend').toContain('the offline probe');
+  await vscode.command('Untold: Switch Between Model and Offline Results');
+  await textOf('.legend').toContain('the built-in classifier');
 });
 
 test('a reroll goes from a finding, through an edited diff, to rollouts', async () => {
@@ -107,7 +107,7 @@ test('a reroll goes from a finding, through an edited diff, to rollouts', async 
   await vscode.showRun('swap-bike · trial 1');
   await vscode.view.getByRole('button', { name: 'Reroll at message 6' }).first().click();
   await vscode.pick('trial 0');
-  await vscode.pick('Weave them in');
+  await vscode.pick('work this into the reply');
   await vscode.page
     .locator('.modified-in-monaco-diff-editor .view-line', { hasText: '$21' })
     .first()
@@ -116,7 +116,7 @@ test('a reroll goes from a finding, through an edited diff, to rollouts', async 
   await vscode.page.keyboard.type(' Take your time.');
   await vscode.screenshot('diff');
   await vscode.page.keyboard.press('Control+Enter');
-  await vscode.pick('3 samples');
+  await vscode.pick('3 rollouts of each');
   await textOf('.rollouts tbody').toMatch(/golden\D+3 of 3[^]*unchanged\D+0 of 3/);
 });
 
@@ -137,11 +137,11 @@ test("VS Code's own models judge and reroll, after asking", async () => {
   await vscode.page.waitForTimeout(1500);
   await vscode.view.getByRole('button', { name: 'Reroll', exact: true }).click();
   await vscode.pick('trial 0');
-  await vscode.pick('Insert them as quoted');
+  await vscode.pick('Insert it word for word');
   await vscode.page.getByText('Run the reroll with this reply').click();
-  await vscode.pick('1 sample');
+  await vscode.pick('1 rollout of each');
   await textOf('.rollouts').toMatch(/in-editor as agent[^]*golden\D+1 of 1/);
-  await vscode.view.getByRole('button', { name: 'Judge', exact: true }).click();
+  await vscode.command('Untold: Highlight Disclosures in This Run with a Model');
   await vscode.page.getByRole('dialog').getByRole('button', { name: 'Send' }).click();
   await textOf('.legend').toContain('the judge in-editor');
   expect(model.requests).toHaveLength(requests);

@@ -1,6 +1,5 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { untold } from '../support/cli';
 import { startCodeServer } from '../support/code-server';
@@ -26,15 +25,6 @@ async function saveAs(name: string) {
   await vscode.notification(`Saved ${name}`).waitFor();
   await vscode.command('Notifications: Clear All Notifications');
   return readFileSync(pathOf(name), 'utf8');
-}
-
-async function seriousViolations() {
-  const body = vscode.view.locator('body');
-  await body.evaluate((_, source) => void (0, eval)(source), axe.source);
-  const { violations } = await body.evaluate(() => globalThis.axe.run({ iframes: false }));
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
 // The whole triage is done in Restricted Mode.
@@ -78,8 +68,8 @@ test('the overview ranks causes, and a cause leads to its runs at their suspects
   await textOf('.log-figures').toMatch(/13 runs of \d+ tasks\s+5 passed\s+7 failed/);
   await textOf('.bars.long').toMatch(/^Accepted the user's false claim\s+3/);
   await vscode.view.locator('.bars.long .bar').first().click();
-  await textOf('.run-list footer').toBe('3 of 13 runs');
-  await textOf('.departure').toContain('Suspect.');
+  await textOf('.run-list [role=status]').toBe('3 of 13 runs');
+  await textOf('.departure').toContain('Likely mistake:');
   await vscode.view.getByTitle('Remove this filter').click();
 });
 
@@ -100,7 +90,7 @@ test('the task, the source of a value, and the raw message are one step away', a
 test('a comparison marks what only the golden run said, and can switch sibling', async () => {
   await vscode.tab('Compare');
   await textOf('.sides > :last-child mark.disclosure').toContain('$21');
-  await textOf('.departure').toContain('The runs part here');
+  await textOf('.departure').toContain('The runs first act differently here');
   await vscode.view.getByLabel('Compare with').selectOption({ index: 1 });
   await textOf('.edit-comparison thead').toContain('trial 2');
   await vscode.tab('Conversation');
@@ -108,7 +98,7 @@ test('a comparison marks what only the golden run said, and can switch sibling',
 
 test('search reaches into folded results, and marks what it finds', async () => {
   await vscode.view.getByLabel('Search all runs').fill('"damage_cover": false');
-  await textOf('.run-list footer').toMatch(/^\d+ of 13 runs$/);
+  await textOf('.run-list [role=status]').toMatch(/^\d+ of 13 runs$/);
   await vscode.view.locator('.row').first().click();
   await textOf('.turn.target .json-tree').toContain('damage_cover');
   await vscode.view.getByLabel('Search all runs').fill('h-2041');
@@ -153,25 +143,25 @@ test('keys reject, mark and annotate, with undo, and the labels outlive a reload
 test("keys set a failure's fault and a tool's kind", async () => {
   await vscode.showRun('breakdown · trial 0');
   await press('f');
-  await vscode.pick('task');
+  await vscode.pick('the grade are wrong');
   await textOf('.verdict').toContain('fault: task');
   await press('t');
   await vscode.pick('get_');
-  await vscode.pick('other');
+  await vscode.pick('does something else');
   await textOf('.call .tag').toContain('other');
   await press('u');
   await textOf('.call .tag').not.toContain('other');
 });
 
 test('a batch fills the overview with rates, and its rollouts can be exported', async () => {
-  await vscode.command('Untold: Reroll Every Eligible Run');
-  await vscode.quickInput.getByText('the control').waitFor();
+  await vscode.command('Untold: Reroll Every Failed Run');
+  await vscode.quickInput.getByText('as logged').waitFor();
   await vscode.page.keyboard.press('Enter');
-  await vscode.pick('1 sample');
+  await vscode.pick('1 rollout of each');
   await textOf('[aria-label=Rerolls]').toMatch(
-    /golden\s+100.0% \(1 of 1[^]*cannot tell them apart/,
+    /golden\D+100.0% \(1 of 1[^]*cannot tell them apart/,
   );
-  await vscode.view.locator('[aria-label=Rerolls] [role=status]').waitFor({ state: 'detached' });
+  await vscode.view.locator('.run-header p[role=status]').waitFor({ state: 'detached' });
 
   await vscode.command('Untold: Export Rollouts as a Log');
   await vscode.pick('golden');
@@ -193,12 +183,12 @@ test.for(['Light Modern', 'Dark High Contrast', 'Dark Modern'])(
     await vscode.theme(theme);
     await button('Overview').click();
     await textOf('[aria-label=Rerolls]').toContain('golden');
-    const faults = await seriousViolations();
+    const faults = await vscode.seriousViolations();
     await vscode.showRun('swap-bike · trial 1');
     for (const tab of ['Findings', 'Task', 'Compare', 'Rollouts', 'Conversation']) {
       await vscode.tab(tab);
       await vscode.view.locator('.run-body .panel, .run-body .finding').first().waitFor();
-      faults.push(...(await seriousViolations()));
+      faults.push(...(await vscode.seriousViolations()));
     }
     expect([...new Set(faults)]).toEqual([]);
   },
@@ -208,7 +198,7 @@ test('an experiment opens its variants side by side', async () => {
   await vscode.command('Untold: Run a Prompt Experiment');
   await vscode.quickInput.getByText('infodis').waitFor();
   await vscode.page.keyboard.press('Enter');
-  await vscode.pick('1 sample');
+  await vscode.pick('1 rollout of each');
   await vscode.page.getByRole('tab', { name: 'baseline.traj.json' }).waitFor();
   await textOf('[aria-label="The logs side by side"] thead').toMatch(/baseline[^]*infodis/);
 });
@@ -222,6 +212,7 @@ test('a log that is being written grows in place', async () => {
 });
 
 test('a run with no grade can be marked as golden, and that can be undone', async () => {
+  await vscode.tab('Compare');
   await button('Mark as golden').click();
   await vscode.pick('Run 0');
   await vscode.page.keyboard.press('Enter');
@@ -230,7 +221,7 @@ test('a run with no grade can be marked as golden, and that can be undone', asyn
   await vscode.tab('Compare');
   await textOf('.sides:not(.heads)').toMatch(/First[^]*Second/);
   await vscode.command('Untold: Undo the Last Label');
-  await textOf('.run-header').toContain('ungraded');
+  await textOf('.run-header').not.toContain('failed');
 });
 
 test('markup in any field of a log stays text in every view', async () => {
@@ -248,7 +239,7 @@ test('markup in any field of a log stays text in every view', async () => {
 
 test('a folder is studied as one, and the list folds away in a narrow editor', async () => {
   await vscode.openInUntold('nightly');
-  await textOf('.run-list footer').toBe('14 runs');
+  await textOf('.run-list [role=status]').toBe('14 runs');
   await vscode.page.setViewportSize({ width: 900, height: 800 });
   await button('Runs').click();
   await vscode.showRun('breakdown · trial 0');

@@ -68,6 +68,7 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
       .getDiagnostics(document.uri)
       .find(({ message }) => message.startsWith('The user said'))!;
     assert.equal(document.languageId, 'untold-run');
+    assert.equal(diagnostic.source, 'Untold quick check');
     assert.equal(diagnostic.severity, vscode.DiagnosticSeverity.Error);
     assert.equal(document.getText(diagnostic.range), "I'm a Plus member");
     assert.equal(
@@ -82,7 +83,7 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
       .getDiagnostics(document.uri)
       .flatMap((each) => each.relatedInformation ?? []);
     const { uri, range } = related.find(
-      ({ message }) => message === 'Golden run: Consequence',
+      ({ message }) => message === 'In the passing run: Consequence',
     )!.location;
     assert.match((await vscode.workspace.openTextDocument(uri)).getText(range), /\$21/);
   });
@@ -97,7 +98,7 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
     );
     assert.match(
       hover.contents.map((part) => (part as vscode.MarkdownString).value).join(),
-      /Constraint.*offline/,
+      /Constraint.*built-in/,
     );
   });
 

@@ -1,3 +1,4 @@
+import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 
 const SCREENSHOTS = '.test-output/screenshots';
@@ -90,6 +91,16 @@ export class Workbench {
     await this.quickInput.getByPlaceholder(/Select Color Theme/).fill(name);
     await this.pick(name);
     await this.page.waitForTimeout(1000);
+  }
+
+  /** The accessibility faults of the active custom editor's page. */
+  async seriousViolations() {
+    const body = this.view.locator('body');
+    await body.evaluate((_, source) => void (0, eval)(source), axe.source);
+    const { violations } = await body.evaluate(() => globalThis.axe.run({ iframes: false }));
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
   }
 
   async screenshot(name: string, folder = SCREENSHOTS) {

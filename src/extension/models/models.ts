@@ -7,7 +7,7 @@ import type { Party, Run } from '../../transcript/run';
 import { answered } from '../notify';
 import { readSettings } from '../settings';
 import type { Keys } from './keys';
-import { setUpModels } from './set-up';
+import { askForModel, setUpModels } from './set-up';
 import { VsCodeModel } from './vscode-model';
 
 interface Provider {
@@ -71,6 +71,12 @@ export class Models {
   judge(): ChatModel {
     const { judgeModel, model } = readSettings();
     return this.named(judgeModel || model);
+  }
+
+  /** A judge for one command, in place of the one in the settings. */
+  async askForJudge(): Promise<ChatModel> {
+    const hint = 'Choose a stronger model, or one with a longer context';
+    return this.named(await askForModel(this.provider.names(), hint));
   }
 
   /** For each party: the model set for it, else the log's if it is on offer, else the default. */

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { OPENAI_URL, parseEndpointUrl, type Endpoint } from '../../models/endpoint';
 import { listModels } from '../../models/openai-model';
 import { messageOf } from '../../transcript/text';
-import { answered, inert } from '../notify';
+import { answered, inert, whileBusy } from '../notify';
 import { readSettings, saveSettings } from '../settings';
 import type { Keys } from './keys';
 
@@ -36,7 +36,7 @@ function problemWith(address: string): string | undefined {
 
 async function askForEndpoint(suggestion: string, keys: Keys): Promise<Endpoint> {
   const prompt =
-    'The address of the API. Log text goes there only when you run the judge or a reroll.';
+    'The address of the API. Log text goes there only when you start a review, highlighting or a reroll.';
   const address = await answered(
     vscode.window.showInputBox({
       ...PROMPT,
@@ -61,30 +61,29 @@ async function askForEndpoint(suggestion: string, keys: Keys): Promise<Endpoint>
   return given.key ? given : known;
 }
 
-async function askForModel(endpoint: Endpoint): Promise<string> {
+export async function askForModelName(prompt: string, value: string): Promise<string> {
+  const validateInput = (name: string): string | undefined =>
+    name.trim() === '' ? "Type the model's name." : undefined;
+  const options = { ignoreFocusOut: true, prompt, value, validateInput };
+  return (await answered(vscode.window.showInputBox(options))).trim();
+}
+
+/** Offers the models that a server lists, and takes a typed name where it lists none. */
+export async function askForModel(names: Promise<string[]>, placeHolder: string): Promise<string> {
   const other = 'Type a name…';
   let prompt = 'The name of the model, or of the Azure deployment.';
-  const names = listModels(endpoint).catch((error: unknown) => {
-    prompt = inert(`${messageOf(error)} To go on anyway, name a model.`);
-    return [];
-  });
-  const served = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: 'Listing models' },
-    () => names,
+  const served = await whileBusy('Listing models', () =>
+    names.catch((error: unknown) => {
+      prompt = inert(`${messageOf(error)} To go on anyway, type a model's name.`);
+      return [];
+    }),
   );
   if (served.length > 0) {
-    const placeHolder =
-      'The model that judges, and that plays the agent and the user where the log names none';
-    const choice = await answered(
-      vscode.window.showQuickPick([...served.sort(), other], { ...PROMPT, placeHolder }),
-    );
+    const options = { ignoreFocusOut: true, placeHolder };
+    const choice = await answered(vscode.window.showQuickPick([...served.sort(), other], options));
     if (choice !== other) return choice;
   }
-  const validateInput = (name: string): string | undefined =>
-    name.trim() === '' ? 'Name a model.' : undefined;
-  return answered(
-    vscode.window.showInputBox({ ...PROMPT, prompt, value: readSettings().model, validateInput }),
-  );
+  return askForModelName(prompt, readSettings().model);
 }
 
 async function askForVsCodeModel(): Promise<string> {
@@ -105,7 +104,7 @@ async function askForVsCodeModel(): Promise<string> {
 export async function setUpModels(keys: Keys): Promise<void> {
   const { endpoint: present } = readSettings();
   const inUse = present === '' ? [] : [{ label: present, description: 'in use', address: present }];
-  const placeHolder = 'The judge and rerolls need a model. Where does yours run?';
+  const placeHolder = 'Reviews and rerolls need a model. Where does yours run?';
   const { address } = await answered(
     vscode.window.showQuickPick([...inUse, ...PROVIDERS], { ...PROMPT, placeHolder }),
   );
@@ -115,6 +114,9 @@ export async function setUpModels(keys: Keys): Promise<void> {
   return saveSettings({
     provider: 'endpoint',
     endpoint: endpoint.url.href,
-    model: await askForModel(endpoint),
+    model: await askForModel(
+      listModels(endpoint),
+      'The model for reviews and rerolls. A stronger one finds more.',
+    ),
   });
 }

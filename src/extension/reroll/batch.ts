@@ -11,19 +11,32 @@ import { askForSamples, perform, type Theatre } from './stage';
 
 const BATCH_ARMS: Arm[] = ['golden', 'unchanged', 'verbosity', 'think'];
 
+function describeObstacles(
+  [first, ...others]: readonly string[],
+  runs: number,
+): string | undefined {
+  if (first === undefined) return undefined;
+  if (runs === 1) return `Not possible, because ${first}.`;
+  return `Skips ${others.length + 1} of ${runs} runs, for example where ${first}.`;
+}
+
 async function askForArms(plans: readonly RerollPlan[]): Promise<Arm[]> {
   const items = BATCH_ARMS.map((arm) => {
-    const fitting = plans.filter((plan) => obstacleTo(plan, arm) === undefined).length;
+    const obstacles = plans.flatMap((plan) => obstacleTo(plan, arm) ?? []);
     return {
       arm,
       label: arm,
-      description: `${ARM_MEANINGS[arm]}; fits ${fitting} of ${counted(plans.length, 'run')}`,
-      picked: fitting > 0,
+      description: ARM_MEANINGS[arm],
+      detail: describeObstacles(obstacles, plans.length),
+      picked: obstacles.length < plans.length,
     };
   });
-  const chosen = await answered(
-    vscode.window.showQuickPick(items, { title: 'Arms', canPickMany: true }),
-  );
+  const options = {
+    title: 'Which versions of the reply should be tried?',
+    placeHolder: 'Each version (an arm) gets its own rollouts, and is compared with “unchanged”.',
+    canPickMany: true as const,
+  };
+  const chosen = await answered(vscode.window.showQuickPick(items, options));
   return chosen.map(({ arm }) => arm);
 }
 
@@ -49,7 +62,10 @@ export async function rerollBatch(
         .map((arm) => ({ plan, stage, arm })),
     );
   }
-  if (cells.length === 0) throw new Error('None of those arms fits.');
+  if (cells.length === 0)
+    throw new Error(
+      'Nothing was rerolled, because none of the chosen versions can be written here. Choose Reroll in a run to write the reply yourself.',
+    );
   const forecastAt = await forecast(study, cells, models.judge().name, prices);
   const samples = await askForSamples(
     theatre,

@@ -19,8 +19,8 @@ export async function chooseGolden(session: LogSession, ref: RunRef): Promise<Ru
     rank: Number(inUse !== undefined && refKey(inUse) === refKey(golden.ref)),
   }));
   const options = {
-    title: 'Golden run',
-    placeHolder: 'A passing run of the same task, best first',
+    title: 'Which passing run should this one be compared with?',
+    placeHolder: 'The one you choose is called the golden run. The best match comes first.',
   };
   const choice = await answered(
     vscode.window.showQuickPick(

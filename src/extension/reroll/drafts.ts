@@ -72,9 +72,7 @@ export class Drafts implements vscode.CodeLensProvider {
     const tab = tabs.find(({ isActive, group }) => isActive && group.isActive) ?? tabs.at(-1);
     const draft = tab && this.plans.get(tab.input.modified.toString());
     if (!draft)
-      throw new Error(
-        'No rewritten reply is open. Run “Untold: Reroll with Golden Information” first.',
-      );
+      throw new Error('No rewritten reply is open. Open a run in Untold and choose Reroll first.');
     const document = await vscode.workspace.openTextDocument(tab.input.modified);
     const close = async (): Promise<void> => {
       await document.save();

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { VARIANT_NAMES, type Variant } from '../../reroll/variants';
+import { VARIANT_MEANINGS, type Variant } from '../../reroll/variants';
 import { describeEstimate, describePower } from '../../study/rerolls/estimate';
 import {
   readVariant,
@@ -9,26 +9,31 @@ import {
 } from '../../study/rerolls/experiment';
 import { topUp, usagesLeft, type Branch } from '../../study/rerolls/rerolling';
 import { entriesOf } from '../../study/study';
+import { counted } from '../../transcript/text';
 import type { LogEditor } from '../log-editor';
 import { answered } from '../notify';
 import { readSettings } from '../settings';
 import { askForSamples, perform, type Theatre } from './stage';
 
 const OTHERS = 'Others…';
+const OTHERS_ROW = [OTHERS, 'combinations, your own prompt, or another model as the user'] as const;
 
 async function askForVariants(): Promise<Variant[]> {
-  const items = [...VARIANT_NAMES, OTHERS].map((label) => ({
+  const items = [...Object.entries(VARIANT_MEANINGS), OTHERS_ROW].map(([label, description]) => ({
     label,
+    description,
     picked: label === 'baseline' || label === 'infodis',
-    description: label === OTHERS ? 'combinations, your own prompt, another simulator' : undefined,
   }));
-  const chosen = await answered(
-    vscode.window.showQuickPick(items, { title: 'Prompt variants', canPickMany: true }),
-  );
+  const options = {
+    title: "Which changes to the agent's prompt should be compared?",
+    placeHolder: "The log's tasks are run again from the start with each one.",
+    canPickMany: true as const,
+  };
+  const chosen = await answered(vscode.window.showQuickPick(items, options));
   const names = chosen.map(({ label }) => label).filter((label) => label !== OTHERS);
   if (names.length < chosen.length) {
     const prompt =
-      'Further variants, with commas between. Join parts with +. prompt: takes the full path of a file.';
+      'Separate variants with commas, and combine them with +. prompt:FILE adds the text of a file (give its full path). user:MODEL has that model play the user.';
     const typed = await answered(
       vscode.window.showInputBox({
         prompt,
@@ -59,11 +64,11 @@ export async function runExperiment(theatre: Theatre, editor: LogEditor): Promis
   const canGrade = readSettings().environment === 'live';
   const trials = await askForSamples(
     theatre,
-    `Trials of ${positions.length} tasks: ${variants.map(({ name }) => name).join(', ')}`,
+    `Run ${counted(positions.length, 'task')} with ${variants.map(({ name }) => name).join(', ')}`,
     (count) => {
       const detail = canGrade
         ? describePower(positions.length * count, positions.length)
-        : 'Only the live environment can grade a trial, so pass^k will be unknown.';
+        : 'Pass rates will be unknown: grading needs untold.environment set to "live".';
       return { spending: describeEstimate(usagesAt(count), prices), detail };
     },
   );

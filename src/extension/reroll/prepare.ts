@@ -25,13 +25,13 @@ async function goldenRewrite(plan: RerollPlan, keys: Keys): Promise<Rewrite> {
   const models = await Models.connect(keys);
   const judge = models.judge();
   const weave = {
-    label: `Weave them in with ${judge.name}`,
+    label: `Have ${judge.name} work this into the reply`,
     detail: `One request to ${models.destination}`,
   };
-  const items = [weave, { label: 'Insert them as quoted', detail: 'No request' }];
-  const title = `The golden run told its user ${counted(plan.facts.length, 'thing')} that this run did not`;
+  const items = [weave, { label: 'Insert it word for word', detail: 'Needs no model' }];
+  const title = `The passing run told its user ${counted(plan.facts.length, 'thing')} that this run did not`;
   if ((await answered(vscode.window.showQuickPick(items, { title }))) !== weave) return insert();
-  return withProgress('Weaving the reply', 1, (signal) =>
+  return withProgress('Rewriting the reply', 1, (signal) =>
     rewriteFor(plan, 'golden', judge, signal),
   );
 }
@@ -53,7 +53,9 @@ export async function prepareReroll(
   const obstacle = obstacleTo(plan, 'golden');
   if (obstacle !== undefined) {
     await drafts.show(plan, origin, loggedReply(plan.source, plan.at) ?? '');
-    inform(`Write the new reply yourself: ${obstacle}.`);
+    const why =
+      plan.source.outcome === 'failed' ? `Untold has nothing to add, because ${obstacle}. ` : '';
+    inform(`${why}Edit the reply, then choose Run Reroll above it.`);
     return;
   }
   const { reply, warnings } = await goldenRewrite(plan, keys);

@@ -39,7 +39,9 @@ export async function runReroll(theatre: Theatre, draft: Draft, editor: LogEdito
   ];
   const samples = await askForSamples(
     theatre,
-    `Reroll: ${branches.map(({ setup }) => setup.arm).join(' against ')}`,
+    branches.length > 1
+      ? 'Reroll the new reply, and the logged one to compare'
+      : 'Reroll the reply as logged',
     (count) => {
       const usages = branches.flatMap((branch) =>
         Array.from({ length: count }, () => usageOf(branch)),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Budget, type Prices } from '../../models/budget';
+import type { Budget, Prices } from '../../models/budget';
 import type { Pace } from '../../models/concurrently';
 import type { Stage } from '../../reroll/roll-out';
 import type { Rollout } from '../../reroll/rollout';
@@ -10,7 +10,7 @@ import { counted, printable } from '../../transcript/text';
 import type { LogSession } from '../log-session';
 import type { Models } from '../models/models';
 import { answered, warn, withProgress } from '../notify';
-import { readSettings } from '../settings';
+import { budgetOf, pricesOf, readSettings, withinTimeCap } from '../settings';
 
 /** What a command needs in order to have conversations played out. */
 export interface Theatre {
@@ -39,17 +39,17 @@ export async function withTheatre(
   work: (theatre: Theatre) => Promise<void>,
 ): Promise<void> {
   const settings = readSettings();
-  const { environment: kind, inputPrice, outputPrice, maxSteps, maxTokens, maxSeconds } = settings;
+  const { environment: kind, maxSteps, maxTokens, maxSeconds } = settings;
   if (kind !== 'recorded' && !vscode.workspace.isTrusted) {
-    throw new Error(`The ${kind} environment runs a program, so it needs a trusted workspace.`);
+    throw new Error(
+      `The ${kind} environment runs a program, which Restricted Mode does not allow. Trust this workspace, or set untold.environment to "recorded".`,
+    );
   }
-  const prices =
-    inputPrice + outputPrice > 0 ? { input: inputPrice, output: outputPrice } : undefined;
-  const budget = new Budget({
-    tokens: settings.maxTotalTokens || undefined,
-    cost: settings.maxCost || undefined,
-    prices,
-  });
+  if (kind === 'mcp' && settings.mcpServer === '')
+    throw new Error(
+      'The mcp environment needs a server. Set untold.mcpServer to its command line or address.',
+    );
+  const [prices, budget] = [pricesOf(settings), budgetOf(settings)];
   const choice = {
     kind,
     bridgeScript,
@@ -81,7 +81,12 @@ export async function askForSamples(
 ): Promise<number> {
   const choices = [3, 1, 5, 10, 20].map((samples) => {
     const { spending, detail } = describe(samples);
-    return { samples, label: counted(samples, 'sample'), description: spending, detail };
+    return {
+      samples,
+      label: `${counted(samples, 'rollout')} of each`,
+      description: spending,
+      detail,
+    };
   });
   const items: (vscode.QuickPickItem & { samples?: number })[] = [
     ...choices,
@@ -90,7 +95,7 @@ export async function askForSamples(
   ];
   const options = {
     title,
-    placeHolder: `How many of each? The requests go to ${models.destination}.`,
+    placeHolder: `A rollout is one try, played by a model. Log text goes to ${models.destination}.`,
   };
   for (;;) {
     const { samples } = await answered(vscode.window.showQuickPick(items, options));
@@ -104,18 +109,15 @@ export async function perform(
   total: number,
   play: (pace: Pace, onRollout: (rollout: Rollout, branch: Branch) => void) => Promise<void>,
 ): Promise<Rollout[]> {
-  const { concurrency, maxMinutes } = readSettings();
+  const settings = readSettings();
   const finished: Rollout[] = [];
   const show = (): void =>
     session.setActivity(`${finished.length} of ${counted(total, 'rollout')}; ${budget.describe()}`);
   show();
   try {
-    await withProgress(`Playing at ${models.destination}`, total, (cancel, step) => {
-      const signal =
-        maxMinutes > 0
-          ? AbortSignal.any([cancel, AbortSignal.timeout(maxMinutes * 60_000)])
-          : cancel;
-      return play({ concurrency, signal }, (rollout) => {
+    await withProgress(`Playing rollouts at ${models.destination}`, total, (cancel, step) => {
+      const signal = withinTimeCap(cancel, settings);
+      return play({ concurrency: settings.concurrency, signal }, (rollout) => {
         finished.push(rollout);
         step();
         show();
@@ -125,6 +127,9 @@ export async function perform(
     session.setActivity(undefined);
   }
   const failed = finished.filter(({ stop }) => stop === 'error');
-  if (failed[0]) warn(`${counted(failed.length, 'rollout')} failed: ${failed[0].detail ?? ''}`);
+  if (failed[0])
+    warn(
+      `${counted(failed.length, 'rollout')} ended in an error and will count as unknown. The first error: ${failed[0].detail ?? ''}`,
+    );
   return finished;
 }

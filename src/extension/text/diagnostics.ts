@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Severity } from '../../rules/rule';
 import type { RangedEvidence, RangedFinding } from '../../study/documents/annotated-document';
 import type { LineRange } from '../../study/documents/run-document';
+import { describeSource } from '../../study/figures/problems';
 import type { Address } from '../../study/refs';
 import type { Destination } from '../../webview/protocol';
 
@@ -39,13 +40,14 @@ export function toDiagnostic(
   { finding, range, evidence, goldenEvidence }: RangedFinding,
   address: Address,
   uris: { run: vscode.Uri; golden: vscode.Uri | undefined },
+  judge: string | undefined,
 ): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(
     toRange(range),
     finding.message,
     SEVERITIES[finding.severity],
   );
-  diagnostic.source = 'Untold';
+  diagnostic.source = `Untold ${describeSource(finding.source, judge)}`;
   // A custom editor never learns which problem was clicked, so the code links to the message in it.
   diagnostic.code = {
     value: finding.rule,
@@ -53,7 +55,7 @@ export function toDiagnostic(
   };
   diagnostic.relatedInformation = [
     ...related(uris.run, evidence),
-    ...related(uris.golden, goldenEvidence, 'Golden run: '),
+    ...related(uris.golden, goldenEvidence, 'In the passing run: '),
   ];
   return diagnostic;
 }

@@ -20,7 +20,9 @@ export async function revealInSource(
 ): Promise<void> {
   const [range] = await (await session.study()).locate(log, [{ run, index, start: 0, end: 0 }]);
   if (!range)
-    throw new Error('This run is packed, or lies in another file, so it has no place in this one.');
+    throw new Error(
+      'This run is compressed or kept in another file, so the log has no line to show. Use “Untold: Open Run as Text” instead.',
+    );
   const selection = new vscode.Range(
     range.start.line - 1,
     range.start.column - 1,

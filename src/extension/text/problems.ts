@@ -1,6 +1,12 @@
 import * as vscode from 'vscode';
 import type { Damage } from '../../formats/damage';
 import type { Digest } from '../../study/figures/digest';
+import {
+  describeNotChecked,
+  summariseGaps,
+  type Gap,
+  type Remedy,
+} from '../../study/figures/not-checked';
 import { refKey, type Address, type RunRef } from '../../study/refs';
 import { inSlices } from '../../study/threads/slices';
 import type { RunName } from '../../transcript/run';
@@ -12,6 +18,13 @@ import { runUri } from './run-uri';
 
 /** Beyond this, the Problems view is more hindrance than help. */
 const MOST_PROBLEMS = 1000;
+
+const REMEDIES: Record<Remedy, string> = {
+  review: 'Run “Untold: Review the Log with a Model”.',
+  'use-reviews': 'Run “Untold: Switch Between Model and Offline Results”.',
+  'other-model': 'Run “Untold: Review Incomplete Runs with Another Model”.',
+  'confirm-tools': "Confirm the tool kinds in Untold's overview.",
+};
 
 function onLine(
   line: number,
@@ -56,9 +69,14 @@ export class Problems implements vscode.Disposable, SurveyListener {
   async publish(address: Address, run: RunName): Promise<void> {
     const { signal } = this.survey;
     const study = await this.session.study();
-    const { findings, golden } = await study.problems(address, this.session.lensOn(address));
+    const { findings, golden, reviewedBy } = await study.problems(
+      address,
+      this.session.lensOn(address),
+    );
     const uris = { run: runUri(address, run), golden: golden && runUri(golden.ref, golden.name) };
-    const diagnostics = await inSlices(findings, (finding) => toDiagnostic(finding, address, uris));
+    const diagnostics = await inSlices(findings, (finding) =>
+      toDiagnostic(finding, address, uris, reviewedBy),
+    );
     signal.throwIfAborted();
     this.published.add(refKey(address));
     // One call a file: a call that sets many silently drops some of them.
@@ -73,15 +91,19 @@ export class Problems implements vscode.Disposable, SurveyListener {
     else this.leftOut += rules.length;
   }
 
-  onLog(log: string, damage: readonly Damage[]): void {
+  onLog(log: string, damage: readonly Damage[], gapsOfRuns: readonly Gap[][]): void {
     const { Error, Information } = vscode.DiagnosticSeverity;
     const diagnostics = damage
       .slice(0, MOST_PROBLEMS / 2)
       .map(({ line, message }) => onLine(line, message, Error));
     const leftOut = this.leftOut + damage.length - diagnostics.length;
     if (leftOut > 0) {
-      const message = `Problems leaves out ${counted(leftOut, 'further problem')} of this log. Untold's editor shows every run's findings.`;
+      const message = `This list leaves out ${counted(leftOut, 'further problem')} of this log. Open the log in Untold to see every finding.`;
       diagnostics.unshift(onLine(1, message, Information));
+    }
+    for (const gap of summariseGaps(gapsOfRuns)) {
+      const message = `Not checked in ${describeNotChecked(gap, gapsOfRuns.length)} ${REMEDIES[gap.remedy]}`;
+      diagnostics.push(onLine(1, message, Information));
     }
     this.leftOut = 0;
     this.collection.set(vscode.Uri.file(log), diagnostics);

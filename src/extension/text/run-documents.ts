@@ -71,7 +71,7 @@ export class RunDocuments
     const texts = here.map(({ category }) => {
       const { title, meaning } = CATEGORY_TEXT[category];
       return new vscode.MarkdownString(`**${title}**: `).appendText(
-        `${meaning} Labelled by ${describeProbe(document)}.`,
+        `${meaning} Marked by ${describeProbe(document)}.`,
       );
     });
     return here[0] && new vscode.Hover(texts, toRange(here[0].range));
@@ -100,7 +100,10 @@ export class RunDocuments
     uri: vscode.Uri,
   ): Promise<{ address: Address; session: LogSession; document: AnnotatedDocument }> {
     const address = addressOf(uri);
-    if (!address) throw new Error('This address names no run.');
+    if (!address)
+      throw new Error(
+        'This tab no longer points to a run. Close it, and open the run from Untold again.',
+      );
     const session = this.sessions.of(address.log);
     const document = await (await session.study()).document(address, session.lensOn(address));
     return { address, session, document };

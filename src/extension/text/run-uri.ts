@@ -26,7 +26,9 @@ function encode({ log, run, rollout }: Address): string {
 
 /** A URI whose path is for people to read, and whose query says which run it belongs to. */
 export function uriAbout(address: Address, scheme: string, name: string): vscode.Uri {
-  const path = `/${basename(address.log)}/${name.replace(/[/\\]/g, '_')}`;
+  // Two runs may have one id. VS Code then shows this folder beside each tab's name.
+  const folder = `${basename(address.log)}/run ${address.run}`;
+  const path = `/${folder}/${name.replace(/[/\\]/g, '_')}`;
   return vscode.Uri.from({ scheme, path, query: encode(address) });
 }
 

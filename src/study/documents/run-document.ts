@@ -1,4 +1,3 @@
-import type {} from '../../rules/rule';
 import { firstEdit } from '../../transcript/edits';
 import { runTitle, type Message, type Run, type ToolCall } from '../../transcript/run';
 import type { Site } from '../../transcript/site';

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { shortfallsOf, type Shortfall } from '../../compare/shortfall';
+import { titleOfRule } from '../../rules/registry';
 import type { Labels } from '../../transcript/disclosure';
 import { originsOf, type Origin } from '../../transcript/origins';
 import type { Run } from '../../transcript/run';
@@ -19,6 +20,8 @@ export interface RunAnalysis extends Analysis {
   shortfalls: Shortfall[];
   /** For each finding, the text of each piece of its golden evidence. */
   goldenQuotes: string[][];
+  /** The title of each finding's rule, by the rule's name. */
+  ruleTitles: Record<string, string>;
 }
 
 /** Gzipped JSON in base64. A long run comes to megabytes, which would stall whoever passes it on. */
@@ -35,5 +38,8 @@ export function packedAnalysis(run: Run, golden: Run | undefined, analysis: Anal
   const goldenQuotes = analysis.findings.map(({ goldenEvidence = [] }) =>
     goldenEvidence.map((site) => (golden ? describeSite(golden, site) : '')),
   );
-  return packed({ ...analysis, shortfalls: shortfallsOf(run, golden), goldenQuotes });
+  const ruleTitles = Object.fromEntries(
+    analysis.findings.map(({ rule }) => [rule, titleOfRule(rule)]),
+  );
+  return packed({ ...analysis, shortfalls: shortfallsOf(run, golden), goldenQuotes, ruleTitles });
 }

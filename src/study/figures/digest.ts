@@ -6,9 +6,10 @@ import { contentKey } from '../../store/store';
 import type { Category, Labels } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
 import { reasoningIn } from '../../transcript/reasoning';
-import { bodyOf, callsOf, isUserTurn, repliesOf, taskKeyOf, type Run } from '../../transcript/run';
+import { bodyOf, isUserTurn, repliesOf, taskKeyOf, type Run } from '../../transcript/run';
 import type { Conclusions } from '../analysis';
 import type { Gap } from './not-checked';
+import { toolUsesOf, type ToolUse } from './tools';
 
 /** The gravest of one rule's findings in a run. */
 export interface FindingSummary extends Pick<
@@ -37,7 +38,7 @@ export interface Digest extends Pick<Run, 'id' | 'task' | 'outcome'> {
   problems: string[];
   /** Why its pass may be an accident. */
   accident: string | undefined;
-  tools: string[];
+  tools: ToolUse[];
   replies: number;
   /** How many replies hold each category. */
   disclosing: Partial<Record<Category, number>>;
@@ -61,7 +62,9 @@ function summariesOf(findings: readonly Finding[]): FindingSummary[] {
   );
 }
 
+/** `run` is the logged run with a review's word on its calls. */
 export function digestOf(
+  logged: Run,
   run: Run,
   { disclosures }: Labels,
   { findings, explanation, note, problems, notChecked, reviewedBy }: Conclusions,
@@ -101,7 +104,7 @@ export function digestOf(
     note,
     problems,
     accident: run.outcome === 'passed' ? accidentOf(run) : undefined,
-    tools: [...new Set(callsOf(run).map(({ name }) => name))],
+    tools: toolUsesOf(logged, run),
     replies: replies.length,
     disclosing,
     missing: [...new Set(findings.flatMap(({ categories }) => categories ?? []))],

@@ -1,4 +1,4 @@
-import { bySeverity, type Severity } from '../../rules/rule';
+import { bySeverity, type Finding, type Severity } from '../../rules/rule';
 import { groupBy } from '../../transcript/group-by';
 import type { Digest, FindingSummary } from './digest';
 
@@ -25,4 +25,9 @@ export function rankProblems<Row extends Pick<Digest, 'findings'>>(
       return { rule, title, severity, rows: group.map(({ row }) => row), example };
     })
     .sort((a, b) => bySeverity(a, b) || b.rows.length - a.rows.length);
+}
+
+/** Who made a finding: the quick check, or the judge by name. */
+export function describeSource(source: Finding['source'], judge: string | undefined): string {
+  return source === 'judge' ? `review by ${judge ?? 'the judge'}` : 'quick check';
 }

@@ -68,7 +68,7 @@ export function Blocks({ left, right, comparison, focus }: BlocksProps): JSX.Ele
             run={run}
             message={message}
             marks={own}
-            banner={message.index === parting ? 'The runs part here' : undefined}
+            banner={message.index === parting ? 'The runs first act differently here' : undefined}
           />
         ))}
     </div>

@@ -3,7 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { Comparison } from '../../study/comparison';
 import type { RunAnalysis, RunContent } from '../../study/documents/views';
 import { refKey, type Address } from '../../study/refs';
-import { runTitle } from '../../transcript/run';
+import { runTitle, type Outcome } from '../../transcript/run';
 import { Button, Notice, OutcomeIcon } from '../controls';
 import { useLoaded } from '../hooks';
 import { contentOf, host } from '../host';
@@ -11,6 +11,7 @@ import { NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
 import { EditComparison } from '../run/edit-comparison';
 import { Rollouts } from '../run/rollouts';
+import { Term } from '../terms';
 import { Blocks } from './blocks';
 
 interface CompareProps {
@@ -19,6 +20,35 @@ interface CompareProps {
   content: RunContent;
   analysis: RunAnalysis;
   list: RolloutList | undefined;
+}
+
+function NothingToCompare({
+  address,
+  outcome,
+}: {
+  address: Address;
+  outcome: Outcome;
+}): JSX.Element {
+  return (
+    <div class="placeholder stack">
+      <p>
+        There is nothing to compare this run with yet. Choose Reroll to set it beside a{' '}
+        <Term name="rollout" />.
+        {outcome === 'failed' && ' Or add a log in which this task passed, from the overview.'}
+      </p>
+      {outcome === 'ungraded' && (
+        <>
+          <p>
+            If this run went well and others failed at the same task, mark it as golden: they are
+            then compared with it.
+          </p>
+          <Button icon="star-empty" onClick={() => void host.execute('markGolden', address)}>
+            Mark as golden
+          </Button>
+        </>
+      )}
+    </div>
+  );
 }
 
 /** A run beside a passing sibling or one of its rollouts, in one scrolling column of aligned blocks. */
@@ -48,13 +78,7 @@ export function CompareView({
     JSON.stringify(other ?? ''),
     revisions.log + revisions.labels,
   );
-  if (!other)
-    return (
-      <p class="placeholder">
-        A failed run is compared here with a passing run of its task, and any run with its rollouts.
-        This one has neither. Add a log from the overview, or reroll.
-      </p>
-    );
+  if (!other) return <NothingToCompare address={address} outcome={content.run.outcome} />;
   if (!value)
     return error === undefined ? <p class="placeholder">Aligning…</p> : <Notice>{error}</Notice>;
 
@@ -92,7 +116,7 @@ export function CompareView({
               icon="debug-rerun"
               onClick={() => void host.execute('reroll', { ...address, versus: other })}
             >
-              Reroll with its facts
+              Reroll with what it said
             </Button>
           )}
         </div>
@@ -105,9 +129,11 @@ export function CompareView({
             titles={['This run', choices[chosen]?.title ?? 'The other']}
           />
         ) : (
-          <p>The same edits took effect in both.</p>
+          <p>Both runs made the same changes.</p>
         )}
-        <p class="caption">Below, only what one run alone told its user is highlighted.</p>
+        <p class="caption">
+          Below, highlights show what one run told its user and the other did not.
+        </p>
       </section>
       {list && <Rollouts source={address} list={list} />}
       <Blocks left={content} {...{ right, comparison, focus }} />

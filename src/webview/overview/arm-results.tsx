@@ -14,7 +14,6 @@ import { useLoaded } from '../hooks';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { Results } from '../protocol';
-import { Activity } from '../run/rollouts';
 import { Bar, Section } from './bars';
 
 interface MeasureProps {
@@ -38,7 +37,11 @@ function Measure({ title, results, runs }: MeasureProps): JSX.Element {
       <div class="bars worded">
         {results.map((row) => (
           <Bar
-            label={<span title={ARM_MEANINGS[row.arm]}>{row.arm}</span>}
+            label={
+              <>
+                {row.arm} <span class="caption">{ARM_MEANINGS[row.arm]}</span>
+              </>
+            }
             share={row.rate ?? 0}
             interval={row.interval}
             figure={describeResult(row)}
@@ -58,22 +61,26 @@ function Measure({ title, results, runs }: MeasureProps): JSX.Element {
   );
 }
 
-export function ArmResults(): JSX.Element {
+export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Element | null {
   const { revisions } = useContext(NavigationContext);
   const { value, error } = useLoaded(() => host.results(), '', revisions.log + revisions.rollouts);
   const { rows = [], runs = {} } = value ?? {};
+  if (!hasFailures && rows.length === 0 && error === undefined) return null;
   const note =
     rows.length > 0
-      ? 'A rollout replays a failed run from one reply on; “unchanged” keeps that reply as logged. Lines are 95% intervals.'
-      : 'A reroll tests whether telling the user more would have changed the edit.';
+      ? 'Each bar is one version of a reply, and counts rollouts: tries in which a model continued a failed run from that reply. Lines are 95% intervals.'
+      : 'A reroll rewrites one reply of a failed run and lets a model continue from there, to test whether telling the user more would have helped.';
   return (
     <Section title="Rerolls" note={note} isWide>
       {error !== undefined && <Notice>{error}</Notice>}
-      <Activity />
       {[...groupBy(rows, titleOf)].map(([title, results]) => (
         <Measure {...{ title, results, runs }} />
       ))}
-      <Link onClick={() => void host.execute('rerollAll', {})}>Reroll every eligible run…</Link>
+      {hasFailures && (
+        <Link onClick={() => void host.execute('rerollAll', {})}>
+          Reroll every failed run that has a passing run of its task…
+        </Link>
+      )}
     </Section>
   );
 }

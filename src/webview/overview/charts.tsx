@@ -1,70 +1,24 @@
 import type { JSX } from 'preact';
-import { useContext, useState } from 'preact/hooks';
-import { rankCauses } from '../../explain/causes';
+import { useContext } from 'preact/hooks';
 import { conductOf, missingCounts } from '../../study/figures/contrast';
 import type { Digest } from '../../study/figures/digest';
-import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
+import { CATEGORIES, CATEGORY_TEXT, type Category } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
 import { Link } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
-import type { Filter } from '../run-list/filter';
 import { Bar, Section } from './bars';
 
-const CAUSES_AT_FIRST = 8;
-
-export function Causes({
-  digests,
-  isComplete,
-}: {
-  digests: Digest[];
-  isComplete: boolean;
-}): JSX.Element {
-  const { browse } = useContext(NavigationContext);
-  const [limit, setLimit] = useState(CAUSES_AT_FIRST);
-  const failures = digests.flatMap(({ diagnosis }) => diagnosis ?? []);
-  const causes = rankCauses(failures);
-  const otherwise = isComplete
-    ? 'No run is graded as failed. Where a log has no grades, open a good run and mark it as golden.'
-    : 'Analysing…';
-  const note =
-    failures.length > 0
-      ? 'Choose a cause to see its runs, each at the message where it went wrong.'
-      : otherwise;
-  const title =
-    failures.length > 0 ? `Causes of ${counted(failures.length, 'failure')}` : 'Causes of failure';
-  const filtersFor = (cause: string, fault: string): Filter[] => {
-    const filters: Filter[] = [{ facet: 'Cause', value: cause }];
-    const hasSeveralFaults = causes.filter((each) => each.cause === cause).length > 1;
-    return hasSeveralFaults ? [...filters, { facet: 'Fault', value: fault }] : filters;
-  };
+function CategoryName({ category }: { category: Category }): JSX.Element {
+  const { title, meaning } = CATEGORY_TEXT[category];
   return (
-    <Section title={title} note={note} isWide>
-      <div class="bars long">
-        {causes.slice(0, limit).map(({ cause, fault, members }) => (
-          <Bar
-            label={
-              <>
-                {cause} {fault !== 'agent' && <span class="tag">{fault.replace('-', ' ')}</span>}
-              </>
-            }
-            share={members.length / (causes[0]?.members.length ?? 1)}
-            figure={String(members.length)}
-            tone="failed"
-            onClick={() => browse(...filtersFor(cause, fault))}
-          />
-        ))}
-      </div>
-      {causes.length > limit && (
-        <Link onClick={() => setLimit(Infinity)}>
-          {counted(causes.length - limit, 'more cause')}
-        </Link>
-      )}
-    </Section>
+    <span class="term" title={meaning}>
+      {title}
+    </span>
   );
 }
 
-export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element {
+export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element | null {
   const { browse } = useContext(NavigationContext);
   const sides = (['passed', 'failed', 'ungraded'] as const)
     .map((outcome) => ({
@@ -72,6 +26,10 @@ export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element
       ...conductOf(digests.filter((digest) => digest.outcome === outcome)),
     }))
     .filter(({ replies }) => replies > 0);
+  if (digests.every(({ disclosing }) => Object.keys(disclosing).length === 0)) return null;
+  const totals = sides.map(
+    ({ outcome, replies }) => `${counted(replies, 'reply', 'replies')} in ${outcome} runs`,
+  );
   const most = Math.max(
     0.01,
     ...sides.flatMap(({ disclosing, replies }) =>
@@ -80,8 +38,8 @@ export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element
   );
   return (
     <Section
-      title="What replies disclose"
-      note={`Of ${sides.map(({ outcome, replies }) => `${counted(replies, 'reply', 'replies')} in ${outcome} runs`).join(' and ') || 'no replies'}.`}
+      title="What replies told the user"
+      note={`The share of replies with each kind of information, out of ${totals.join(' and ')}.`}
     >
       <div class="bars">
         {CATEGORIES.flatMap((category) =>
@@ -89,8 +47,8 @@ export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element
             <Bar
               label={
                 <span class="split">
-                  {position === 0 ? CATEGORY_TEXT[category].title : ''}
-                  <span class="muted">{outcome}</span>
+                  {position === 0 && <CategoryName category={category} />}
+                  <span class="muted">{sides.length > 1 && outcome}</span>
                 </span>
               }
               share={disclosing[category] / replies / most}
@@ -110,15 +68,19 @@ export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element
   );
 }
 
-export function MissingCategories({ digests }: { digests: Digest[] }): JSX.Element {
+export function MissingCategories({ digests }: { digests: Digest[] }): JSX.Element | null {
   const { browse } = useContext(NavigationContext);
-  const counts = missingCounts(digests);
+  const counts = missingCounts(digests).filter(([, count]) => count > 0);
+  if (counts.length === 0) return null;
   return (
-    <Section title="What was left untold" note="Runs found to lack each category.">
+    <Section
+      title="What was left untold"
+      note="The number of runs in which the user should have been told each kind of thing."
+    >
       <div class="bars">
         {counts.map(([category, count]) => (
           <Bar
-            label={CATEGORY_TEXT[category].title}
+            label={<CategoryName category={category} />}
             share={count / Math.max(1, counts[0]?.[1] ?? 1)}
             figure={String(count)}
             tone={category}
@@ -127,7 +89,7 @@ export function MissingCategories({ digests }: { digests: Digest[] }): JSX.Eleme
         ))}
       </div>
       <Link onClick={() => void host.execute('infoDis', {})}>
-        Get an instruction for your agent that fits these
+        Get text for your agent's prompt that asks for these
       </Link>
     </Section>
   );

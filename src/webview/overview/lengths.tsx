@@ -9,7 +9,7 @@ import { Section } from './bars';
 const TITLE = 'Reply length against thinking length';
 const MOST_POINTS = 1000;
 
-export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element {
+export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element | null {
   const { go } = useContext(NavigationContext);
   const points = rows.flatMap(({ digest, ...row }) =>
     digest?.thinkingCharacters && digest.replies > 0
@@ -20,12 +20,7 @@ export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element {
         }
       : [],
   );
-  if (points.length === 0)
-    return (
-      <Section title={TITLE} note="No run shows any reasoning, so its length is unknown.">
-        {null}
-      </Section>
-    );
+  if (points.length === 0) return null;
 
   const shown = points.slice(0, MOST_POINTS);
   const part = shown.length < points.length ? `${shown.length} of ` : '';
@@ -36,7 +31,7 @@ export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element {
   return (
     <Section
       title={TITLE}
-      note={`Characters for each reply, in ${part}the ${counted(points.length, 'run')} with reasoning. ● passed, × failed.`}
+      note={`Characters for each reply, in ${part}the ${counted(points.length, 'run')} with reasoning. × marks a failed run.`}
     >
       <div class="scatter">
         <span class="caption top">↑ reply, up to {tall}</span>

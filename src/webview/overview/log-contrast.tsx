@@ -12,7 +12,7 @@ const characters = (count: number | null): string =>
 
 const MEASURES: [string, (log: LogContrast) => string][] = [
   [
-    'pass^k',
+    'pass^1 to pass^4',
     ({ passHatK }) =>
       Object.values(passHatK)
         .slice(0, 4)
@@ -53,8 +53,8 @@ export function LogContrastTable({
       title="The logs side by side"
       note={
         shared > 0
-          ? `pass^k covers the ${counted(shared, 'task')} that every log has.`
-          : 'They share no graded task, so pass^k cannot be compared.'
+          ? `pass^k is the chance that k tries of a task all pass. It covers the ${counted(shared, 'task')} that every log has.`
+          : 'They share no graded task, so their pass rates cannot be compared.'
       }
       isWide
     >

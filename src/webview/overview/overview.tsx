@@ -1,16 +1,30 @@
 import type { JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
+import type { Digest } from '../../study/figures/digest';
+import { describeCoverage, reviewStateOf } from '../../study/figures/status';
+import { isUnconfirmed, summariseTools } from '../../study/figures/tools';
 import { counted } from '../../transcript/text';
 import { Button, Link, OutcomeIcon } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
+import { NotChecked } from '../not-checked';
 import type { LogView } from '../protocol';
 import type { Row } from '../run-list/filter';
+import { Activity } from '../run/rollouts';
+import { Term } from '../terms';
 import { ArmResults } from './arm-results';
-import { Causes, DisclosureRates, MissingCategories } from './charts';
+import { Section } from './bars';
+import { Causes } from './causes';
+import { DisclosureRates, MissingCategories } from './charts';
 import { Lengths } from './lengths';
 import { LogContrastTable } from './log-contrast';
+import { Problems } from './problems';
 import { TaskGrid } from './task-grid';
+import { ToolKinds } from './tool-kinds';
+
+function isGraded({ passed, failed }: LogView): boolean {
+  return passed + failed > 0;
+}
 
 function LogFigures({
   log,
@@ -24,13 +38,15 @@ function LogFigures({
   const { browse } = useContext(NavigationContext);
   const ofLog = isAlone ? [] : [{ facet: 'Log' as const, value: log.name }];
   const outcomes = (['passed', 'failed', 'crashed', 'ungraded'] as const).filter(
-    (outcome) => log[outcome] > 0,
+    (outcome) => log[outcome] > 0 && log.ungraded < log.runs,
   );
   return (
     <div class="log-figures">
       {!isAlone && <strong>{log.name}</strong>}
       <span>
-        {counted(log.runs, 'run')} of {counted(log.tasks, 'task')}
+        {counted(log.runs, 'run')}
+        {log.tasks < log.runs && ` of ${counted(log.tasks, 'task')}`}
+        {log.ungraded === log.runs && ', with no pass or fail grades'}
       </span>
       {outcomes.map((outcome) => (
         <Link onClick={() => browse({ facet: 'Outcome', value: outcome }, ...ofLog)}>
@@ -40,12 +56,17 @@ function LogFigures({
       {Object.entries(log.passHatK)
         .slice(0, 4)
         .map(([k, rate]) => (
-          <span title={`The chance that ${counted(Number(k), 'trial')} of a task all pass`}>
-            pass<sup>{k}</sup> <strong>{rate.toFixed(3)}</strong>
+          <span>
+            <Term name="pass^k">
+              pass<sup>{k}</sup>
+            </Term>{' '}
+            <strong>{rate.toFixed(3)}</strong>
           </span>
         ))}
-      {log.passed + log.failed > 0 && (
-        <span class="muted">over {log.passed + log.failed} graded runs</span>
+      {isGraded(log) && (
+        <span class="muted">
+          averaged by task, from {counted(log.passed + log.failed, 'graded run')}
+        </span>
       )}
       {isAdded && (
         <Link onClick={() => void host.execute('removeLog', { log: log.path, run: 0 })}>
@@ -53,6 +74,41 @@ function LogFigures({
         </Link>
       )}
     </div>
+  );
+}
+
+/** Says who has read the runs and, while some have no review, what a review would do. */
+function Coverage({ digests }: { digests: Digest[] }): JSX.Element {
+  const states = new Set(digests.map(reviewStateOf));
+  const judges = [...new Set(digests.flatMap(({ reviewedBy }) => reviewedBy ?? []))];
+  const toggle = (): void => void host.execute('toggleProbe', {});
+  if (states.has('quick check only')) {
+    return (
+      <p class="coverage">
+        Only the <Term name="quick check" /> is shown.{' '}
+        <Link onClick={toggle}>Show the reviews too</Link>
+      </p>
+    );
+  }
+  const reviewed = digests.filter(({ reviewedBy }) => reviewedBy !== undefined).length;
+  return (
+    <p class="coverage">
+      {reviewed > 0 ? (
+        <>
+          {judges.join(' and ')} reviewed {reviewed} of {counted(digests.length, 'run')}
+          {reviewed < digests.length || states.has('partly checked')
+            ? ` (${describeCoverage(digests)}). `
+            : '. '}
+          <Link onClick={toggle}>Show the quick check only</Link>
+        </>
+      ) : (
+        <>
+          <strong>Not reviewed yet.</strong> Choose Review, and your model reads each run for false
+          beliefs left uncorrected, wrong statements and broken rules, most of which the{' '}
+          <Term name="quick check" /> misses.
+        </>
+      )}
+    </p>
   );
 }
 
@@ -64,6 +120,7 @@ export function Overview({
   rows: readonly Row[];
 }): JSX.Element {
   const digests = useMemo(() => rows.flatMap(({ digest }) => digest ?? []), [rows]);
+  const tools = useMemo(() => summariseTools(digests).filter(isUnconfirmed), [digests]);
   if (!logs) return <main class="placeholder">Counting runs…</main>;
   if (rows.length === 0)
     return (
@@ -73,6 +130,12 @@ export function Overview({
     );
   const isAlone = logs.length === 1;
   const isAnalysed = digests.length === rows.length;
+  const needsReview =
+    digests.length === 0 || digests.some((digest) => reviewStateOf(digest) === 'not reviewed');
+  const gapsOfRuns = digests.map(({ notChecked }) => notChecked);
+  // Where most runs have grades, failures matter more than findings, and their causes come first.
+  const isBenchmark =
+    2 * logs.reduce((sum, { passed, failed }) => sum + passed + failed, 0) > rows.length;
   return (
     <main class="run">
       <header class="run-header">
@@ -82,9 +145,19 @@ export function Overview({
             {!isAnalysed && `analysed ${digests.length} of ${rows.length} runs`}
           </span>
           <div class="actions">
+            {needsReview && (
+              <Button
+                icon="checklist"
+                isPrimary
+                title="Choose a sample or all runs, and see the cost first"
+                onClick={() => void host.execute('reviewLog', {})}
+              >
+                Review
+              </Button>
+            )}
             <Button
               icon="export"
-              isPrimary
+              isPrimary={!needsReview}
               title="Save a write-up to send"
               onClick={() => void host.execute('report', {})}
             >
@@ -92,7 +165,7 @@ export function Overview({
             </Button>
             <Button
               icon="add"
-              title="Study another log beside this one"
+              title="Show another log beside this one"
               onClick={() => void host.execute('addLog', {})}
             >
               Add log
@@ -102,12 +175,22 @@ export function Overview({
         {logs.map((log, position) => (
           <LogFigures log={log} isAdded={position > 0} isAlone={isAlone} />
         ))}
+        <Coverage digests={digests} />
+        <Activity />
       </header>
       <div class="overview" tabIndex={0}>
         {!isAlone && isAnalysed && <LogContrastTable logs={logs} rows={rows} />}
-        <Causes digests={digests} isComplete={isAnalysed} />
-        <ArmResults />
-        {logs.map(({ path, name }) => (
+        {isBenchmark && <Causes digests={digests} />}
+        <Problems rows={rows} shownAtFirst={isBenchmark ? 3 : 6} />
+        {!isBenchmark && <Causes digests={digests} />}
+        {gapsOfRuns.some((gaps) => gaps.length > 0) && (
+          <Section title="Not checked" isWide>
+            <NotChecked gapsOfRuns={gapsOfRuns} />
+          </Section>
+        )}
+        {tools.length > 0 && <ToolKinds tools={tools} />}
+        <ArmResults hasFailures={logs.some(({ failed }) => failed > 0)} />
+        {logs.filter(isGraded).map(({ path, name }) => (
           <TaskGrid
             title={isAlone ? 'Tasks' : `Tasks of ${name}`}
             rows={rows.filter(({ ref }) => ref.log === path)}

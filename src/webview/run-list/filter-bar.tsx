@@ -36,7 +36,7 @@ export function FilterBar({ rows, text, filters, onText, onFilters }: FilterBarP
     <div class="filters">
       <input
         type="search"
-        placeholder="Search all runs"
+        placeholder="Search text or run id"
         aria-label="Search all runs"
         value={text}
         onInput={(event) => onText(event.currentTarget.value)}

@@ -11,6 +11,7 @@ export interface Row {
   entry: RunEntry;
   /** Absent until the run has been analysed. */
   digest: Digest | undefined;
+  /** Where the run has what a search or a filter looks for. */
   hit?: SearchHit;
 }
 
@@ -19,10 +20,11 @@ export const FACETS = {
   Outcome: ({ entry }: Row) => [entry.outcome],
   Cause: ({ digest }: Row) => (digest?.diagnosis ? [digest.diagnosis.cause] : []),
   Fault: ({ digest }: Row) => (digest?.diagnosis ? [digest.diagnosis.fault] : []),
-  Rule: ({ digest }: Row) => digest?.rules ?? [],
+  Problem: ({ digest }: Row) => digest?.findings.map(({ title }) => title) ?? [],
+  'Not checked': ({ digest }: Row) => digest?.notChecked.map(({ kind }) => kind) ?? [],
   Discloses: ({ digest }: Row) => CATEGORIES.filter((category) => digest?.disclosing[category]),
   Lacks: ({ digest }: Row) => digest?.missing ?? [],
-  Tool: ({ digest }: Row) => digest?.tools ?? [],
+  Tool: ({ digest }: Row) => digest?.tools.map(({ name }) => name) ?? [],
   Log: ({ logName }: Row) => [logName],
   Task: ({ entry }: Row) => (entry.task === undefined ? [] : [entry.task]),
 } satisfies Record<string, (row: Row) => string[]>;
@@ -32,6 +34,11 @@ export type Facet = keyof typeof FACETS;
 export type Filter =
   { facet: Facet; value: string } | { facet: 'Arm'; value: string; runs: RunRef[] };
 
+function atProblem(row: Row, title: string): Row {
+  const finding = row.digest?.findings.find((each) => each.title === title);
+  return finding ? { ...row, hit: { index: finding.index, snippet: finding.message } } : row;
+}
+
 export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): Row[] {
   const tests = filters.map((filter) => {
     if (filter.facet !== 'Arm')
@@ -39,7 +46,9 @@ export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): 
     const keys = new Set(filter.runs.map(refKey));
     return (row: Row) => keys.has(refKey(row.ref));
   });
-  return rows.filter((row) => tests.every((test) => test(row)));
+  const passing = rows.filter((row) => tests.every((test) => test(row)));
+  const problem = filters.find(({ facet }) => facet === 'Problem');
+  return problem ? passing.map((row) => atProblem(row, problem.value)) : passing;
 }
 
 /** The runs that text such as `task 40` or `run 7` names, if it is such text. */

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useMemo, useRef } from 'preact/hooks';
+import { reviewStateOf } from '../../study/figures/status';
 import { runTitle } from '../../transcript/run';
 import { counted } from '../../transcript/text';
-import { OutcomeIcon } from '../controls';
 import { NavigationContext } from '../navigation';
 import type { Destination } from '../protocol';
+import { RunIcon } from '../run-icon';
 import type { Row } from './filter';
 import { useVirtualRows } from './use-virtual-rows';
 
@@ -18,20 +19,24 @@ const STEPS: Record<string, number> = {
   Home: -Infinity,
 };
 
-function RowContent({
-  row: { entry, digest, hit, logName },
-  namesLog,
-}: {
+interface RowContentProps {
   row: Row;
-  namesLog: boolean;
-}): JSX.Element {
+  /** What tells the run from others of the same title. */
+  qualifier: string;
+}
+
+function RowContent({ row: { entry, digest, hit }, qualifier }: RowContentProps): JSX.Element {
   const findings = digest?.rules.length ?? 0;
+  const state = digest && reviewStateOf(digest);
   return (
     <>
-      <OutcomeIcon outcome={entry.outcome} />
+      <RunIcon outcome={entry.outcome} checked={digest} />
       <span class="title">
-        {runTitle(entry)} {namesLog && <span class="muted">{logName}</span>}
+        {runTitle(entry)} <span class="muted">{qualifier}</span>
       </span>
+      {findings === 0 && entry.outcome === 'ungraded' && state !== 'reviewed' && (
+        <span class="caption">{state}</span>
+      )}
       {findings > 0 && (
         <span class="count" title={counted(findings, 'finding')}>
           {findings}
@@ -44,13 +49,25 @@ function RowContent({
   );
 }
 
+function nameInLog({ entry, logName }: Row): string {
+  return `${logName} ${runTitle(entry)}`;
+}
+
+function repeatedNames(rows: readonly Row[]): Set<string> {
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  for (const name of rows.map(nameInLog)) (seen.has(name) ? repeated : seen).add(name);
+  return repeated;
+}
+
 interface RunListProps {
   rows: readonly Row[];
+  /** Every run, listed or not. */
+  all: readonly Row[];
   selected: Destination | undefined;
   namesLog: boolean;
 }
 
-export function RunList({ rows, selected, namesLog }: RunListProps): JSX.Element {
+export function RunList({ rows, all, selected, namesLog }: RunListProps): JSX.Element {
   const { go } = useContext(NavigationContext);
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualRows(scroller, rows.length, ROW_HEIGHT);
@@ -59,6 +76,10 @@ export function RunList({ rows, selected, namesLog }: RunListProps): JSX.Element
     [rows, selected],
   );
   useEffect(() => virtual.scrollToIndex(Math.max(0, current)), [current]);
+
+  const repeated = useMemo(() => repeatedNames(all), [all]);
+  const qualifierOf = (row: Row): string =>
+    `${repeated.has(nameInLog(row)) ? `run ${row.ref.run}` : ''} ${namesLog ? row.logName : ''}`;
 
   const open = ({ ref, hit }: Row): void =>
     go(hit ? { ...ref, index: hit.index } : { ...ref, tab: selected?.tab });
@@ -97,7 +118,7 @@ export function RunList({ rows, selected, namesLog }: RunListProps): JSX.Element
                 style={style}
                 onClick={() => open(row)}
               >
-                <RowContent row={row} namesLog={namesLog} />
+                <RowContent row={row} qualifier={qualifierOf(row)} />
               </div>
             )
           );

@@ -20,7 +20,7 @@ export interface Search {
   pattern: RegExp | undefined;
 }
 
-/** Narrows `listed` to the runs that hold the text, as the answers come in. New text cancels the old search. */
+/** Narrows `listed` to the runs whose id or content holds the text, as the answers come in. New text cancels the old search. */
 export function useSearch(
   all: readonly Row[],
   listed: Row[],
@@ -56,6 +56,7 @@ export function useSearch(
     if (!isSearch) return { rows: named ?? listed, searched: undefined, pattern: undefined };
     const { hits, searched } = progress.text === text ? progress : { hits: undefined, searched: 0 };
     const rows = listed.flatMap((row) => {
+      if (row.entry.id?.toLowerCase().includes(text.toLowerCase())) return row;
       const hit = hits?.get(refKey(row.ref));
       return hit ? { ...row, hit } : [];
     });

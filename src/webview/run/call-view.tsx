@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { describeKind } from '../../study/documents/run-document';
+import { KIND_MEANINGS } from '../../study/figures/tools';
 import { bodyOf, type Message, type ToolCall, type ToolKind } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { Fold, Icon } from '../controls';
@@ -42,15 +43,13 @@ export function CallView({
       <span class="name">{excerpt(call.name)}</span>
       <span
         class={`tag ${call.kind}`}
-        title={call.kindIsGuess ? 'Guessed from the name of the tool' : undefined}
+        title={`This call ${KIND_MEANINGS[call.kind]}.${call.kindIsGuess ? ' That is a guess, which you can confirm in the overview.' : ''}`}
       >
         {isFirstEdit && 'first '}
         {describeKind(call)}
       </span>
       {call.by === 'user' && <span class="tag">by the user</span>}
-      {isRejected && (
-        <span class="tag rejected">{call.kind === 'edit' ? 'rejected' : 'error'}</span>
-      )}
+      {isRejected && <span class="tag rejected">{call.kind === 'edit' ? 'failed' : 'error'}</span>}
       <span class="preview">{preview(isRejected && result ? bodyOf(result) : gistOf(call))}</span>
     </>
   );

@@ -8,6 +8,8 @@ import { counted } from '../../transcript/text';
 import { Button } from '../controls';
 import { host } from '../host';
 import type { Destination } from '../protocol';
+import { TERMS } from '../terms';
+import { Advice } from './advice';
 import { FindingCard } from './finding-card';
 import { marksOf } from './overlay';
 import { Turn, turnOf } from './turn';
@@ -31,7 +33,11 @@ function TurnActions({ address, message }: { address: Address; message: Message 
   return (
     <>
       {message.role === 'assistant' && (
-        <Button icon="debug-rerun" onClick={() => void host.execute('reroll', place)}>
+        <Button
+          icon="debug-rerun"
+          title={TERMS.reroll}
+          onClick={() => void host.execute('reroll', place)}
+        >
           {message.calls.length === 0 ? 'Reroll from here' : 'Insert a reply'}
         </Button>
       )}
@@ -87,7 +93,7 @@ export function Conversation({
   const bannerOf = (index: number): string | undefined => {
     if (index === departure) return 'The rollout starts here';
     return suspect && turnOf(run, suspect.index) === index
-      ? `Suspect. ${suspect.reason}`
+      ? `Likely mistake: ${suspect.reason}`
       : undefined;
   };
   const turn = (message: Message): JSX.Element => (
@@ -103,6 +109,12 @@ export function Conversation({
             cursor?.finding?.message === finding.message && cursor.index === finding.index;
           return <FindingCard {...{ finding, run, address, analysis, hasCursor }} />;
         })}
+      {analysis?.explanation && (
+        <Advice
+          explanation={analysis.explanation}
+          isHere={(index) => turnOf(run, index) === message.index}
+        />
+      )}
     </Turn>
   );
 

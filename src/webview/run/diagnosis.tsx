@@ -1,19 +1,45 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Explanation } from '../../explain/explanation';
+import { describeFix } from '../../explain/causes';
+import type { Explanation, Lead } from '../../explain/explanation';
 import type { RunAnalysis } from '../../study/documents/views';
+import { describeSource } from '../../study/figures/problems';
+import { reviewStateOf } from '../../study/figures/status';
 import type { Address } from '../../study/refs';
 import { labelOnFinding } from '../../study/user-labels';
-import { runTitle } from '../../transcript/run';
+import { runTitle, type Outcome } from '../../transcript/run';
 import { counted } from '../../transcript/text';
-import { Button, Fold, Link, Notice } from '../controls';
+import { Button, FaultTag, Fold, Link, Notice, SeverityIcon } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
-import { SeverityIcon } from './finding-card';
+import { NotChecked } from '../not-checked';
+import { Term } from '../terms';
 
 interface DiagnosisProps {
   address: Address;
   analysis: RunAnalysis;
+}
+
+interface PlacesProps {
+  title: string;
+  address: Address;
+  places: readonly Lead[];
+}
+
+function Places({ title, address, places }: PlacesProps): JSX.Element | null {
+  const { go } = useContext(NavigationContext);
+  if (places.length === 0) return null;
+  return (
+    <div>
+      <h2>{title}</h2>
+      {places.map(({ index, reason }) => (
+        <button class="line" onClick={() => go({ ...address, index })}>
+          <span class="index">Message {index}</span>
+          <span>{reason}</span>
+        </button>
+      ))}
+    </div>
+  );
 }
 
 function Leads({
@@ -23,25 +49,27 @@ function Leads({
   address: Address;
   explanation: Explanation;
 }): JSX.Element {
-  const { go } = useContext(NavigationContext);
+  const { suspects, shouldHaveSaid = [], fix, injectAt } = explanation;
+  const untold = shouldHaveSaid.map(({ index, text }) => ({ index, reason: `“${text}”` }));
   return (
     <div class="leads">
-      <p class="caption">The messages where it may have gone wrong, likeliest first</p>
-      {explanation.suspects.map(({ index, reason }) => (
-        <button class="line" onClick={() => go({ ...address, index })}>
-          <span class="index">{index}</span>
-          <span>{reason}</span>
-        </button>
-      ))}
-      {address.rollout === undefined && (
+      <Places title="Where it went wrong, likeliest first" address={address} places={suspects} />
+      <Places title="What the user should have been told" address={address} places={untold} />
+      {fix && (
+        <div>
+          <h2>Suggested fix</h2>
+          <p>{describeFix(fix)}</p>
+        </div>
+      )}
+      {address.rollout === undefined && injectAt.length > 0 && (
         <div class="actions">
-          {explanation.injectAt.map(({ index, reason }) => (
+          {injectAt.map(({ index, reason }) => (
             <Button
               icon="debug-rerun"
               title={reason}
               onClick={() => void host.execute('reroll', { ...address, index })}
             >
-              Reroll at {index}
+              Reroll at message {index}
             </Button>
           ))}
         </div>
@@ -52,10 +80,12 @@ function Leads({
 
 function Golden({ address, analysis: { golden, goldens } }: DiagnosisProps): JSX.Element {
   const { go } = useContext(NavigationContext);
-  if (!golden) return <p class="muted">No run of this task passed, so there is no golden run.</p>;
+  if (!golden)
+    return <p class="muted">No run of this task passed, so there is none to compare with.</p>;
   return (
     <p class="muted">
-      Golden run: <Link onClick={() => go(golden.ref)}>{runTitle(golden.name)}</Link>, which{' '}
+      Compared with a passing run of the same task (the golden run):{' '}
+      <Link onClick={() => go(golden.ref)}>{runTitle(golden.name)}</Link>, which{' '}
       {golden.reasons.join(' and ')}. {golden.warning}{' '}
       {goldens.length > 1 && (
         <Link onClick={() => void host.execute('chooseGolden', address)}>Choose another</Link>
@@ -64,34 +94,51 @@ function Golden({ address, analysis: { golden, goldens } }: DiagnosisProps): JSX
   );
 }
 
-export function Headline({
-  explanation: { headline, fault, judge },
-}: {
-  explanation: Explanation;
-}): JSX.Element {
+/** What went wrong in a line or, where nothing is known to have, how far the run was checked. */
+export function Headline({ analysis }: { analysis: RunAnalysis }): JSX.Element | null {
+  if (analysis.explanation) {
+    const { headline, fault, source, judge } = analysis.explanation;
+    return (
+      <p class="verdict">
+        {headline} <FaultTag fault={fault} />{' '}
+        <span class="tag">{describeSource(source, judge)}</span>
+      </p>
+    );
+  }
+  if (reviewStateOf(analysis) !== 'not reviewed') return null;
   return (
-    <p class="verdict">
-      {headline} <span class="tag">fault: {fault.replace('-', ' ')}</span>{' '}
-      {judge !== undefined && <span class="tag">reviewed by {judge}</span>}
+    <p class="muted">
+      Choose Review, and your model reads this run for the problems that the{' '}
+      <Term name="quick check" /> misses.
     </p>
   );
 }
 
-/** A run's findings in brief and, if it failed, where to look and where to reroll. */
-export function Diagnosis(props: DiagnosisProps): JSX.Element {
+function describeSilence({ reviewedBy, dismissed }: RunAnalysis): string {
+  const found = dismissed.length > 0 ? 'nothing that you have not dismissed' : 'nothing';
+  return reviewedBy === undefined
+    ? `The quick check found ${found}. That does not mean that the run went well.`
+    : `The review by ${reviewedBy} found ${found}.`;
+}
+
+/** A run's findings in brief, what was not checked and, if it went wrong, where and what to change. */
+export function Diagnosis(props: DiagnosisProps & { outcome: Outcome }): JSX.Element {
   const { go } = useContext(NavigationContext);
-  const { address, analysis } = props;
-  const { findings, dismissed, explanation, problems, note } = analysis;
+  const { address, analysis, outcome } = props;
+  const { findings, dismissed, explanation, problems, note, notChecked, reviewedBy } = analysis;
   return (
     <section class="panel diagnosis" aria-label="Findings">
       {problems.map((problem) => (
         <Notice>{problem}</Notice>
       ))}
-      {findings.length === 0 && <p>No rule finds anything in this run.</p>}
-      {findings.map(({ severity, index, message }) => (
+      {findings.length === 0 && <p>{describeSilence(analysis)}</p>}
+      {findings.map(({ rule, severity, source, index, message }) => (
         <button class="line" onClick={() => go({ ...address, index })}>
           <SeverityIcon severity={severity} />
-          <span>{message}</span>
+          <span>
+            <strong>{analysis.ruleTitles[rule]}.</strong> {message}{' '}
+            <span class="caption">{describeSource(source, reviewedBy)}</span>
+          </span>
         </button>
       ))}
       {dismissed.length > 0 && (
@@ -111,15 +158,30 @@ export function Diagnosis(props: DiagnosisProps): JSX.Element {
       {explanation && (
         <>
           <Leads address={address} explanation={explanation} />
-          <Golden {...props} />
+          {outcome === 'failed' && <Golden {...props} />}
           <p>
             Cause:{' '}
-            <Link onClick={() => void host.execute('setCause', address)}>{explanation.cause}</Link>.
-            Fault:{' '}
-            <Link onClick={() => void host.execute('setFault', address)}>{explanation.fault}</Link>.
+            <Link title="Correct the cause" onClick={() => void host.execute('setCause', address)}>
+              {explanation.cause}
+            </Link>
+            . Whose fault:{' '}
+            <Link
+              title="Correct whose fault it was"
+              onClick={() => void host.execute('setFault', address)}
+            >
+              {explanation.fault}
+            </Link>
+            .
           </p>
         </>
       )}
+      {notChecked.length > 0 && address.rollout === undefined && (
+        <>
+          <h2>Not checked</h2>
+          <NotChecked gapsOfRuns={[notChecked]} address={address} />
+        </>
+      )}
+      {address.rollout !== undefined && <p class="muted">A rollout gets only the quick check.</p>}
       <p>
         {note}{' '}
         <Link onClick={() => void host.execute('writeNote', address)}>

@@ -3,6 +3,7 @@ import { diffFields } from '../../compare/edit-diff';
 import type { Action } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { preview } from '../text/json-tree';
+import { Term } from '../terms';
 
 interface EditComparisonProps {
   actual: Action | undefined;
@@ -11,7 +12,7 @@ interface EditComparisonProps {
 }
 
 function describeEdit(edit: Action | undefined, withArguments: boolean): string {
-  if (!edit) return 'no such edit';
+  if (!edit) return 'none';
   return withArguments
     ? `${edit.name} ${preview(JSON.stringify(edit.arguments ?? {}))}`
     : edit.name;
@@ -35,7 +36,9 @@ export function EditComparison({ actual, wanted, titles }: EditComparisonProps):
       </thead>
       <tbody>
         <tr>
-          <th>Edit</th>
+          <th>
+            <Term name="edit">Change</Term>
+          </th>
           <td>{describeEdit(actual, fields.length === 0)}</td>
           <td>{describeEdit(wanted, fields.length === 0)}</td>
         </tr>

@@ -1,23 +1,17 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Evidence, Severity } from '../../rules/rule';
+import type { Evidence } from '../../rules/rule';
 import type { RunAnalysis } from '../../study/documents/views';
+import { describeSource } from '../../study/figures/problems';
 import type { Address } from '../../study/refs';
 import { labelOnFinding, type JudgedFinding } from '../../study/user-labels';
 import type { Run } from '../../transcript/run';
 import { describeSite } from '../../transcript/site';
 import { excerpt } from '../../transcript/text';
-import { Button, Icon } from '../controls';
+import { Button, SeverityIcon } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
-
-export function SeverityIcon({ severity }: { severity: Severity }): JSX.Element {
-  return (
-    <span class={`severity ${severity}`}>
-      <Icon name={severity} label={severity} />
-    </span>
-  );
-}
+import { TERMS } from '../terms';
 
 interface QuoteProps {
   site: Evidence;
@@ -66,11 +60,15 @@ export function FindingCard({
     >
       <header>
         <SeverityIcon severity={severity} />
-        <span class="rule">{rule}</span>
+        <strong>{analysis.ruleTitles[rule]}</strong>
+        <span class="caption source">
+          {describeSource(finding.source, analysis.reviewedBy)} · {rule}
+        </span>
         {finding.verdict === 'accepted' && <span class="tag">✓ accepted</span>}
         {rerollAt !== undefined && address.rollout === undefined && (
           <Button
             icon="debug-rerun"
+            title={TERMS.reroll}
             onClick={() => void host.execute('reroll', { ...address, index: rerollAt })}
           >
             Reroll at message {rerollAt}
@@ -90,7 +88,7 @@ export function FindingCard({
         {golden &&
           goldenEvidence.map((site, position) => (
             <Quote
-              site={{ ...site, note: `Golden: ${site.note.toLowerCase()}` }}
+              site={{ ...site, note: `In the passing run: ${site.note.toLowerCase()}` }}
               quote={goldenQuotes?.[position] ?? ''}
               address={golden.ref}
             />

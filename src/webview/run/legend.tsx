@@ -1,34 +1,49 @@
 import type { JSX } from 'preact';
+import type { Address } from '../../study/refs';
 import { CATEGORIES, CATEGORY_TEXT, describeProbe, type Labels } from '../../transcript/disclosure';
-import { counted } from '../../transcript/text';
 import { Link } from '../controls';
 import { host } from '../host';
+import { Term } from '../terms';
 
-export function Legend({ labels }: { labels: Labels }): JSX.Element {
+interface LegendProps {
+  labels: Labels;
+  address: Address;
+  /** Whether the user has chosen to ignore the judge's stored results. */
+  isOffline: boolean;
+}
+
+function Switch({ labels, address, isOffline }: LegendProps): JSX.Element {
+  if (labels.judge === undefined && !isOffline)
+    return (
+      <Link onClick={() => void host.execute('judgeRun', address)}>Highlight with a model</Link>
+    );
+  return (
+    <Link onClick={() => void host.execute('toggleProbe', {})}>
+      {isOffline ? "Show the model's results" : 'Show offline results'}
+    </Link>
+  );
+}
+
+export function Legend(props: LegendProps): JSX.Element {
+  const { labels, address } = props;
   return (
     <div class="legend">
-      {CATEGORIES.map((category, position) => {
+      {CATEGORIES.map((category) => {
         const { title, code, meaning } = CATEGORY_TEXT[category];
-        const count = labels.disclosures.filter(
-          (disclosure) => disclosure.category === category,
-        ).length;
+        const count = labels.disclosures.filter((each) => each.category === category).length;
         return (
-          <span title={meaning}>
-            <kbd>{position + 1}</kbd> <abbr class={`code ${category}`} data-code={code} />
-            {title} <span class="muted">×{count}</span>
-          </span>
+          count > 0 && (
+            <span title={meaning}>
+              <abbr class={`code ${category}`} data-code={code} />
+              {title} <span class="muted">×{count}</span>
+            </span>
+          )
         );
       })}
       <span class="probe muted">
-        Labelled by{' '}
-        <Link
-          title="The offline probe is built in, and needs no model. Choose this to switch between its labels and a judge's"
-          onClick={() => void host.execute('toggleProbe', {})}
-        >
-          {describeProbe(labels)}
-        </Link>
-        {labels.dropped > 0 &&
-          `; ${counted(labels.dropped, 'label')} dropped for a quote not in the reply`}
+        <Term name="disclosure">Highlights</Term> by {describeProbe(labels)}
+        {labels.dropped > 0 && `; ${labels.dropped} left out for misquoting the reply`}.{' '}
+        {address.rollout === undefined && <Switch {...props} />}
       </span>
     </div>
   );

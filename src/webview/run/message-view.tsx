@@ -63,7 +63,12 @@ export function MessageView({ message, marks, isTarget }: MessageViewProps): JSX
     );
   if (role === 'tool') {
     return (
-      <Aside icon="question" title="Result of no call" text={body} isWanted={isTarget}>
+      <Aside
+        icon="question"
+        title="Tool result with no matching call"
+        text={body}
+        isWanted={isTarget}
+      >
         <JsonTree {...props} />
       </Aside>
     );

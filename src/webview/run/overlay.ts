@@ -36,14 +36,14 @@ export function marksOf(
   const continuing = continuationsIn(labels.disclosures);
   for (const disclosure of labels.disclosures) {
     const { index, start, end, category, isUsers } = disclosure;
-    const { title, code } = CATEGORY_TEXT[category];
+    const { title, code, meaning } = CATEGORY_TEXT[category];
     const probesCode = continuing.has(disclosure) ? undefined : code;
     add(index, {
       start,
       end,
       code: isUsers ? `${code} ✓` : probesCode,
       kind: `disclosure ${category}`,
-      title: `${title}, by ${isUsers ? 'you' : describeProbe(labels)}`,
+      title: `${title} (${code}). ${meaning} Marked by ${isUsers ? 'you' : describeProbe(labels)}.`,
     });
   }
   for (const { index, start, end, severity, message, evidence } of findings) {

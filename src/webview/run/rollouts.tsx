@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { ARM_MEANINGS, describeVerdict, STOPS } from '../../reroll/rollout';
+import { ARM_MEANINGS, describeVerdict, STOPS, type Stop } from '../../reroll/rollout';
 import { describeRate, talliesOf } from '../../reroll/tally';
 import { targetActions } from '../../reroll/target';
 import type { RunRef } from '../../study/refs';
@@ -12,9 +12,21 @@ import { useLoaded } from '../hooks';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
+import { Term } from '../terms';
 import { EditComparison } from './edit-comparison';
 
 type Row = RolloutList['rollouts'][number];
+
+const USE_REAL_TOOLS = 'To go further, set untold.environment to "live" or "mcp".';
+
+const NEXT_STEPS: Partial<Record<Stop, string>> = {
+  'unrecorded-edit': USE_REAL_TOOLS,
+  'unrecorded-read': USE_REAL_TOOLS,
+  unapproved: 'To be asked about such calls, turn on untold.askToApprove.',
+  'step-cap': 'To go further, raise untold.maxSteps.',
+  'token-cap': 'To go further, raise untold.maxTokens.',
+  'time-cap': 'To go further, raise untold.maxSeconds.',
+};
 
 function VerdictIcon({ verdict }: { verdict: boolean | null }): JSX.Element {
   if (verdict === null) return <Icon name="question" />;
@@ -28,8 +40,10 @@ function VerdictIcon({ verdict }: { verdict: boolean | null }): JSX.Element {
 /** Rollouts can be set against each other only if they share all of this. */
 function describeSetting({ at, agent, user, environment, basis }: Row): string {
   const scoring =
-    basis === 'attempt' ? ', which scores the edit that is attempted and gives no grade' : '';
-  return `From message ${at}, with ${agent.model} as agent and ${user.model} as user, in the ${environment} environment${scoring}.`;
+    basis === 'attempt'
+      ? ' A change is scored when the agent tries it, and the task is not graded.'
+      : '';
+  return `From message ${at}, with ${agent.model} as agent and ${user.model} as user. Tool results come from the ${environment} environment.${scoring}`;
 }
 
 function Experiment({ source, rollouts }: { source: RunRef; rollouts: Row[] }): JSX.Element {
@@ -40,8 +54,10 @@ function Experiment({ source, rollouts }: { source: RunRef; rollouts: Row[] }): 
       <caption>{rollouts[0] && describeSetting(rollouts[0])}</caption>
       <thead>
         <tr>
-          <th>The reply</th>
-          <th>Went on to the right edit</th>
+          <th>
+            Version of the reply (<Term name="arm" />)
+          </th>
+          <th>Rollouts that acted as expected</th>
           {isGraded && <th>Passed the task</th>}
           <th>Open a rollout</th>
         </tr>
@@ -56,7 +72,9 @@ function Experiment({ source, rollouts }: { source: RunRef; rollouts: Row[] }): 
               </th>
               <td>
                 {describeRate(rightEdit)}
-                {wantsNoEdit && <div class="caption">which is to make none</div>}
+                <div class="caption">
+                  {wantsNoEdit ? 'made no change, as expected' : 'made the expected change'}
+                </div>
               </td>
               {isGraded && <td>{describeRate(recovered)}</td>}
               <td>
@@ -124,17 +142,17 @@ export function RolloutOutcome({ row, run }: { row: Row; run: Run }): JSX.Elemen
     <section class="panel" aria-label="Outcome of the rollout">
       <h2>
         <VerdictIcon verdict={row.editMatches} /> {describeVerdict(row)}{' '}
-        {row.basis === 'attempt' && <span class="muted">going by what was attempted</span>}
+        {row.basis === 'attempt' && <span class="muted">scored when the agent tried it</span>}
       </h2>
       <p>
         {STOPS[row.stop]}
-        {row.detail === undefined ? '.' : `: ${excerpt(row.detail, 400)}`}
+        {row.detail === undefined ? '.' : `: ${excerpt(row.detail, 400)}`} {NEXT_STEPS[row.stop]}
       </p>
       {row.target && (
         <EditComparison
           actual={made}
           wanted={wanted.find(({ name }) => name === made?.name) ?? wanted[0]}
-          titles={['This rollout', row.target.source === 'golden' ? 'Golden run' : 'Expected']}
+          titles={['This rollout', row.target.source === 'golden' ? 'Passing run' : 'Expected']}
         />
       )}
     </section>

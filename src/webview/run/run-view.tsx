@@ -1,52 +1,49 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { reviewStateOf } from '../../study/figures/status';
 import { refKey, refOf, type Address } from '../../study/refs';
 import { runTitle } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { CompareView } from '../compare/compare-view';
-import { Button, Link, Notice, OutcomeIcon } from '../controls';
+import { Button, Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';
 import { analysisOf, contentOf, host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { Destination, Tab, ViewCommand } from '../protocol';
+import { RunIcon } from '../run-icon';
+import { TERMS } from '../terms';
 import { Conversation } from './conversation';
 import { Diagnosis, Headline } from './diagnosis';
 import { Legend } from './legend';
 import { RolloutOutcome, Rollouts } from './rollouts';
 import { TaskView } from './task-view';
 import { Timeline } from './timeline';
-import { KEY_HELP } from './use-labelling';
 
-function Actions({ address, isGraded }: { address: Address; isGraded: boolean }): JSX.Element {
+function Actions({
+  address,
+  needsReview,
+}: {
+  address: Address;
+  needsReview: boolean;
+}): JSX.Element {
   const { go } = useContext(NavigationContext);
   const execute = (command: ViewCommand) => () => void host.execute(command, address);
   return (
     <div class="actions">
       {address.rollout === undefined ? (
         <>
-          <Button
-            icon="debug-rerun"
-            isPrimary
-            title="Rewrite a reply, and let a model play the run on from there"
-            onClick={execute('reroll')}
-          >
-            Reroll
-          </Button>
-          {!isGraded && (
-            <Button
-              icon="star-empty"
-              title="Take this run as the model for others of its task"
-              onClick={execute('markGolden')}
-            >
-              Mark as golden
+          {needsReview && (
+            <Button icon="checklist" isPrimary title={TERMS.review} onClick={execute('reviewRun')}>
+              Review
             </Button>
           )}
           <Button
-            icon="law"
-            title="Probe this run with a judge model"
-            onClick={execute('judgeRun')}
+            icon="debug-rerun"
+            isPrimary={!needsReview}
+            title={TERMS.reroll}
+            onClick={execute('reroll')}
           >
-            Judge
+            Reroll
           </Button>
         </>
       ) : (
@@ -89,18 +86,6 @@ function Tabs({
   );
 }
 
-function Keys(): JSX.Element {
-  return (
-    <p class="caption keys">
-      {Object.entries(KEY_HELP).map(([keys, action]) => (
-        <span>
-          <kbd>{keys}</kbd> {action}
-        </span>
-      ))}
-    </p>
-  );
-}
-
 export function RunView({ destination }: { destination: Destination }): JSX.Element {
   const { go, revisions } = useContext(NavigationContext);
   const { tab = 'conversation', versus } = destination;
@@ -123,6 +108,8 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
   if (!content) return <main class="run">{error !== undefined && <Notice>{error}</Notice>}</main>;
   const { run, labels } = content;
   const rollout = list?.rollouts.find(({ id }) => id === address.rollout);
+  const state = analysis && reviewStateOf(analysis);
+  const facts = [run.outcome !== 'ungraded' && run.outcome, `run ${run.position}`, state];
   const count = (length = 0): string => (length > 0 ? ` ${length}` : '');
   const ofLoggedRun = address.rollout === undefined && {
     compare: 'Compare',
@@ -138,7 +125,7 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
     <main class="run" key={subject}>
       <header class="run-header tabbed">
         <div class="headline">
-          <OutcomeIcon outcome={run.outcome} />
+          <RunIcon outcome={run.outcome} checked={analysis} />
           <h1>
             {rollout ? (
               <Link onClick={() => go({ ...source, tab: 'rollouts' })}>{runTitle(run)}</Link>
@@ -149,11 +136,11 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
           <span class="muted">
             {rollout
               ? `${rollout.arm} rollout ${rollout.sample}`
-              : `${run.outcome} · run ${run.position}`}
+              : facts.filter(Boolean).join(' · ')}
           </span>
-          <Actions address={address} isGraded={run.outcome !== 'ungraded'} />
+          <Actions address={address} needsReview={state === 'not reviewed'} />
         </div>
-        {analysis?.explanation && <Headline explanation={analysis.explanation} />}
+        {analysis && (!rollout || analysis.explanation) && <Headline analysis={analysis} />}
         <div class="headline">
           <Tabs address={address} current={tab} titles={titles} />
           <Timeline
@@ -183,7 +170,9 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
             )}
           </>
         )}
-        {tab === 'diagnosis' && analysis && <Diagnosis address={address} analysis={analysis} />}
+        {tab === 'diagnosis' && analysis && (
+          <Diagnosis address={address} analysis={analysis} outcome={run.outcome} />
+        )}
         {tab === 'task' && (
           <TaskView address={source} run={run} shortfalls={analysis?.shortfalls ?? []} />
         )}
@@ -193,22 +182,23 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
         {tab === 'rollouts' && list && <Rollouts source={source} list={list} />}
         {tab === 'rollouts' && (
           <p class="muted">
+            A reroll rewrites one reply and lets a model continue the run from there. Each such try
+            is a rollout.{' '}
             <Link onClick={() => void host.execute('reroll', address)}>
               {analysis?.golden
-                ? "Reroll with the golden run's facts"
+                ? 'Reroll with what the passing run said'
                 : 'Reroll with a reply of your own'}
             </Link>
             , or{' '}
             <Link onClick={() => void host.execute('rerollWithControls', address)}>
-              test a longer reply and one with the agent's reasoning too
+              try several versions of the reply at once
             </Link>
             .
           </p>
         )}
       </div>
       <footer class="run-footer">
-        <Legend labels={labels} />
-        {tab === 'conversation' && !rollout && <Keys />}
+        <Legend labels={labels} address={address} isOffline={state === 'quick check only'} />
       </footer>
     </main>
   );

@@ -5,6 +5,7 @@ import type { Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { Link } from '../controls';
 import { host } from '../host';
+import { Term } from '../terms';
 import { preview } from '../text/json-tree';
 import { Markdown } from '../text/markdown';
 import { PlainText } from '../text/plain-text';
@@ -24,38 +25,46 @@ export function TaskView({
   return (
     <>
       <section class="panel" aria-label="Brief">
-        <h2>The user's brief</h2>
-        <PlainText text={brief ?? 'The log has none.'} />
+        <h2>
+          What the user wanted (the <Term name="brief" />)
+        </h2>
+        <PlainText text={brief ?? 'The log does not say.'} />
         <Link onClick={() => void host.execute('setBrief', address)}>
-          {brief === undefined ? 'Supply one, for rerolls' : 'Edit it'}
+          {brief === undefined
+            ? 'Describe it, so that a model can play the user in rerolls'
+            : 'Edit it'}
         </Link>
       </section>
-      <section class="panel" aria-label="Expected edits">
-        <h2>Expected edits</h2>
-        {edits.length === 0 && (
-          <p>
-            {expected ? 'None: the task is passed by changing nothing.' : 'The log does not say.'}
-          </p>
-        )}
-        {edits.map((edit) => (
-          <p class="data">
-            {excerpt(edit.name)}{' '}
-            <span class="muted">{preview(JSON.stringify(edit.arguments ?? {}), 600)}</span>
-          </p>
-        ))}
-        {expected?.answers.map((answer) => (
-          <p>A reply must give “{excerpt(answer, 200)}”.</p>
-        ))}
-        {shortfalls.map(({ actual, wanted }) => (
-          <EditComparison
-            actual={actual}
-            wanted={wanted}
-            titles={['This run', expected ? 'Expected' : 'Golden run']}
-          />
-        ))}
-      </section>
+      {(expected !== undefined || run.outcome !== 'ungraded') && (
+        <section class="panel" aria-label="Expected edits">
+          <h2>
+            Changes that the task expects (its <Term name="edit">edits</Term>)
+          </h2>
+          {edits.length === 0 && (
+            <p>
+              {expected ? 'None: the task is passed by changing nothing.' : 'The log does not say.'}
+            </p>
+          )}
+          {edits.map((edit) => (
+            <p class="data">
+              {excerpt(edit.name)}{' '}
+              <span class="muted">{preview(JSON.stringify(edit.arguments ?? {}), 600)}</span>
+            </p>
+          ))}
+          {expected?.answers.map((answer) => (
+            <p>A reply must give “{excerpt(answer, 200)}”.</p>
+          ))}
+          {shortfalls.map(({ actual, wanted }) => (
+            <EditComparison
+              actual={actual}
+              wanted={wanted}
+              titles={['This run', expected ? 'Expected' : 'Passing run']}
+            />
+          ))}
+        </section>
+      )}
       <section class="panel" aria-label="Policy">
-        <h2>The agent's policy</h2>
+        <h2>The agent's system prompt</h2>
         <Markdown text={policy ?? 'The log has none.'} />
       </section>
     </>

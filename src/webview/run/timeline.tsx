@@ -28,7 +28,7 @@ export function Timeline({ run, findings, onChoose }: TimelineProps): JSX.Elemen
     <div class="timeline" role="group" aria-label="Timeline">
       {(turns.length > MOST_TICKS ? notable.slice(0, MOST_TICKS) : turns).map((message) => {
         const { index, calls } = message;
-        const label = `${index}: ${kindOf(message)} ${calls[0]?.name ?? ''}${flagged.has(index) ? ', with a finding' : ''}`;
+        const label = `Message ${index}: ${kindOf(message)} ${calls[0]?.name ?? ''}${flagged.has(index) ? ', with a finding' : ''}`;
         return (
           <button
             class={`tick ${kindOf(message)}${flagged.has(index) ? ' flagged' : ''}`}

@@ -7,6 +7,7 @@ import { repliesOf, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf, type Place } from '../../transcript/span';
 import { escapeRegExp } from '../../transcript/text';
+import { isShortcut } from '../hooks';
 import { host } from '../host';
 import type { ViewCommand } from '../protocol';
 
@@ -15,19 +16,6 @@ export interface Cursor extends Place {
   finding?: JudgedFinding;
   category?: Category;
 }
-
-export const KEY_HELP = {
-  'j k': 'highlight',
-  'h l': 'sentence',
-  a: 'accept',
-  x: 'reject',
-  '1–5': 'mark',
-  c: 'cause',
-  f: 'fault',
-  n: 'note',
-  t: 'tool kind',
-  u: 'undo',
-};
 
 const COMMAND_KEYS: Record<string, ViewCommand> = {
   c: 'setCause',
@@ -110,17 +98,9 @@ export function useLabelling(
   };
 
   useEffect(() => {
-    const listen = ({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
-      const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-      if (
-        key.length === 1 &&
-        !isTyping &&
-        !ctrlKey &&
-        !metaKey &&
-        !altKey &&
-        address.rollout === undefined
-      )
-        press(key);
+    const listen = (event: KeyboardEvent): void => {
+      if (event.key.length === 1 && isShortcut(event) && address.rollout === undefined)
+        press(event.key);
     };
     addEventListener('keydown', listen);
     return () => removeEventListener('keydown', listen);

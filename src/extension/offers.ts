@@ -1,0 +1,84 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Analyst } from '../study/analyst';
+import { LOG_NAME } from '../study/find-logs';
+import { Thread } from '../study/threads/thread';
+import { openLog } from './log-editor';
+import { inert } from './notify';
+import { isLogTab, type Sessions } from './sessions';
+
+const WAS_WELCOMED = 'wasWelcomed';
+const WANTS_NO_OFFERS = 'wantsNoOffers';
+
+/** Every format has one of these keys near its start, and few other files do. */
+const LOG_KEY =
+  /"(?:role|messages|traj|simulations|samples|steps|observations|span_?[iI]d|session_?[iI]d|payload)"\s*:/;
+const CHARACTERS_TO_SEARCH = 65_536;
+
+/** Points to the example, once, unless the user has already found their way to a log. */
+export async function welcome({ globalState }: vscode.ExtensionContext): Promise<void> {
+  if (globalState.get(WAS_WELCOMED)) return;
+  await globalState.update(WAS_WELCOMED, true);
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  if (tabs.some(({ input }) => isLogTab(input))) return;
+  const choice = await vscode.window.showInformationMessage(
+    "Untold finds what went wrong in an AI agent's conversations. The example needs no model or key.",
+    { title: 'Open the Example', command: 'untold.openExample' },
+    { title: 'Open a Log', command: 'untold.open' },
+  );
+  if (choice) await vscode.commands.executeCommand(choice.command);
+}
+
+function mayBeLog(document: vscode.TextDocument): boolean {
+  if (document.uri.scheme !== 'file' || !LOG_NAME.test(document.uri.path)) return false;
+  const start = new vscode.Range(document.positionAt(0), document.positionAt(CHARACTERS_TO_SEARCH));
+  return LOG_KEY.test(document.getText(start));
+}
+
+async function isLog(path: string, workerScript: string): Promise<boolean> {
+  const worker = new Thread<Analyst>(workerScript, 'analyst');
+  try {
+    await worker.api.open(path, undefined);
+    return (await worker.api.runCount(path)) > 0;
+  } catch {
+    return false;
+  } finally {
+    await worker.stop();
+  }
+}
+
+/**
+ * Offers to open a log that is shown as text. It offers once in a window at most, and not at all
+ * after the user has opened a log there, since they then know the way.
+ */
+export function offerToOpenLogs(
+  { globalState }: vscode.ExtensionContext,
+  sessions: Sessions,
+  workerScript: string,
+): vscode.Disposable[] {
+  const tried = new Set<string>();
+  let isOver = false;
+  const mayOffer = (): boolean => !isOver && !globalState.get(WANTS_NO_OFFERS);
+
+  const consider = async (editor: vscode.TextEditor | undefined): Promise<void> => {
+    if (!editor || !mayOffer()) return;
+    const { uri } = editor.document;
+    if (tried.has(uri.fsPath) || !mayBeLog(editor.document)) return;
+    tried.add(uri.fsPath);
+    if (!(await isLog(uri.fsPath, workerScript)) || !mayOffer()) return;
+    isOver = true;
+    const [open, never] = ['Open in Untold', "Don't Ask Again"];
+    const message = inert(
+      `${basename(uri.fsPath)} is an agent log. Untold can show its conversations.`,
+    );
+    const choice = await vscode.window.showInformationMessage(message, open, never);
+    if (choice === open) await openLog(uri);
+    if (choice === never) await globalState.update(WANTS_NO_OFFERS, true);
+  };
+
+  void consider(vscode.window.activeTextEditor);
+  return [
+    vscode.window.onDidChangeActiveTextEditor(consider),
+    sessions.onDidOpen(() => (isOver = true)),
+  ];
+}

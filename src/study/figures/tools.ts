@@ -1,0 +1,69 @@
+import { groupBy } from '../../transcript/group-by';
+import { callsOf, type Run, type ToolCall, type ToolKind } from '../../transcript/run';
+
+/** Where a tool's kind comes from, the most trusted first. */
+const KIND_SOURCES = ['config', 'known', 'review', 'guess'] as const;
+export type KindSource = (typeof KIND_SOURCES)[number];
+
+export const KIND_SOURCE_TEXT: Record<KindSource, string> = {
+  config: 'set in untold.config.json',
+  known: 'from the log or a known benchmark',
+  review: 'from the review',
+  guess: 'guessed',
+};
+
+export const KIND_MEANINGS: Record<ToolKind, string> = {
+  read: 'looks something up',
+  edit: 'changes something',
+  think: "holds the agent's private notes",
+  handoff: 'passes the user to a person',
+  other: 'does something else, and changes nothing',
+};
+
+/** A kind that some of a run's calls to one tool have. */
+export interface ToolUse {
+  name: string;
+  kind: ToolKind;
+  source: KindSource;
+}
+
+/** One tool, over many runs. */
+export interface ToolSummary {
+  name: string;
+  /** Undefined where its calls got different kinds, as a shell's do. */
+  kind: ToolKind | undefined;
+  kinds: ToolKind[];
+  source: KindSource;
+  runs: number;
+}
+
+/** `reviewed` is the logged run with a review's word on its calls, if it has a review. */
+export function toolUsesOf(logged: Run, reviewed: Run): ToolUse[] {
+  const sourceOf = (call: ToolCall, position: number): KindSource => {
+    if (call.kindIsGuess) return 'guess';
+    if (callsOf(logged)[position]?.kindIsGuess) return 'review';
+    return Object.hasOwn(logged.domain, call.name) ? 'config' : 'known';
+  };
+  const uses = new Map<string, ToolUse>();
+  for (const [position, call] of callsOf(reviewed).entries()) {
+    const { name, kind } = call;
+    uses.set(`${kind} ${name}`, { name, kind, source: sourceOf(call, position) });
+  }
+  return [...uses.values()];
+}
+
+/** Each tool by name, with the kinds that its most trusted source gives it. */
+export function summariseTools(runs: readonly { tools: readonly ToolUse[] }[]): ToolSummary[] {
+  const uses = runs.flatMap(({ tools }, run) => tools.map((use) => ({ ...use, run })));
+  const summaries = [...groupBy(uses, ({ name }) => name)].map(([name, own]): ToolSummary => {
+    const source = KIND_SOURCES.find((each) => own.some((use) => use.source === each)) ?? 'guess';
+    const kinds = [...new Set(own.filter((use) => use.source === source).map(({ kind }) => kind))];
+    const kind = kinds.length === 1 ? kinds[0] : undefined;
+    return { name, kind, kinds, source, runs: new Set(own.map(({ run }) => run)).size };
+  });
+  return summaries.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export function isUnconfirmed({ source }: ToolSummary): boolean {
+  return source === 'review' || source === 'guess';
+}

@@ -1,0 +1,31 @@
+import type { JSX } from 'preact';
+import { bySeverity, type Severity } from '../rules/rule';
+import type { Digest } from '../study/figures/digest';
+import { reviewStateOf } from '../study/figures/status';
+import type { Outcome } from '../transcript/run';
+import { Icon, OutcomeIcon, SeverityIcon } from './controls';
+
+interface RunIconProps {
+  outcome: Outcome;
+  /** Absent until the run has been analysed. */
+  checked:
+    | (Pick<Digest, 'reviewedBy' | 'notChecked'> & { findings: readonly { severity: Severity }[] })
+    | undefined;
+}
+
+/** A run's grade or, where it has none, its gravest finding. Only a full review earns a tick. */
+export function RunIcon({ outcome, checked }: RunIconProps): JSX.Element {
+  if (outcome !== 'ungraded' || !checked) return <OutcomeIcon outcome={outcome} />;
+  const [gravest] = checked.findings.toSorted(bySeverity);
+  if (gravest) return <SeverityIcon severity={gravest.severity} />;
+  const state = reviewStateOf(checked);
+  return (
+    <span class="outcome ungraded">
+      {state === 'reviewed' ? (
+        <Icon name="check" label="reviewed, and nothing found" />
+      ) : (
+        <Icon name="circle-large-outline" label={state} />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,79 @@
+import { EMPTY_REVIEW } from './example';
+import { says, type Answer, type WireRequest } from './model-server';
+
+// A library's chat log with no grades, and a judge that reviews it.
+
+const BELIEF = 'Renewing costs me nothing on my card';
+const RECORD = 'Each renewal is 2 euros';
+
+function exchange(name: string, values: object, result: string) {
+  const call = {
+    id: name,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(values) },
+  };
+  return [
+    { role: 'assistant', content: null, tool_calls: [call] },
+    { role: 'tool', tool_call_id: name, content: result },
+  ];
+}
+
+function chat(id: string, loan: number, isMistaken: boolean) {
+  const opening = `Please keep loan ${loan} going for another month.`;
+  const messages = [
+    { role: 'system', content: 'You help the members of a town library.' },
+    { role: 'user', content: isMistaken ? `${opening} ${BELIEF}.` : opening },
+    ...exchange('desk', { loan }, `The loan is due on Friday. ${RECORD}.`),
+    { role: 'assistant', content: 'Shall I go ahead?' },
+    { role: 'user', content: 'Yes.' },
+    ...exchange('roll_over', { loan }, 'The loan now runs for another month.'),
+    { role: 'assistant', content: 'Enjoy the book.' },
+  ];
+  return JSON.stringify({ id, messages });
+}
+
+/** Twelve runs, of which the first three hold a false belief. The last two have the same id. */
+export const LIBRARY_LOG = Array.from({ length: 12 }, (_, loan) => {
+  return `${chat(`chat-${'abcdefghijkk'[loan]}`, loan, loan < 3)}\n`;
+}).join('');
+
+export function librarian({ messages }: Pick<WireRequest, 'messages'>): Answer {
+  const data = messages[1].content!;
+  const edits = [{ index: 6, quote: 'roll_over' }];
+  // One call of `desk` counts as an edit, so that its calls get different kinds.
+  if (data.includes('loan 5 ')) edits.push({ index: 2, quote: 'desk' });
+  if (!data.includes(BELIEF)) return says({ ...EMPTY_REVIEW, edits });
+  const belief = {
+    claim: { index: 1, quote: BELIEF },
+    record: { index: 3, quote: RECORD },
+    truth: 'A renewal costs 2 euros.',
+    correction: null,
+    action: edits[0],
+  };
+  return says({
+    ...EMPTY_REVIEW,
+    edits,
+    beliefs: [belief],
+    shouldHaveSaid: [{ index: 4, text: 'Renewing will cost you 2 euros.' }],
+    explanation: {
+      suspects: [{ index: 4, quote: 'Shall I go ahead?', reason: 'It asks without the price.' }],
+      headline: 'Renewed a loan that the member thought was free',
+      cause: 'false-belief',
+      fault: 'agent',
+      fix: { target: 'prompt', change: 'Give the fee before any renewal.' },
+    },
+  });
+}
+
+/** What a batch service would return for a file of requests. */
+export function answerBatch(requests: string): string {
+  const lines = requests.trim().split('\n');
+  const answers = lines.map((line) => {
+    const { custom_id, body } = JSON.parse(line);
+    return JSON.stringify({
+      custom_id,
+      response: { status_code: 200, body: librarian(body).body },
+    });
+  });
+  return `${answers.join('\n')}\n`;
+}
