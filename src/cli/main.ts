@@ -19,6 +19,7 @@ import { results } from './results';
 import { review } from './review';
 import { show } from './show';
 import { summary } from './summary';
+import { tools } from './tools';
 
 const program = new Command('untold')
   .description(
@@ -35,6 +36,7 @@ const reading = [
   show,
   probe,
   compare,
+  tools,
   dismiss,
   mark,
   agreement,
