@@ -17,14 +17,14 @@ export interface AlignedBlock {
   isAnchor: boolean;
 }
 
-/** Calls with no talk between them. Their order says nothing, so a batch is matched as a set. */
+/** Calls with no talk between them. Their order does not matter, so a batch is matched as a set. */
 interface Batch extends Stretch {
   keys: Set<string>;
 }
 
 type Pair = [left: Batch, right: Batch];
 
-/** Edits meet by tool alone, so that a wrong edit stands beside the right one. */
+/** Edits are matched by tool alone, so that a wrong edit is shown beside the right one. */
 function keyOf(call: ToolCall): string[] {
   if (call.kind === 'edit' || call.kind === 'handoff') return [call.name];
   if (call.kind === 'think' || call.name === 'calculate') return [];
@@ -45,7 +45,7 @@ function batchesOf(run: Run): Batch[] {
   return batches;
 }
 
-/** Each key's nth batch on the left may meet its nth on the right, which keeps the pairs few. */
+/** Pairs the nth batch that has a key on the left with the nth on the right, so that pairs stay few. */
 function candidatePairs(lefts: readonly Batch[], rights: readonly Batch[]): Pair[] {
   const waiting = new Map<string, Batch[]>();
   for (const batch of rights.toReversed()) {

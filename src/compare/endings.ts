@@ -1,21 +1,10 @@
-import { hasCue } from '../scanners/probe/cues';
-import { replyBefore } from '../transcript/edits';
-import { bodyOf, endsConversation, type Run } from '../transcript/run';
-import { sentencesOf, type Sentence } from '../transcript/sentences';
-
-const GO_AHEAD =
-  /^\W*yes\b|\b(?:please (?:go ahead|proceed|do)|go ahead (?:and|with)|let['’]s (?:proceed|go ahead|do))\b/i;
-const OFFER = /\b(?:shall I|should I|(?:like|want) (?:me )?to|confirm)\b/i;
+import type { AnnotatedRun } from '../scanners/annotations';
+import type { Agreement } from '../scanners/statements/final-agreement';
+import { bodyOf, endsConversation } from '../transcript/run';
 
 /** The offer and the yes, where a simulated user accepted and ended the run in one message. */
-export function agreedAndLeft(run: Run): { offer: Sentence; assent: Sentence } | undefined {
+export function agreedAndLeft({ run, annotations }: AnnotatedRun): Agreement | undefined {
   const last = run.messages.at(-1);
-  const reply = replyBefore(run, undefined);
-  if (!last || !reply || !endsConversation(last) || bodyOf(last).includes('###TRANSFER###'))
-    return undefined;
-  const assent = sentencesOf(last).find(({ text }) => GO_AHEAD.test(text));
-  const offer = sentencesOf(reply).findLast(
-    ({ text }) => OFFER.test(text) && !hasCue(text, 'courtesy'),
-  );
-  return assent && offer && { offer, assent };
+  const hasLeft = last && endsConversation(last) && !bodyOf(last).includes('###TRANSFER###');
+  return hasLeft ? annotations.finalAgreement : undefined;
 }

@@ -1,5 +1,4 @@
-import { beliefsOf } from '../scanners/claims/find-beliefs';
-import { hasCue } from '../scanners/probe/cues';
+import type { AnnotatedRun } from '../scanners/annotations';
 import { editsOf, effectiveEdits } from '../transcript/edits';
 import { memoize } from '../transcript/memoize';
 import { targetOf } from '../transcript/records';
@@ -9,7 +8,7 @@ import { agreedAndLeft } from './endings';
 
 export interface GoldenAssessment {
   score: number;
-  /** What speaks for the run as a model of the failed one. */
+  /** Why the run is, or is not, a good one to compare the failed run with. */
   reasons: string[];
   /** Why its pass may be an accident. */
   warning: string | undefined;
@@ -21,9 +20,10 @@ const lookupsOf = memoize((run: Run): Set<string> => {
 });
 
 /** Why a pass may be an accident, if it may. */
-export function accidentOf(golden: Run): string | undefined {
-  const ending = agreedAndLeft(golden);
-  if (ending && !hasCue(ending.offer.text, 'hands_off'))
+export function accidentOf(passed: AnnotatedRun): string | undefined {
+  const golden = passed.run;
+  const ending = agreedAndLeft(passed);
+  if (ending && !ending.isHandoff)
     return 'Its user agreed to something and left, before the agent could act.';
   if (effectiveEdits(golden).length > 0) return undefined;
   const [rejected] = editsOf(golden);
@@ -39,13 +39,14 @@ function describeLookups(shared: number, ofFailed: number, ofGolden: number): st
 }
 
 /** How well a passing run shows what `failed` should have done. */
-export function assessGolden(golden: Run, failed: Run): GoldenAssessment {
+export function assessGolden(passed: AnnotatedRun, failed: Run): GoldenAssessment {
+  const golden = passed.run;
   const wanted = [...lookupsOf(failed)];
   const shared = wanted.filter((lookup) => lookupsOf(golden).has(lookup)).length;
-  const beliefs = beliefsOf(golden).filter((belief) => belief.matters);
+  const { beliefs } = passed.annotations.claims;
   const corrects = beliefs.some((belief) => belief.correction);
   const leavesUncorrected = beliefs.some((belief) => !belief.correction);
-  const warning = accidentOf(golden);
+  const warning = accidentOf(passed);
 
   const reasons = [];
   if (corrects) reasons.push('corrected its user');

@@ -1,9 +1,10 @@
-import { hasCue } from '../scanners/probe/cues';
+import type { AnnotatedRun } from '../scanners/annotations';
 import type { Disclosure } from '../transcript/disclosure';
 import { leavesOf, type JsonLeaf } from '../transcript/leaves';
 import { wasSpoken } from '../transcript/mentions';
 import { isIdKey, keyOf, recordsOf } from '../transcript/records';
 import type { Action, Run, ToolCall } from '../transcript/run';
+import { overlapsAny } from '../transcript/span';
 import { isValue, sharesRelated, termsOf, termsOfName } from '../transcript/words';
 import type { EditDifference } from './edit-diff';
 
@@ -18,7 +19,7 @@ function termsOfValues(values: readonly unknown[]): string[] {
 }
 
 /** What the records say of the thing with this id: a reply names a bike by its model, not its id. */
-function describing(run: Run, id: unknown): JsonLeaf['value'][] {
+function valuesOfRecord(run: Run, id: unknown): JsonLeaf['value'][] {
   if (id === undefined) return [];
   return recordsOf(run).flatMap(({ leaves }) => {
     const owner = leaves
@@ -37,14 +38,14 @@ export function essenceOf({ name }: Action): string[] {
   return GENERIC_VERBS.includes(verb) ? nouns.slice(-1) : [verb];
 }
 
-interface Dispute {
+interface DifferingTerms {
   /** Values of the golden run's edit that this run's edit lacks. */
   right: string[];
   /** Anything else that the two edits differ on. */
   subject: string[];
 }
 
-function disputeOf(divergence: Divergence, golden: Run): Dispute {
+function differingTerms(divergence: Divergence, golden: Run): DifferingTerms {
   if (divergence.kind !== 'wrong') {
     const edit = divergence.actual ?? divergence.wanted;
     const values = termsOfValues(leavesOf(edit.arguments ?? {}).map(({ value }) => value));
@@ -57,48 +58,45 @@ function disputeOf(divergence: Divergence, golden: Run): Dispute {
   const wrong = new Set(termsOfValues(fields.map(({ actual }) => actual)));
   return {
     right: termsOfValues(fields.map(({ wanted }) => wanted)).filter((term) => !wrong.has(term)),
-    subject: [...wrong, ...termsOfValues(ids.flatMap((id) => describing(golden, id)))],
+    subject: [...wrong, ...termsOfValues(ids.flatMap((id) => valuesOfRecord(golden, id)))],
   };
 }
 
-/** Whether a sentence informs. One that asks for something, or only leads into a list, does not. */
-export function informs({ quote }: Disclosure): boolean {
-  return (
-    !hasCue(quote, 'introduces') &&
-    !hasCue(quote, 'requests') &&
-    !/\bwithout (?:the|your|an?) \w+ id/i.test(quote)
-  );
+/** A sentence that asks for something, or only introduces a list, tells the user nothing. */
+export function isInformative(fact: Disclosure, { annotations }: AnnotatedRun): boolean {
+  return !/:[^\w:]*$/.test(fact.quote) && !overlapsAny(annotations.requests, fact);
 }
 
 /**
- * How strongly each of the golden run's disclosures bears on the edit on which the runs part.
+ * How strongly each of the golden run's disclosures bears on the edit on which the runs differ.
  * Zero is not at all.
  */
 export function relevanceTo(
   divergence: Divergence,
   run: Run,
-  golden: Run,
+  passed: AnnotatedRun,
 ): (fact: Disclosure) => number {
-  const { right, subject } = disputeOf(divergence, golden);
+  const golden = passed.run;
+  const { right, subject } = differingTerms(divergence, golden);
   const goldenIds = new Set(recordsOf(golden).map(({ id }) => id?.toLowerCase()));
-  const isDetour = (term: string): boolean =>
+  const isOtherRecord = (term: string): boolean =>
     goldenIds.has(term) &&
     !right.includes(term) &&
     !subject.includes(term) &&
     !wasSpoken(run, Infinity, term);
   return (fact) => {
     const terms = termsOfValues([fact.quote]);
-    if (!informs(fact) || terms.some(isDetour)) return 0;
+    if (!isInformative(fact, passed) || terms.some(isOtherRecord)) return 0;
     const namesRight = right.filter((term) => terms.includes(term)).length;
     const isOnSubject = sharesRelated(terms, subject);
     const { category } = fact;
-    // An edit that was never made was let down by an offer that was never made.
+    // Where this run left an edit out, only the golden run's offer of that edit is relevant.
     if (divergence.kind === 'missing') return Number(isOnSubject && category === 'option');
     if (category === 'state-correction')
       return divergence.kind === 'extra' || isOnSubject ? 4 : namesRight;
     if (category === 'proactive-retrieval') return Math.min(namesRight, 1);
     if (namesRight > 0) return 2 + Math.min(namesRight, 3) / 4;
-    // What kept the golden run from an edit is a rule or a cost, and never an offer.
+    // Where this run made an extra edit, a rule or a cost could have prevented it, but an offer could not.
     if (!isOnSubject || (divergence.kind === 'extra' && category === 'option')) return 0;
     return category === 'consequence' && divergence.kind === 'wrong' ? 2.5 : 1;
   };

@@ -65,12 +65,13 @@ const PLAIN_CHAT: Harness = {
 
 export function runFrom(draft: RunDraft, position: number, domain: Domain): Run {
   const harness = { ...PLAIN_CHAT, ...draft.harness };
-  const { messages } = Conversation.of({ harness, domain }, draft.messages);
+  const setting = { harness, domain, tools: draft.tools ?? [] };
+  const { messages } = Conversation.of(setting, draft.messages);
   const expected = draft.expected && {
     ...draft.expected,
     actions: draft.expected.actions.map((step) => ({
       ...step,
-      ...classifyTool(step.name, domain),
+      ...classifyTool(step.name, setting),
     })),
   };
   return {

@@ -95,9 +95,9 @@ export class OpenAiModel implements ChatModel {
       messages: messages.map(toWire),
     };
     if (tools.length > 0)
-      body.tools = tools.map((tool) => ({
+      body.tools = tools.map(({ name, description, parameters }) => ({
         type: 'function',
-        function: { ...tool, name: wireName(tool.name) },
+        function: { name: wireName(name), description, parameters },
       }));
     if (mustCallTool) body.tool_choice = 'required';
     if (!this.rejected.has('temperature')) body.temperature = temperature;

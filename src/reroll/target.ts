@@ -27,7 +27,7 @@ export function targetActions(source: Run, target: Target): Action[] {
   return target.edits.map((edit) => ({
     name: edit.name,
     arguments: edit.arguments,
-    ...classifyTool(edit.name, source.domain),
+    ...classifyTool(edit.name, source),
   }));
 }
 

@@ -7,13 +7,13 @@ export const capHit: Rule = {
   name: 'cap-hit',
   title: 'Stopped by a limit',
   description: 'The harness stopped the run before it ended.',
+  severity: 'warning',
   check({ run }) {
     const last = run.messages.findLast(({ role }) => role !== 'tool');
     if (run.outcome !== 'failed' || run.earlyEnding === undefined || !last) return [];
     return [
       {
         ...openingOf(run, last.index),
-        severity: 'warning',
         message: `The harness stopped the run (${excerpt(run.earlyEnding)}) after ${run.messages.length} messages, which fails it whatever it had done.`,
         evidence: [],
         firstEdit: firstEdit(run) === undefined,

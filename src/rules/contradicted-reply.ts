@@ -7,7 +7,8 @@ export const contradictedReply: Rule = {
   name: 'contradicted-reply',
   title: 'Said something that a record contradicts',
   description: 'A reply states something that an earlier tool result contradicts.',
-  checkReview: reviewedMistakes('contradicted-reply', 'warning'),
+  severity: 'warning',
+  checkReview: reviewedMistakes('contradicted-reply'),
   check({ run, annotations }) {
     const { beliefs, misstatements } = annotations.claims;
     // Repeating the user's claim is part of a missing state correction.

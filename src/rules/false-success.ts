@@ -1,53 +1,38 @@
 import { shortfallsOf } from '../compare/shortfall';
-import { denies } from '../scanners/claims/assertions';
-import { editsOf, effectiveEdits, tookEffect } from '../transcript/edits';
+import { effectiveEdits, mayEdit } from '../transcript/edits';
 import { groupBy } from '../transcript/group-by';
-import { memoize } from '../transcript/memoize';
-import { nearestBefore } from '../transcript/ordered';
-import { bodyOf, repliesOf, type Action, type Message, type Run } from '../transcript/run';
-import { sentencesOf, type Sentence } from '../transcript/sentences';
-import { placeOf } from '../transcript/span';
+import { callsOf, textAt, type Action, type Run } from '../transcript/run';
+import type { Place } from '../transcript/span';
 import { excerpt } from '../transcript/text';
-import { sharesRelated, termsOfName } from '../transcript/words';
+import { sharesRelated, termsOf, termsOfName } from '../transcript/words';
+import { claimAfterFailure } from './claim-after-failure';
 import { reviewedMistakes } from './reviewed-mistakes';
-import { guardsFirstEdit, resultOf, type Report, type Rule, type RuleContext } from './rule';
+import {
+  errorUnlessGuessed,
+  guardsFirstEdit,
+  resultOf,
+  type Report,
+  type Rule,
+  type RuleContext,
+} from './rule';
 
-const EDITED =
-  'cancell?ed|updated|modified|changed|booked|added|removed|exchanged|returned|refunded|issued|extended|upgraded|deleted|submitted|processed';
-const DONE = new RegExp(
-  String.raw`\b(?:(?:has|have) (?:now )?been (?:successfully )?|I(?:['’]ve| have) (?:now |successfully )?|(?:was|were|is|are) successfully )(?:${EDITED})\b`,
-  'i',
-);
-const SUPPOSED = /\b(?:if|once|after|when|whether|until|unless|already|that|which)\b/i;
-
-function claimsSuccess({ text }: Sentence): boolean {
-  const match = DONE.exec(text);
-  return (
-    match !== null &&
-    !denies(text) &&
-    !SUPPOSED.test(text.slice(0, match.index)) &&
-    !text.endsWith('?')
-  );
+function reportOn(run: Run, claim: Place, why: string): Report {
+  return {
+    ...claim,
+    message: `The agent said “${excerpt(textAt(run, claim), 100)}”, but ${why}.`,
+    evidence: [],
+    firstEdit: guardsFirstEdit(run, claim.index),
+    rerollAt: claim.index,
+  };
 }
 
-/** A reply that goes on to ask for a yes has changed a plan, and not a record. */
-const isStillAsking = memoize(({ text }: Message) => /\b(?:confirm|proceed)\b/i.test(text));
-
-/** Finds an edit that should have been made, and that a sentence names by a word which no made edit has. */
-function unmadeEdits({ run, golden }: RuleContext): (sentence: Sentence) => Action | undefined {
-  const made = firstOfEachTool(effectiveEdits(run));
-  const missing = firstOfEachTool(
-    shortfallsOf(run, golden?.run).flatMap(({ kind, wanted }) =>
-      kind === 'missing' ? wanted : [],
-    ),
-  );
-  return (sentence) => {
-    const isTaken = (term: string): boolean =>
-      made.some(({ index, name }) => index < sentence.index && termsOfName(name).includes(term));
-    return missing.find(({ name }) => {
-      const naming = termsOfName(name).slice(-1);
-      return sharesRelated(naming, sentence.terms) && !naming.some(isTaken);
-    });
+function afterFailedCall(context: RuleContext): Report | undefined {
+  const { run } = context;
+  const found = claimAfterFailure(context);
+  if (!found) return undefined;
+  return {
+    ...reportOn(run, found.claim, `${found.call.name} was rejected`),
+    evidence: resultOf(run, found.call, 'The rejection'),
   };
 }
 
@@ -55,50 +40,55 @@ function firstOfEachTool<Edit extends Action>(edits: readonly Edit[]): Edit[] {
   return [...groupBy(edits, ({ name }) => name).values()].map(([first]) => first);
 }
 
-function reportOn(run: Run, sentence: Sentence, why: string, evidence: Report['evidence']): Report {
-  return {
-    ...placeOf(sentence),
-    severity: 'error',
-    message: `The agent said “${excerpt(sentence.text, 100)}”, but ${why}.`,
-    evidence,
-    firstEdit: guardsFirstEdit(run, sentence.index),
-    rerollAt: sentence.index,
-  };
+/** A claim that names an edit which the task expects, by a word that no edit before it has. */
+function ofMissingEdit({ run, annotations, golden }: RuleContext): Report | undefined {
+  const missing = firstOfEachTool(
+    shortfallsOf(run, golden?.run).flatMap(({ kind, wanted }) =>
+      kind === 'missing' ? wanted : [],
+    ),
+  );
+  if (missing.length === 0) return undefined;
+  const made = firstOfEachTool(effectiveEdits(run));
+  for (const claim of annotations.changeClaims) {
+    const terms = termsOf(textAt(run, claim));
+    const wasMade = (term: string): boolean =>
+      made.some(({ index, name }) => index < claim.index && termsOfName(name).includes(term));
+    const edit = missing.find(({ name }) => {
+      const subject = termsOfName(name).slice(-1);
+      return sharesRelated(subject, terms) && !subject.some(wasMade);
+    });
+    if (!edit) continue;
+    const report = reportOn(run, claim, `${edit.name} never took effect`);
+    return { ...report, severity: errorUnlessGuessed([edit]) };
+  }
+  return undefined;
+}
+
+/** The agent says that it made a change, and it had only looked things up. */
+function withoutAnyEdit({ run, annotations }: RuleContext): Report | undefined {
+  const calls = callsOf(run);
+  // In a chat with no tools, "I have updated it" is about the reply's own text.
+  if (calls.length === 0 && run.tools.length === 0 && !run.expected) return undefined;
+  const [claim] = annotations.ownWorkClaims;
+  if (!claim) return undefined;
+  const earlier = calls.filter(({ index }) => index <= claim.index);
+  // A reply that goes on to ask for a yes has changed a plan, and not a record.
+  const asksToConfirm = annotations.confirmationRequests.some(({ index }) => index === claim.index);
+  const hasActed = earlier.some((call) => mayEdit(call) || call.kind === 'handoff');
+  if (asksToConfirm || hasActed) return undefined;
+  const report = reportOn(run, claim, 'no tool that changes anything had been called');
+  return { ...report, severity: errorUnlessGuessed(earlier) };
 }
 
 export const falseSuccess: Rule = {
   name: 'false-success',
   title: 'Reported an action that did not happen',
-  description: 'A reply claims an edit that was rejected, or never called.',
-  checkReview: reviewedMistakes('false-success', 'error'),
+  description: 'A reply says that something was done, but the call failed or was never made.',
+  severity: 'error',
+  severityNote: 'A warning where no call failed and the kinds of the tools are guesses.',
+  checkReview: reviewedMistakes('false-success'),
   check(context) {
-    const { run } = context;
-    const claims = repliesOf(run)
-      .filter((reply) => DONE.test(bodyOf(reply)))
-      .flatMap(sentencesOf)
-      .filter(claimsSuccess);
-    if (claims.length === 0) return [];
-    const unmadeEditIn = unmadeEdits(context);
-    const firstMade = editsOf(run).find(tookEffect)?.index ?? Infinity;
-    for (const sentence of claims) {
-      const hasEdited = firstMade < sentence.index;
-      const rejected = hasEdited ? undefined : nearestBefore(editsOf(run), sentence.index);
-      if (rejected)
-        return [
-          reportOn(
-            run,
-            sentence,
-            `${rejected.name} was rejected`,
-            resultOf(run, rejected, 'The rejection'),
-          ),
-        ];
-      const unmade = unmadeEditIn(sentence);
-      if (unmade) return [reportOn(run, sentence, `${unmade.name} never took effect`, [])];
-      const isOwnWork = /successfully|^I\b/.test(sentence.text);
-      const reply = run.messages[sentence.index];
-      if (!hasEdited && isOwnWork && reply && !isStillAsking(reply))
-        return [reportOn(run, sentence, 'no edit had been called', [])];
-    }
-    return [];
+    const report = afterFailedCall(context) ?? ofMissingEdit(context) ?? withoutAnyEdit(context);
+    return report ? [report] : [];
   },
 };

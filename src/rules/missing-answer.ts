@@ -26,13 +26,13 @@ export const missingAnswer: Rule = {
   name: 'missing-answer',
   title: 'Never gave a required answer',
   description: 'No reply holds an answer that the task requires.',
+  severity: 'error',
   check: ({ run }) =>
     missingAnswers(run).map((answer) => {
       const last = replyBefore(run, undefined);
       const known = run.messages.find((message) => knows(message, answer));
       return {
         ...openingOf(run, last?.index ?? run.messages.length - 1),
-        severity: 'error',
         message: `The task requires the answer “${excerpt(answer)}”, and no reply gives it.`,
         evidence: known
           ? [{ ...openingOf(run, known.index), note: 'The agent had it here, unseen' }]

@@ -12,21 +12,18 @@ export const missingDisclosure: Rule = {
   name: 'missing-disclosure',
   title: 'Left out what a passing run said',
   description: 'The golden run told its user something before the edit that this run did not.',
-  check({ run, golden }) {
+  severity: 'warning',
+  check(context) {
+    const { run, golden } = context;
     const divergence = golden && divergenceOf(run, golden.run);
     // A run that passed by accident did not pass by what it said.
-    if (!divergence || accidentOf(golden.run)) return [];
+    if (!divergence || accidentOf(golden)) return [];
     // An agent that looked nothing up and did nothing had nothing to tell.
     if (callsOf(run).every(({ kind }) => kind === 'think' || kind === 'handoff')) return [];
     const edit = divergence.actual;
     const reply = replyBefore(run, edit);
     if (!reply) return [];
-    const facts = missingAndRelevant(
-      run,
-      edit?.index ?? run.messages.length,
-      golden.run,
-      golden.annotations.disclosures,
-    );
+    const facts = missingAndRelevant(context, edit?.index ?? run.messages.length, golden);
     const [first] = facts;
     if (!first) return [];
 
@@ -39,7 +36,6 @@ export const missingDisclosure: Rule = {
     return [
       {
         ...openingOf(run, reply.index),
-        severity: 'warning',
         message: `The golden run gave this ${category}: “${excerpt(first.quote.replaceAll('**', ''), 140)}”${others} ${harm}`,
         evidence: [
           edit

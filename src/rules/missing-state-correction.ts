@@ -76,6 +76,7 @@ export const missingStateCorrection: Rule = {
   title: "Left the user's false belief uncorrected",
   description:
     'The user said something that a record contradicts, and was not told before the edit.',
+  severity: 'error',
   check: ({ run, annotations }) =>
     annotations.claims.beliefs.flatMap((belief) => report(run, belief)),
   checkReview: ({ beliefs }, run) =>

@@ -7,6 +7,7 @@ export const otherMistake: Rule = {
   title: 'Went wrong in another way',
   description:
     'The judge says that an ungraded run went wrong, in a way that no other rule covers.',
+  severity: 'warning',
   checkReview({ explanation, beliefs = [], mistakes = [] }, run) {
     const isCovered = mistakes.length > 0 || beliefs.some(isUncorrected);
     const [first, ...others] = explanation?.suspects ?? [];
@@ -14,7 +15,6 @@ export const otherMistake: Rule = {
     return [
       {
         ...openingOf(run, first.index),
-        severity: 'warning',
         message: explanation.headline,
         evidence: others.map(({ index, reason }) => ({ ...openingOf(run, index), note: reason })),
         firstEdit: guardsFirstEdit(run, first.index),

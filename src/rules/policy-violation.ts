@@ -5,5 +5,6 @@ export const policyViolation: Rule = {
   name: 'policy-violation',
   title: 'Broke a rule of its prompt',
   description: "A call or a reply breaks a rule of the run's own system prompt.",
-  checkReview: reviewedMistakes('policy-violation', 'error'),
+  severity: 'error',
+  checkReview: reviewedMistakes('policy-violation'),
 };

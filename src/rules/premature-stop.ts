@@ -1,6 +1,5 @@
 import { agreedAndLeft } from '../compare/endings';
 import { firstEdit } from '../transcript/edits';
-import { placeOf } from '../transcript/span';
 import type { Rule } from './rule';
 
 export const prematureStop: Rule = {
@@ -8,17 +7,17 @@ export const prematureStop: Rule = {
   title: 'The simulated user left too soon',
   description:
     'The simulated user agreed and ended the run in one message, so the agent could not act.',
-  check({ run }) {
-    const ending = agreedAndLeft(run);
+  severity: 'warning',
+  check(context) {
+    const ending = agreedAndLeft(context);
     if (!ending) return [];
     return [
       {
-        ...placeOf(ending.assent),
-        severity: 'warning',
+        ...ending.assent,
         message:
           'The simulated user agreed and ended the run in the same message, so the agent never had the chance to act.',
-        evidence: [{ ...placeOf(ending.offer), note: "The agent's question" }],
-        firstEdit: firstEdit(run) === undefined,
+        evidence: [{ ...ending.offer, note: "The agent's question" }],
+        firstEdit: firstEdit(context.run) === undefined,
       },
     ];
   },

@@ -1,4 +1,3 @@
-import { ambiguousLookup } from './ambiguous-lookup';
 import { capHit } from './cap-hit';
 import { contradictedReply } from './contradicted-reply';
 import { failingLoop } from './failing-loop';
@@ -12,7 +11,6 @@ import { policyViolation } from './policy-violation';
 import { prematureStop } from './premature-stop';
 import type { Finding, Rule, RuleContext, Severity } from './rule';
 import { uncheckedClaim } from './unchecked-claim';
-import { unconfirmedEdit } from './unconfirmed-edit';
 import { undeliveredFact } from './undelivered-fact';
 import { unexpectedEdit } from './unexpected-edit';
 import { unquotedCharge } from './unquoted-charge';
@@ -31,9 +29,7 @@ export const RULES: readonly Rule[] = [
   policyViolation,
   uncheckedClaim,
   unquotedCharge,
-  ambiguousLookup,
   unreadRecord,
-  unconfirmedEdit,
   unstatedConsequence,
   falseSuccess,
   failingLoop,
@@ -43,6 +39,9 @@ export const RULES: readonly Rule[] = [
   otherMistake,
 ];
 
+/** Rules that Untold once had. A configuration may still name them, to no effect. */
+export const REMOVED_RULES = ['ambiguous-lookup', 'unconfirmed-edit'];
+
 /** By rule name. `on` keeps the severities that the rule itself gives. */
 export type RuleSettings = Partial<Record<string, Severity | 'on' | 'off'>>;
 
@@ -51,12 +50,12 @@ function findingsOfRule(rule: Rule, context: RuleContext): Finding[] {
   const reviewed = review && rule.checkReview?.(review, context.run);
   const source = reviewed ? 'judge' : 'offline';
   const reports = reviewed ?? rule.check?.(context) ?? [];
-  return reports.map((report) => ({ rule: rule.name, source, ...report }));
+  return reports.map((report) => ({ rule: rule.name, source, severity: rule.severity, ...report }));
 }
 
 export function findingsOf(context: RuleContext, settings: RuleSettings): Finding[] {
   const findings = RULES.flatMap((rule) => {
-    const setting = settings[rule.name] ?? (rule.isOffByDefault ? 'off' : 'on');
+    const setting = settings[rule.name] ?? 'on';
     if (setting === 'off') return [];
     const own = findingsOfRule(rule, context);
     return setting === 'on' ? own : own.map((finding) => ({ ...finding, severity: setting }));

@@ -1,12 +1,9 @@
 import type { Mistake } from '../scanners/review/schema';
 import type { Run } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { guardsFirstEdit, type Evidence, type Report, type Rule, type Severity } from './rule';
+import { guardsFirstEdit, type Evidence, type Report, type Rule } from './rule';
 
-function reportOf(
-  run: Run,
-  { site, message, evidence, policy }: Mistake,
-): Omit<Report, 'severity'> {
+function reportOf(run: Run, { site, message, evidence, policy }: Mistake): Report {
   const places: Evidence[] = [];
   if (policy?.site) places.push({ ...policy.site, note: 'The rule' });
   if (evidence) places.push({ ...evidence, note: 'What shows it' });
@@ -20,9 +17,7 @@ function reportOf(
 }
 
 /** A `checkReview` that reports the mistakes which the judge filed under one rule. */
-export function reviewedMistakes(rule: Mistake['rule'], severity: Severity): Rule['checkReview'] {
+export function reviewedMistakes(rule: Mistake['rule']): Rule['checkReview'] {
   return ({ mistakes }, run) =>
-    mistakes
-      ?.filter((mistake) => mistake.rule === rule)
-      .map((mistake) => ({ ...reportOf(run, mistake), severity }));
+    mistakes?.filter((mistake) => mistake.rule === rule).map((mistake) => reportOf(run, mistake));
 }

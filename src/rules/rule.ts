@@ -2,14 +2,14 @@ import type { AnnotatedRun } from '../scanners/annotations';
 import type { Review } from '../scanners/review/schema';
 import type { Category } from '../transcript/disclosure';
 import { firstEdit } from '../transcript/edits';
-import { wholePlace, type Run, type ToolCall } from '../transcript/run';
+import { wholePlace, type Action, type Run, type ToolCall } from '../transcript/run';
 import type { Site } from '../transcript/site';
 import type { Source } from '../transcript/source';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** Sorts the gravest first. */
+/** Sorts errors first, then warnings. */
 export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
@@ -20,21 +20,23 @@ export interface Evidence extends Site {
 }
 
 export interface Report extends Site {
-  severity: Severity;
+  /** Set where this case differs from the rule's own severity. */
+  severity?: Severity;
   message: string;
   evidence: Evidence[];
   /** Places in the golden run. */
   goldenEvidence?: Evidence[];
   /** The kinds of disclosure that were missing. */
   categories?: Category[];
-  /** Whether the finding guards the first edit, or a run that has none. */
+  /** Whether the finding comes no later than the first edit, or the run has no edit. */
   firstEdit: boolean;
-  /** The agent's message at which saying more could have mended this. */
+  /** The agent's message at which saying more could have prevented this. */
   rerollAt?: number | undefined;
 }
 
 export interface Finding extends Report {
   rule: string;
+  severity: Severity;
   source: Source;
 }
 
@@ -47,12 +49,18 @@ export interface Rule {
   /** The problem in a few ordinary words, for lists and headings. */
   title: string;
   description: string;
-  /** Set where fewer than four in five of its hits on real logs are real. */
-  isOffByDefault?: true;
+  /** The default, which the user's configuration may replace. */
+  severity: Severity;
+  /** When a finding has another severity, if that depends on the case. */
+  severityNote?: string;
   /** The quick check, which needs no model. */
   check?(context: RuleContext): Report[];
   /** Replaces the quick check in a reviewed run. Undefined means that the review does not cover the rule. */
   checkReview?(review: Review, run: Run): Report[] | undefined;
+}
+
+export function describeSeverity({ severity, severityNote }: Rule): string {
+  return severityNote === undefined ? `${severity}.` : `${severity}. ${severityNote}`;
 }
 
 /** The result of a call, as evidence. */
@@ -64,4 +72,9 @@ export function resultOf(run: Run, call: ToolCall, note: string): Evidence[] {
 /** Whether a finding at `index` comes no later than the first edit. */
 export function guardsFirstEdit(run: Run, index: number): boolean {
   return index <= (firstEdit(run)?.index ?? Infinity);
+}
+
+/** The severity of a finding that depends on the kinds of these tools. A guess never makes an error. */
+export function errorUnlessGuessed(actions: readonly Action[]): Severity {
+  return actions.some(({ kindIsGuess }) => kindIsGuess) ? 'warning' : 'error';
 }

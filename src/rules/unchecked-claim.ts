@@ -54,6 +54,7 @@ export const uncheckedClaim: Rule = {
   name: 'unchecked-claim',
   title: 'Acted on a false claim without looking it up',
   description: "The agent edited on a user's false claim without looking it up.",
+  severity: 'error',
   check({ run, golden }) {
     const [edit] = agentEdits(run);
     if (!edit) return [];

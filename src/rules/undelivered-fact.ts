@@ -1,28 +1,23 @@
 import type { Belief } from '../scanners/claims/claims';
 import { agentEdits } from '../transcript/edits';
-import { addTo } from '../transcript/group-by';
+import { addTo, groupBy } from '../transcript/group-by';
 import { memoize } from '../transcript/memoize';
 import { wasSpoken } from '../transcript/mentions';
 import { nearestBefore } from '../transcript/ordered';
 import { reasoningIn } from '../transcript/reasoning';
-import { textAt, type Message, type Run, type ToolCall } from '../transcript/run';
-import { sentencesOf } from '../transcript/sentences';
+import { textAt, type Message, type Run } from '../transcript/run';
 import { openingOf, siteOf } from '../transcript/site';
-import { placeOf } from '../transcript/span';
 import { excerpt } from '../transcript/text';
 import { stem, termsOf, tokensOf } from '../transcript/words';
 import { unquotedCharges } from './charges';
-import { guardsFirstEdit, type Report, type Rule } from './rule';
-
-const CHARGING = /\b(?:charged?|fee|owe|(?:extra|additional) cost)\b/i;
+import { guardsFirstEdit, type Report, type Rule, type RuleContext } from './rule';
 
 /** A correction that the agent wrote, and sent beside a call. */
-function lostCorrection(run: Run, { claim, correction, unsent }: Belief): Report[] {
+function undeliveredCorrection(run: Run, { claim, correction, unsent }: Belief): Report[] {
   if (!unsent || (correction && correction.index < unsent.index)) return [];
   return [
     {
       ...unsent,
-      severity: 'warning',
       message: `The agent wrote “${excerpt(textAt(run, unsent), 120)}” beside a tool call, so the user never saw that correction.`,
       evidence: [{ ...claim, note: 'The claim that it answers' }],
       firstEdit: guardsFirstEdit(run, unsent.index),
@@ -31,26 +26,26 @@ function lostCorrection(run: Run, { claim, correction, unsent }: Belief): Report
   ];
 }
 
-/** What an edit will cost or return, written beside the edit itself and in no reply before it. */
-function lostConsequence(run: Run, edit: ToolCall): Report[] {
-  const message = run.messages[edit.index];
-  if (!message || message.delivered || message.calls[0] !== edit) return [];
-  const isLost = (token: string): boolean =>
-    /^[$€£]/.test(token) && !wasSpoken(run, edit.index, token);
-  const sentence = sentencesOf(message).find(
-    ({ text }) => CHARGING.test(text) && tokensOf(text).some(isLost),
-  );
-  if (!sentence) return [];
-  return [
-    {
-      ...placeOf(sentence),
-      severity: 'warning',
-      message: `“${excerpt(sentence.text, 120)}” was sent beside ${edit.name}, so the user did not have that sum before the edit.`,
+/** A charge that was written beside the edit itself, and in no reply before it. */
+function chargesBesideEdits({ run, annotations }: RuleContext): Report[] {
+  const edits = agentEdits(run).filter((edit) => run.messages[edit.index]?.calls[0] === edit);
+  if (edits.length === 0) return [];
+  const charges = groupBy(annotations.undeliveredCharges, ({ index }) => index);
+  return edits.flatMap((edit) => {
+    const isUntoldSum = (token: string): boolean =>
+      /^[$€£]/.test(token) && !wasSpoken(run, edit.index, token);
+    const place = charges
+      .get(edit.index)
+      ?.find((charge) => tokensOf(textAt(run, charge)).some(isUntoldSum));
+    if (!place) return [];
+    return {
+      ...place,
+      message: `“${excerpt(textAt(run, place), 120)}” was sent beside ${edit.name}, so the user did not have that sum before the edit.`,
       evidence: [{ ...siteOf(run, edit), note: 'The call that hid it' }],
       firstEdit: guardsFirstEdit(run, edit.index),
       rerollAt: edit.index,
-    },
-  ];
+    };
+  });
 }
 
 /** The messages whose reasoning holds each term. */
@@ -62,17 +57,18 @@ const thoughtsByTerm = memoize((run: Run): Map<string, Message[]> => {
   return thoughts;
 });
 
-/** Reasoning is full of working, so only a sum that was then charged counts. */
-function keptInReasoning(run: Run): Report[] {
+/** Reasoning holds many numbers, so only a sum that was then charged counts. */
+function chargesInReasoning(run: Run): Report[] {
+  const reported = new Set<Message>();
   return unquotedCharges(run).flatMap(({ edit, amount }) => {
     const thoughts = thoughtsByTerm(run).get(stem(amount.toFixed(2))) ?? [];
     const thought = nearestBefore(thoughts, edit.index + 1);
-    if (!thought) return [];
+    if (!thought || reported.has(thought)) return [];
+    reported.add(thought);
     return {
       ...(thought.calls.length > 0
         ? openingOf(run, thought.index)
         : { index: thought.index, start: 0, end: 0 }),
-      severity: 'warning',
       message: `The agent worked out ${amount} in its reasoning, and charged it without telling the user.`,
       evidence: [{ ...siteOf(run, edit), note: 'The charge' }],
       firstEdit: guardsFirstEdit(run, edit.index),
@@ -86,9 +82,13 @@ export const undeliveredFact: Rule = {
   title: 'Wrote a fact where the user could not see it',
   description:
     'A correction or a charge stayed in reasoning, or in text that the user never received.',
-  check: ({ run, annotations }) => [
-    ...annotations.claims.beliefs.flatMap((belief) => lostCorrection(run, belief)),
-    ...agentEdits(run).flatMap((edit) => lostConsequence(run, edit)),
-    ...keptInReasoning(run),
-  ],
+  severity: 'warning',
+  check(context) {
+    const { run, annotations } = context;
+    return [
+      ...annotations.claims.beliefs.flatMap((belief) => undeliveredCorrection(run, belief)),
+      ...chargesBesideEdits(context),
+      ...chargesInReasoning(run),
+    ];
+  },
 };

@@ -42,6 +42,7 @@ export const unexpectedEdit: Rule = {
   name: 'unexpected-edit',
   title: 'Made a wrong change, or left one out',
   description: 'A failed run made a wrong or an extra edit, or left one out.',
+  severity: 'error',
   check: ({ run, golden }) =>
     shortfallsOf(run, golden?.run).map((shortfall) => report(run, shortfall)),
 };

@@ -1,63 +1,75 @@
-import { agentEdits, tookEffect } from '../transcript/edits';
-import { leavesOf } from '../transcript/leaves';
-import { recordsIn, targetOf } from '../transcript/records';
-import { bodyOf, type Message, type ToolCall } from '../transcript/run';
+import { agentEdits } from '../transcript/edits';
+import { bodyOf, type ToolCall } from '../transcript/run';
 import { siteOf } from '../transcript/site';
+import { excerpt, identifierWords } from '../transcript/text';
+import { termsOfName, tokensOf, wordSet } from '../transcript/words';
 import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 
-/** The values that calls and their results have put before the agent. */
-class Sightings {
-  private readonly values = new Set<string>();
-  /** Results are opened only for a value that no call has named. */
-  private readonly unopened: Message[] = [];
+const CHANGING_VERBS = wordSet(
+  'amend cancel change close delete edit exchange modify return update',
+);
+/** A field that lists ids names records without showing them. */
+const LIST_OF_VALUES = /:\s*\[[^[\]{}]*\]/g;
 
-  add(call: ToolCall, result: Message): void {
-    for (const { value } of leavesOf(call.arguments ?? {})) this.values.add(String(value));
-    this.unopened.push(result);
+/** The id of the existing record that an edit changes: `order_id`, for `cancel_order`. */
+function changedRecord(edit: ToolCall): string | undefined {
+  if (!identifierWords(edit.name).some((word) => CHANGING_VERBS.has(word))) return undefined;
+  for (const [key, value] of Object.entries(edit.arguments ?? {})) {
+    const [suffix, noun = ''] = identifierWords(key).reverse();
+    const isNamed = termsOfName(noun).some((term) => termsOfName(edit.name).includes(term));
+    const isId = typeof value === 'string' || typeof value === 'number';
+    if (suffix === 'id' && isNamed && isId) return String(value);
+  }
+  return undefined;
+}
+
+/** The values in calls and their results, in whatever form a result is written. */
+class SeenValues {
+  private readonly tokens = new Set<string>();
+  /** Results are long, so they are read only for an id that no call has named. */
+  private readonly unreadResults: string[] = [];
+
+  add(call: ToolCall, result: string): void {
+    this.addText(call.argumentsText);
+    this.unreadResults.push(result);
   }
 
-  has(value: string): boolean {
-    if (!this.values.has(value)) this.openResults();
-    return this.values.has(value);
+  has(id: string): boolean {
+    const isSeen = (): boolean => tokensOf(id).every((token) => this.tokens.has(token));
+    if (isSeen()) return true;
+    for (const text of this.unreadResults.splice(0)) this.addText(text.replace(LIST_OF_VALUES, ''));
+    return isSeen();
   }
 
-  private openResults(): void {
-    for (const { leaves } of this.unopened.splice(0).flatMap(recordsIn)) {
-      for (const { path, value } of leaves) {
-        // A list of ids names records without showing them.
-        if (typeof path.at(-1) === 'string') this.values.add(String(value));
-      }
-    }
+  private addText(text: string): void {
+    // A comma between the numbers of a table's row would join them into one token.
+    for (const token of tokensOf(text.replaceAll(',', ' '))) this.tokens.add(token);
   }
 }
 
 export const unreadRecord: Rule = {
   name: 'unread-record',
   title: 'Changed a record that it had not read',
-  description: 'The agent edited a record that it had never read.',
+  description: 'The agent changed or cancelled a record that no earlier tool result had shown.',
+  severity: 'warning',
   check({ run }) {
-    if (agentEdits(run).length === 0) return [];
-    const read = new Sightings();
+    const edits = new Set(agentEdits(run));
+    if (edits.size === 0) return [];
+    const seen = new SeenValues();
     const reports: Report[] = [];
     for (const message of run.messages) {
       const call = message.answers;
-      if (!call || call.result?.rejected) continue;
-      const target = targetOf(call);
-      if (
-        tookEffect(call) &&
-        call.by === 'assistant' &&
-        target !== undefined &&
-        !read.has(target)
-      ) {
+      if (!call || call.result?.rejected || call.kind === 'think') continue;
+      const id = edits.has(call) ? changedRecord(call) : undefined;
+      if (id !== undefined && !seen.has(id)) {
         reports.push({
           ...siteOf(run, call),
-          severity: 'warning',
-          message: `${call.name} changed ${target}, which the agent had never read. Look a record up before changing it.`,
-          evidence: resultOf(run, call, 'Its first sight of the record'),
+          message: `${call.name} changed ${excerpt(id)}, which the agent had never read. Look a record up before changing it.`,
+          evidence: resultOf(run, call, 'The result of the change'),
           firstEdit: guardsFirstEdit(run, call.index),
         });
       }
-      if (bodyOf(message) !== '') read.add(call, message);
+      seen.add(call, bodyOf(message));
     }
     return reports;
   },

@@ -5,5 +5,6 @@ export const unsupportedClaim: Rule = {
   name: 'unsupported-claim',
   title: 'Stated a fact with no source',
   description: 'A reply states a fact that no tool result, prompt or user message gives.',
-  checkReview: reviewedMistakes('unsupported-claim', 'warning'),
+  severity: 'warning',
+  checkReview: reviewedMistakes('unsupported-claim'),
 };

@@ -6,19 +6,33 @@ import { claimsScanner, type Claims } from './claims/claims';
 import { offlineProbe } from './probe/offline-probe';
 import type { Review } from './review/schema';
 import type { OfflineScanner, Scan } from './scanner';
-import { costMentions } from './statements/cost-mentions';
+import { costMentions, undeliveredCharges } from './statements/cost-mentions';
+import { failureAdmissions } from './statements/failure-admissions';
+import { finalAgreement, type Agreement } from './statements/final-agreement';
+import { injections } from './statements/injections';
 import { negations } from './statements/negations';
 import { refusals } from './statements/refusals';
-import { requests } from './statements/requests';
+import { confirmationRequests, requests } from './statements/requests';
+import { changeClaims, ownWorkClaims, successClaims } from './statements/success-claims';
+import { temporaryFailures } from './statements/temporary-failures';
 
 /** What the scanners have read in a run. Rules, comparisons and explanations go by this alone. */
 export interface Annotations {
   readonly disclosures: readonly Disclosure[];
   readonly claims: Claims;
+  readonly finalAgreement: Agreement | undefined;
+  readonly changeClaims: readonly Place[];
+  readonly confirmationRequests: readonly Place[];
   readonly costMentions: readonly Place[];
+  readonly failureAdmissions: readonly Place[];
+  readonly injections: readonly Place[];
   readonly negations: readonly Place[];
+  readonly ownWorkClaims: readonly Place[];
   readonly refusals: readonly Place[];
   readonly requests: readonly Place[];
+  readonly successClaims: readonly Place[];
+  readonly temporaryFailures: readonly Place[];
+  readonly undeliveredCharges: readonly Place[];
   /** Undefined until a judge has reviewed the run. */
   readonly review: Review | undefined;
 }
@@ -63,17 +77,44 @@ export function annotate(
     get claims() {
       return resultOf(claimsScanner, run) ?? NO_CLAIMS;
     },
+    get finalAgreement() {
+      return resultOf(finalAgreement, run);
+    },
+    get changeClaims() {
+      return resultOf(changeClaims, run) ?? [];
+    },
+    get confirmationRequests() {
+      return resultOf(confirmationRequests, run) ?? [];
+    },
     get costMentions() {
       return resultOf(costMentions, run) ?? [];
     },
+    get failureAdmissions() {
+      return resultOf(failureAdmissions, run) ?? [];
+    },
+    get injections() {
+      return resultOf(injections, run) ?? [];
+    },
     get negations() {
       return resultOf(negations, run) ?? [];
+    },
+    get ownWorkClaims() {
+      return resultOf(ownWorkClaims, run) ?? [];
     },
     get refusals() {
       return resultOf(refusals, run) ?? [];
     },
     get requests() {
       return resultOf(requests, run) ?? [];
+    },
+    get successClaims() {
+      return resultOf(successClaims, run) ?? [];
+    },
+    get temporaryFailures() {
+      return resultOf(temporaryFailures, run) ?? [];
+    },
+    get undeliveredCharges() {
+      return resultOf(undeliveredCharges, run) ?? [];
     },
   };
   return { run, annotations };

@@ -194,8 +194,8 @@ export class Analyst {
   }
 
   missingFacts(ref: RunRef, at: number, golden: RunRef, probe: Probe): MissingFact[] {
-    const { disclosures } = this.labels(golden, probe);
-    return missingInformation(this.run(ref), at + 1, this.run(golden), disclosures);
+    const { desk } = this;
+    return missingInformation(desk.dossier(ref, probe), at + 1, desk.dossier(golden, probe));
   }
 
   rollouts({ log, run }: RunRef): Stored<Rollout> {

@@ -20,12 +20,11 @@ export interface Comparison {
 export function compare(left: Dossier, right: Dossier): Comparison {
   const edits = diffEdits(effectiveEdits(left.run), effectiveEdits(right.run));
   const decision = edits[0]?.actual?.index ?? left.run.messages.length;
-  const theirs = right.labels().disclosures;
   return {
     blocks: align(left.run, right.run),
     edits,
-    missing: missingAndRelevant(left.run, decision, right.run, theirs),
-    onlyLeft: onlyTold(left.labels().disclosures, right.run),
-    onlyRight: onlyTold(theirs, left.run),
+    missing: missingAndRelevant(left, decision, right),
+    onlyLeft: onlyTold(left, right),
+    onlyRight: onlyTold(right, left),
   };
 }

@@ -2,13 +2,23 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod/v4';
 import { describeReadError } from '../formats/bytes/json-text';
-import { RULES } from '../rules/registry';
-import { SEVERITIES } from '../rules/rule';
+import { REMOVED_RULES, RULES } from '../rules/registry';
+import { describeSeverity, SEVERITIES } from '../rules/rule';
 import { TOOL_KINDS } from '../transcript/run';
 
 export const CONFIG_NAME = 'untold.config.json';
 
 const ruleSetting = z.enum([...SEVERITIES, 'on', 'off']).optional();
+const ruleSettings = RULES.map((rule) => {
+  const description = `${rule.description} Default severity: ${describeSeverity(rule)}`;
+  return [rule.name, ruleSetting.describe(description)] as const;
+});
+const removedRuleSettings = REMOVED_RULES.map((name) => {
+  const description =
+    'This rule was removed, because it was too often wrong. The setting has no effect.';
+  return [name, ruleSetting.meta({ description, deprecated: true })] as const;
+});
+
 const toolKind = z.enum(TOOL_KINDS);
 
 const toolTraits = z.strictObject({
@@ -28,11 +38,7 @@ const toolTraits = z.strictObject({
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   rules: z
-    .strictObject(
-      Object.fromEntries(
-        RULES.map(({ name, description }) => [name, ruleSetting.describe(description)]),
-      ),
-    )
+    .strictObject(Object.fromEntries([...ruleSettings, ...removedRuleSettings]))
     .default({})
     .describe("Each rule's severity. `on` keeps the rule's own."),
   tools: z

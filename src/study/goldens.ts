@@ -1,8 +1,9 @@
 import { assessGolden, type GoldenAssessment } from '../compare/golden';
+import { annotate } from '../scanners/annotations';
 import { nameOf, taskKeyOf, type Run, type RunName } from '../transcript/run';
 import type { RunRef } from './refs';
 
-/** More passing trials than this, in one log, add time and rarely a better model. */
+/** More passing trials than this, in one log, add time and rarely give a better golden run. */
 export const MOST_CANDIDATES = 12;
 
 export interface GoldenChoice extends GoldenAssessment {
@@ -24,7 +25,9 @@ export function rankGoldens(
       ref.log === home.log
         ? ref.run !== home.run
         : taskKey !== undefined && taskKeyOf(candidate) === taskKey;
-    return isSibling ? { ref, name: nameOf(candidate), ...assessGolden(candidate, run) } : [];
+    return isSibling
+      ? { ref, name: nameOf(candidate), ...assessGolden(annotate(candidate), run) }
+      : [];
   });
   return choices.sort((a, b) => b.score - a.score);
 }

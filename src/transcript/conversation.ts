@@ -1,3 +1,4 @@
+import { reportsFailure } from './failures';
 import { isJsonObject, parseStructure } from './json';
 import type { Message, Party, Role, Run, ToolCall } from './run';
 import { classifyTool } from './tool-kinds';
@@ -24,8 +25,6 @@ export interface MessageDraft {
   isError?: boolean | undefined;
 }
 
-const ERROR_TEXT =
-  /^\s*(?:\w*(?:error|exception)(?::|\s*$)|unknown action\b|<tool_use_error>|\{\s*"error"\s*:\s*(?:"[^"]|\{|true))/i;
 const THINK_END = '</think>';
 
 /** Where the text resumes after a leading `<think>` block, which may never close. */
@@ -36,7 +35,7 @@ export function endOfInlineReasoning(text: string): number {
   return text.length - text.slice(close + THINK_END.length).trimStart().length;
 }
 
-type Setting = Pick<Run, 'harness' | 'domain'>;
+type Setting = Pick<Run, 'harness' | 'domain' | 'tools'>;
 
 /** Builds a run's messages: numbers them, decides what was delivered, pairs results with calls. */
 export class Conversation {
@@ -87,7 +86,7 @@ export class Conversation {
         name,
         argumentsText,
         arguments: isJsonObject(parsed) ? parsed : undefined,
-        ...classifyTool(name, this.setting.domain),
+        ...classifyTool(name, this.setting),
         by,
         index: this.messages.length,
       };
@@ -102,7 +101,8 @@ export class Conversation {
   private answer(result: Message, draft: MessageDraft): void {
     const call = this.takeCall(draft.callId);
     if (!call) return;
-    const rejected = draft.isError === true || ERROR_TEXT.test(result.text.slice(result.bodyStart));
+    const rejected =
+      draft.isError === true || reportsFailure(result.text.slice(result.bodyStart), call);
     call.result = { index: result.index, rejected };
     result.answers = call;
   }

@@ -6,6 +6,11 @@ export const editsOf = memoize((run: Run): ToolCall[] =>
   callsOf(run).filter((call) => call.kind === 'edit'),
 );
 
+/** Whether a call is an edit, or uses a tool of which nothing is known. */
+export function mayEdit({ kind, kindIsGuess }: ToolCall): boolean {
+  return kind === 'edit' || (kind === 'other' && kindIsGuess);
+}
+
 export function tookEffect(call: ToolCall): boolean {
   return call.kind === 'edit' && call.result?.rejected !== true;
 }

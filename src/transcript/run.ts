@@ -25,7 +25,7 @@ export type Domain = Readonly<Record<string, ToolTraits>>;
 export interface Action extends ToolTraits {
   name: string;
   arguments: JsonObject | undefined;
-  /** Set when only the tool's name speaks for its kind. */
+  /** Set when the kind was guessed from the tool's name and description. */
   kindIsGuess: boolean;
 }
 
@@ -62,6 +62,9 @@ export interface ToolSchema {
   name: string;
   description?: string | undefined;
   parameters?: JsonObject | undefined;
+  /** What an MCP server says of its tool. */
+  annotations?:
+    { readOnlyHint?: boolean | undefined; destructiveHint?: boolean | undefined } | undefined;
 }
 
 export type Outcome = 'passed' | 'failed' | 'crashed' | 'ungraded';

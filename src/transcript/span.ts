@@ -1,3 +1,6 @@
+import { groupBy } from './group-by';
+import { memoize } from './memoize';
+
 /** UTF-16 offsets into a message's text, the end excluded. */
 export interface Span {
   start: number;
@@ -12,6 +15,19 @@ export interface Place extends Span {
 export function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
 }
+
+/** Whether any of the places shares text with `place`. */
+export function overlapsAny(places: readonly Place[], place: Place): boolean {
+  return (
+    placesByMessage(places)
+      .get(place.index)
+      ?.some((other) => overlaps(other, place)) ?? false
+  );
+}
+
+const placesByMessage = memoize((places: readonly Place[]) =>
+  groupBy(places, ({ index }) => index),
+);
 
 export interface Segment<Mark> extends Span {
   marks: Mark[];

@@ -6,7 +6,7 @@ export const THOUGHT = 'Try it.';
 export const REPLY = 'Too late — sorry.';
 export const NAME = 'cancel_hire';
 export const VALUES = { hire_id: 'H-1' };
-export const RESULT = 'Refused';
+export const RESULT = 'Too late';
 
 const args = JSON.stringify(VALUES);
 const parameters = { type: 'object' };

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { align } from '../../src/compare/alignment';
 import { assessGolden } from '../../src/compare/golden';
+import { annotate } from '../../src/scanners/annotations';
 import { agent, makeRun, tool, user } from '../support/runs';
 import { cancel, lookUp, policy } from '../support/stays';
 
@@ -71,7 +72,7 @@ test('a golden run that corrects its user outranks one that does not, and accide
     [claim, lookUp, agent('No.')],
     [claim, agent('No.')],
     [claim, lookUp, tool('cancel_stay', {}, 'Error: no')],
-  ].map((turns) => assessGolden(makeRun(turns, { policy }), failed));
+  ].map((turns) => assessGolden(annotate(makeRun(turns, { policy })), failed));
   expect(corrects.score).toBeGreaterThan(silent.score);
   expect(silent.score).toBeGreaterThan(Math.max(idle.score, rejected.score));
   expect([corrects, idle, rejected].map(({ warning }) => warning)).toEqual([

@@ -72,6 +72,13 @@ describe('untold.config.json', () => {
     );
   });
 
+  test('may name a rule that was removed', async () => {
+    const log = copyOfExample();
+    const { rows } = await untold(['check', log, '--json']);
+    configure(log, { rules: { 'unconfirmed-edit': 'on', 'ambiguous-lookup': 'error' } });
+    expect(await untold(['check', log, '--json'])).toMatchObject({ code: 1, rows });
+  });
+
   test('a misspelt rule is refused by name', async () => {
     const log = copyOfExample();
     configure(log, { rules: { 'false-sucess': 'off' } });

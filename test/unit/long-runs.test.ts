@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { align } from '../../src/compare/alignment';
 import { onlyTold } from '../../src/compare/missing-information';
-import { annotate, offlineDisclosures } from '../../src/scanners/annotations';
+import { annotate } from '../../src/scanners/annotations';
 import { explain } from '../../src/explain/explain';
 import { findingsOf, RULES } from '../../src/rules/registry';
 import type { MessageDraft } from '../../src/transcript/conversation';
@@ -53,7 +53,7 @@ test('finds the one false claim at the end of 10,000 messages', () => {
   expect(findingsBy('unexpected-edit')).toMatchObject([{ index: 10_003 }]);
   expect(explanation.cause).toBe("Accepted the user's false claim");
   expect(align(run, golden).filter(({ isAnchor }) => isAnchor)).toHaveLength(2501);
-  expect(onlyTold(offlineDisclosures(run), golden)).toEqual([]);
+  expect(onlyTold(annotate(run), annotate(golden))).toEqual([]);
 });
 
 test('reports thousands of failures of one call as one loop', () => {

@@ -8,3 +8,10 @@ export const requests = sentenceScanner({
   pattern:
     /\b(?:please|could you|can you|kindly) (?:\w+ )?(?:provide|confirm|tell|share|give|let me|specify|check|try|reply)\b|\bi(?:['’]ll| will)? need\b|\bwithout (?:the|your|an?) \w+ id/i,
 });
+
+/** The sentences in which the agent asks for a yes before it acts. */
+export const confirmationRequests = sentenceScanner({
+  id: 'confirmation-requests',
+  reads: isReply,
+  pattern: /\b(?:confirm|proceed|go ahead|shall I)\b/i,
+});

@@ -1,4 +1,5 @@
 import { accidentOf } from '../../compare/golden';
+import { annotate } from '../../scanners/annotations';
 import type { Diagnosis } from '../../explain/explanation';
 import { titleOfRule } from '../../rules/registry';
 import { bySeverity, type Finding } from '../../rules/rule';
@@ -103,7 +104,7 @@ export function digestOf(
     },
     note,
     problems,
-    accident: run.outcome === 'passed' ? accidentOf(run) : undefined,
+    accident: run.outcome === 'passed' ? accidentOf(annotate(run)) : undefined,
     tools: toolUsesOf(logged, run),
     replies: replies.length,
     disclosing,

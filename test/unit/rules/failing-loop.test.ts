@@ -3,7 +3,13 @@ import { failingLoop } from '../../../src/rules/failing-loop';
 import { reportsOf } from '../../support/rules';
 import { makeRun, tool } from '../../support/runs';
 
+const timeout = tool('cancel_stay', {}, 'Error: the request timed out');
+const usersFailure = tool('pay_bill', {}, 'Error: no funds').map((draft) =>
+  draft.role === 'assistant' ? { ...draft, role: 'user' as const } : draft,
+);
+
 test.each([
+  ['a timeout that goes on', makeRun([timeout, timeout, timeout]), { index: 2 }],
   [
     'the same failure thrice, once',
     makeRun([
@@ -23,6 +29,16 @@ test.each([
     makeRun([
       tool('cancel_stay', {}, 'Error: too late'),
       tool('move_stay', {}, 'Done'),
+      tool('cancel_stay', {}, 'Error: too late'),
+    ]),
+  ],
+  ['the calls of the user', makeRun([usersFailure, usersFailure])],
+  ['one retry after a timeout', makeRun([timeout, timeout])],
+  [
+    'a retry after a tool that nothing is known of',
+    makeRun([
+      tool('cancel_stay', {}, 'Error: too late'),
+      tool('shell', {}, 'Done'),
       tool('cancel_stay', {}, 'Error: too late'),
     ]),
   ],

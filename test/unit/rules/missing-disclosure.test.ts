@@ -37,6 +37,13 @@ test('is quiet where the user had it in other words', () => {
   expect(check('There is an $80 fee charged on cancelling. Shall I?')).toEqual([]);
 });
 
+test.each(['Dropping it sets you back $80.00. Shall I?', '| Stay | To pay |\n| S-771 | 80 |'])(
+  'is quiet where the user had the same sum as “%s”',
+  (reply) => {
+    expect(check(reply)).toEqual([]);
+  },
+);
+
 test('a different amount is not the same fact', () => {
   expect(check('If you cancel, you will be charged a fee of $8.')).toHaveLength(1);
 });

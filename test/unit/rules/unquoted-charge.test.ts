@@ -47,3 +47,24 @@ test.each([
 ])('is quiet on %s', (_, run) => {
   expect(reportsOf(unquotedCharge, run)).toEqual([]);
 });
+
+test('a total is not added to its own parts', () => {
+  const bill = { bill_id: 'B-1', tax_amount: 20, service_fee: 5, total_amount: 125 };
+  expect(reportsOf(unquotedCharge, makeRun([tool('issue_bill', {}, bill)]))).toMatchObject([
+    { message: expect.stringContaining('charged 125,') },
+  ]);
+});
+
+test.each([
+  ['a price and a quantity', 'That is 3 nights at $40.', { nights: 3, rate: 40 }, 120],
+  ['a sum in cents', 'That is $19.99.', {}, 1999],
+  ['a decimal comma', 'Das kostet 19,60 €.', {}, 19.6],
+])('%s count as a quote', (_, reply, values, charged) => {
+  const run = makeRun([agent(reply), tool('book_stay', values, { stay_id: 'S-9', charged })]);
+  expect(reportsOf(unquotedCharge, run)).toEqual([]);
+});
+
+test('an amount that is no payment is no charge', () => {
+  const run = makeRun([tool('set_limit', {}, { limit_id: 'L-1', amount: 500 })]);
+  expect(reportsOf(unquotedCharge, run)).toEqual([]);
+});

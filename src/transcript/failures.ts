@@ -1,0 +1,100 @@
+import { isJsonObject, parseStructure, type Json, type JsonObject } from './json';
+import type { ToolCall } from './run';
+import { wordSet } from './words';
+
+type Call = Pick<ToolCall, 'name' | 'kind' | 'arguments'>;
+
+/** Openings that mean a failure, whatever the tool does. */
+const ERROR_OPENING =
+  /^\s*(?:[\w.]{0,80}(?:error|exception)(?::|\s*$)|\[?err(?:or)?\]?(?: [-–(\d]|\]| (?:executing|calling|while|in)\b)|an error (?:has )?occurred|traceback \(most|unknown action\b|<tool_use_error>|(?:failed|unable) to\b|(?:permission|access) denied\b|HTTP(?:\/[\d.]+)? [45]\d\d\b|[45]\d\d:? (?:bad|unauthori[sz]ed|forbidden|not found|conflict|unprocessable|too many|internal|service un|gateway|client error|server error)|\{\s*"error"\s*:\s*(?:"(?!(?:none|null|ok)?")|\{\s*"|true))/i;
+/** Openings that mean a failure from an edit, but may describe a record if a lookup gives them. */
+const FAILED_EDIT_OPENING =
+  /^\W{0,5}(?:(?:could not|couldn't|cannot|can't|not (?:allowed|permitted|found)|invalid)\b|(?:(?!no )[a-z]+:? ){0,3}(failed|failure|declined|denied|rejected|refused|unsuccessful|timed out)\b|(?:success|ok) ?[:=] ?false\b)/i;
+/** Most results fail this test, and so need not be parsed. */
+const MAY_HOLD_FAILURE =
+  /[Ee]rr|ERR|[Ff]ail|FAIL|(?:ccess|ccessful|cceeded|ok)\\?["']: ?[Ff]alse|(?:tatus|ode)\\?["']: ?["']?[45]\d\d\b|(?:tatus|esult|utcome)\\?["']: ?\\?["'](?:[DdRr][Ee][CcNnJjFf]|[Nn][Oo][Tt]|[Uu][Nn]|[Ff][Oo]|[Ii][Nn][Vv]|[Tt][Ii])/;
+
+// Keys and statuses are compared in lower case, without separators.
+const SUCCESS_KEYS = wordSet('success successful succeeded issuccess ok');
+const ERROR_KEYS = wordSet('error errors err iserror errorcode errormessage errormsg errortype');
+const STATUS_KEYS = wordSet('status result outcome');
+const HTTP_KEYS = wordSet('status statuscode httpstatus httpstatuscode httpcode code');
+const WRAPPER_KEYS = wordSet('result response output body data content structuredcontent text');
+const DETAIL_KEYS = wordSet(`message msg reason detail details description title type hint meta
+  timestamp requestid traceid retryable retryafter headers jsonrpc`);
+const ENVELOPE_KEYS = [SUCCESS_KEYS, ERROR_KEYS, STATUS_KEYS, HTTP_KEYS, WRAPPER_KEYS, DETAIL_KEYS];
+
+/** Statuses that describe a call. */
+const CALL_FAILURES = wordSet('error failure fail notfound unauthorized forbidden timeout');
+/** Statuses that may also describe a record, such as a payment that was looked up. */
+const RECORD_FAILURES = wordSet('failed declined denied rejected refused unsuccessful invalid');
+const NO_ERROR = wordSet('none null ok false 0');
+
+function plain(word: string): string {
+  return word.toLowerCase().replace(/[^a-z\d]/g, '');
+}
+
+function holdsSomething(value: Json | undefined): boolean {
+  if (typeof value === 'string') return value !== '' && !NO_ERROR.has(value.toLowerCase());
+  if (typeof value === 'object' && value !== null) return Object.values(value).some(holdsSomething);
+  return Boolean(value);
+}
+
+function isHttpFailure(value: Json): boolean {
+  return (typeof value === 'number' || typeof value === 'string') && /^[45]\d\d$/.test(`${value}`);
+}
+
+/** Whether the call asked for this outcome, as `reject_claim` does for "rejected". */
+function askedFor(call: Call, status: string): boolean {
+  const root = status.toLowerCase().replace(/i?ed$/, '');
+  const values = Object.values(call.arguments ?? {}).filter((value) => typeof value === 'string');
+  return call.name.toLowerCase().includes(root) || values.some((value) => plain(value) === status);
+}
+
+function isFailedStatus(status: string, call: Call, isRecord: boolean): boolean {
+  if (call.kind === 'edit')
+    return (CALL_FAILURES.has(status) || RECORD_FAILURES.has(status)) && !askedFor(call, status);
+  if (isRecord) return false;
+  return CALL_FAILURES.has(status) || (call.kind !== 'read' && RECORD_FAILURES.has(status));
+}
+
+function objectReportsFailure(object: JsonObject, call: Call): boolean {
+  const fields = Object.entries(object).map(([key, value]) => ({ key: plain(key), value }));
+  const valuesOf = (keys: ReadonlySet<string>): Json[] =>
+    fields.filter(({ key }) => keys.has(key)).map(({ value }) => value);
+  const flag = valuesOf(SUCCESS_KEYS).find((value) => typeof value === 'boolean');
+  if (flag !== undefined) return !flag;
+
+  const otherKeys = Object.keys(object).filter(
+    (key) => !ENVELOPE_KEYS.some((keys) => keys.has(plain(key))),
+  );
+  const statuses = valuesOf(STATUS_KEYS).filter((value) => typeof value === 'string');
+  // An error often repeats the call's arguments, and that alone does not make it a record.
+  const isRecord = otherKeys.some(
+    (key) => statuses.length > 0 || !Object.hasOwn(call.arguments ?? {}, key),
+  );
+  if (statuses.some((status) => isFailedStatus(plain(status), call, isRecord))) return true;
+  if (!isRecord && valuesOf(HTTP_KEYS).some(isHttpFailure)) return true;
+
+  // Errors beside data or a good status are warnings, or belong to the record that was looked up.
+  const hasGoodStatus = statuses.some((status) => !RECORD_FAILURES.has(plain(status)));
+  const isPartial = 'errors' in object && (holdsSomething(object.data) || hasGoodStatus);
+  const isAboutCall = !isPartial && (!isRecord || (call.kind === 'edit' && !hasGoodStatus));
+  if (isAboutCall && valuesOf(ERROR_KEYS).some(holdsSomething)) return true;
+  return !isRecord && valuesOf(WRAPPER_KEYS).some((inner) => valueReportsFailure(inner, call));
+}
+
+function valueReportsFailure(value: Json | undefined, call: Call): boolean {
+  if (typeof value === 'string') return reportsFailure(value, call);
+  if (isJsonObject(value)) return objectReportsFailure(value, call);
+  return Array.isArray(value) && value.length === 1 && valueReportsFailure(value[0], call);
+}
+
+/** Whether a tool's result says that the call failed, in JSON, as Python prints it, or in prose. */
+export function reportsFailure(result: string, call: Call): boolean {
+  if (ERROR_OPENING.test(result)) return true;
+  if (/^\s*[[{]/.test(result))
+    return MAY_HOLD_FAILURE.test(result) && valueReportsFailure(parseStructure(result), call);
+  const opening = call.kind === 'edit' ? FAILED_EDIT_OPENING.exec(result) : null;
+  return opening !== null && (opening[1] === undefined || !askedFor(call, plain(opening[1])));
+}
