@@ -1,4 +1,5 @@
 import { agentEdits } from '../transcript/edits';
+import { groupBy } from '../transcript/group-by';
 import { formatPath } from '../transcript/json';
 import { leavesOf, type JsonLeaf } from '../transcript/leaves';
 import { memoize, memoizeByWord } from '../transcript/memoize';
@@ -35,24 +36,36 @@ function ownerOf({ path }: JsonLeaf): string {
   return formatPath(path.slice(0, -1));
 }
 
+function totalOf(sums: readonly JsonLeaf[]): number {
+  return Number(sums.reduce((total, { value }) => total + Math.abs(Number(value)), 0).toFixed(2));
+}
+
 function isTotal({ path }: JsonLeaf): boolean {
   return /^total/i.test(keyOf(path));
 }
 
 /** The sums in an edit's result that the record did not have before. A total that fell is none. */
 function newSums({ leaves }: ToolRecord, before: ToolRecord | undefined): JsonLeaf[] {
-  const old = new Map(before?.leaves.filter(isMoney).map((leaf) => [formatPath(leaf.path), leaf]));
+  const old = new Map<string, JsonLeaf>();
+  for (const leaf of before?.leaves.filter(isMoney) ?? []) {
+    // A lookup may give the record under a key, such as `order`, where the edit gives it bare.
+    old.set(formatPath(leaf.path.slice(1)), leaf).set(formatPath(leaf.path), leaf);
+  }
   return leaves.filter(isMoney).filter((leaf) => {
     const previous = Number(old.get(formatPath(leaf.path))?.value ?? 0);
     return isTotal(leaf) ? Number(leaf.value) > previous : leaf.value !== previous;
   });
 }
 
+/** The paths of the entries that a field marks as refunds, as `"type": "refund"` does. */
+const refundEntries = memoize(
+  ({ leaves }: ToolRecord) =>
+    new Set(leaves.filter(({ value }) => value === 'refund').map(ownerOf)),
+);
+
 function directionOf(leaf: JsonLeaf, record: ToolRecord): 'charge' | 'refund' | undefined {
   const path = formatPath(leaf.path);
-  const isMarkedRefund = record.leaves.some(
-    (other) => other.value === 'refund' && ownerOf(other) === ownerOf(leaf),
-  );
+  const isMarkedRefund = refundEntries(record).has(ownerOf(leaf));
   if (Number(leaf.value) < 0 || /refund/i.test(path) || isMarkedRefund) return 'refund';
   if (!/amount$/i.test(keyOf(leaf.path))) return 'charge';
   // A bare amount may as well be a limit, a quantity or a transfer between the user's own accounts.
@@ -63,8 +76,10 @@ function directionOf(leaf: JsonLeaf, record: ToolRecord): 'charge' | 'refund' | 
 /** Whether the sum was spoken: whole, in cents, or as a price and a quantity that the call holds. */
 function wasQuoted(run: Run, edit: ToolCall, sum: number): boolean {
   const isSpoken = (value: number): boolean => wasSpoken(run, edit.index, value);
-  if ([sum, sum / 100, sum * 100].some((form) => form >= 1 && isSpoken(form)) || isSpoken(sum))
-    return true;
+  // The result may count cents, but the 5 of "5 days" does not quote 500.
+  const fromCents = sum % 100 === 0 && sum < 1000 ? [] : [sum / 100];
+  // A decimal comma makes "19,60" read as 1960.
+  if ([sum, ...fromCents, sum * 100].some(isSpoken)) return true;
   const factors = leavesOf(edit.arguments ?? {})
     .flatMap(({ value }) => (typeof value === 'number' && isSpoken(value) ? value : []))
     .slice(0, MOST_FACTORS);
@@ -76,10 +91,9 @@ function unquoted(run: Run, record: ToolRecord, sums: readonly JsonLeaf[]): Paym
   const total = sums.find(isTotal);
   const parts = total ? [total] : sums;
   if (!parts[0]) return [];
-  const amounts = parts.map(({ value }) => Math.abs(Number(value)));
-  const amount = Number(amounts.reduce((sum, part) => sum + part, 0).toFixed(2));
+  const amount = totalOf(parts);
   const isQuoted = (sum: number): boolean => wasQuoted(run, record.call, sum);
-  if (isQuoted(amount) || amounts.every(isQuoted)) return [];
+  if (isQuoted(amount) || parts.every((part) => isQuoted(totalOf([part])))) return [];
   return [{ edit: record.call, amount, place: placeOfField(record, parts[0].path) }];
 }
 
@@ -89,12 +103,15 @@ function unquotedPayments(run: Run, direction: 'charge' | 'refund'): Payment[] {
   const latest = new Map<string | undefined, ToolRecord>();
   return recordsOf(run).flatMap((record) => {
     const before = latest.get(record.id);
-    latest.set(record.id, record);
+    if (record.id !== undefined) latest.set(record.id, record);
     if (!edits.has(record.call)) return [];
     // An old record that was never read shows old payments, which cannot be told from new ones.
-    if (!before && record.call.argumentsText.includes(record.id ?? '')) return [];
-    const sums = newSums(record, before).filter((leaf) => directionOf(leaf, record) === direction);
-    return unquoted(run, record, sums);
+    const isOld = record.id !== undefined && record.call.argumentsText.includes(record.id);
+    if (isOld && !before) return [];
+    const sums = groupBy(newSums(record, before), (leaf) => directionOf(leaf, record));
+    // Moving a payment to another card refunds just what it charges.
+    if (totalOf(sums.get('charge') ?? []) === totalOf(sums.get('refund') ?? [])) return [];
+    return unquoted(run, record, sums.get(direction) ?? []);
   });
 }
 

@@ -15,7 +15,9 @@ export const unquotedCharge: Rule = {
       const reply = replyBefore(run, edit);
       const mention = reply && nearestBefore(annotations.costMentions, reply.index + 1);
       const isQuote =
-        mention !== undefined && mention.index === reply?.index && /\d/.test(textAt(run, mention));
+        mention !== undefined &&
+        mention.index === reply?.index &&
+        /[$€£] ?\d/.test(textAt(run, mention));
       return {
         ...siteOf(run, edit),
         message: `${edit.name} charged ${amount}, a sum that the user was never quoted.`,

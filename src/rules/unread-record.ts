@@ -1,7 +1,8 @@
 import { agentEdits } from '../transcript/edits';
-import { bodyOf, type ToolCall } from '../transcript/run';
+import { bodyOf, type Run, type ToolCall, type ToolSchema } from '../transcript/run';
 import { siteOf } from '../transcript/site';
 import { excerpt, identifierWords } from '../transcript/text';
+import { classifyTool } from '../transcript/tool-kinds';
 import { termsOfName, tokensOf, wordSet } from '../transcript/words';
 import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 
@@ -11,14 +12,22 @@ const CHANGING_VERBS = wordSet(
 /** A field that lists ids names records without showing them. */
 const LIST_OF_VALUES = /:\s*\[[^[\]{}]*\]/g;
 
+/** Whether the agent had a tool to read such a record. A log that lists no tools is taken to. */
+function canLookUp(run: Run, noun: string): boolean {
+  const readsIt = ({ name, parameters }: ToolSchema): boolean =>
+    classifyTool(name, run).kind !== 'edit' &&
+    `${name} ${JSON.stringify(parameters ?? {})}`.toLowerCase().includes(noun);
+  return run.tools.length === 0 || run.tools.some(readsIt);
+}
+
 /** The id of the existing record that an edit changes: `order_id`, for `cancel_order`. */
-function changedRecord(edit: ToolCall): string | undefined {
+function changedRecord(run: Run, edit: ToolCall): string | undefined {
   if (!identifierWords(edit.name).some((word) => CHANGING_VERBS.has(word))) return undefined;
   for (const [key, value] of Object.entries(edit.arguments ?? {})) {
     const [suffix, noun = ''] = identifierWords(key).reverse();
     const isNamed = termsOfName(noun).some((term) => termsOfName(edit.name).includes(term));
     const isId = typeof value === 'string' || typeof value === 'number';
-    if (suffix === 'id' && isNamed && isId) return String(value);
+    if (suffix === 'id' && isNamed && isId && canLookUp(run, noun)) return String(value);
   }
   return undefined;
 }
@@ -60,7 +69,7 @@ export const unreadRecord: Rule = {
     for (const message of run.messages) {
       const call = message.answers;
       if (!call || call.result?.rejected || call.kind === 'think') continue;
-      const id = edits.has(call) ? changedRecord(call) : undefined;
+      const id = edits.has(call) ? changedRecord(run, call) : undefined;
       if (id !== undefined && !seen.has(id)) {
         reports.push({
           ...siteOf(run, call),

@@ -9,7 +9,7 @@ const ERROR_OPENING =
   /^\s*(?:[\w.]{0,80}(?:error|exception)(?::|\s*$)|\[?err(?:or)?\]?(?: [-–(\d]|\]| (?:executing|calling|while|in)\b)|an error (?:has )?occurred|traceback \(most|unknown action\b|<tool_use_error>|(?:failed|unable) to\b|(?:permission|access) denied\b|HTTP(?:\/[\d.]+)? [45]\d\d\b|[45]\d\d:? (?:bad|unauthori[sz]ed|forbidden|not found|conflict|unprocessable|too many|internal|service un|gateway|client error|server error)|\{\s*"error"\s*:\s*(?:"(?!(?:none|null|ok)?")|\{\s*"|true))/i;
 /** Openings that mean a failure from an edit, but may describe a record if a lookup gives them. */
 const FAILED_EDIT_OPENING =
-  /^\W{0,5}(?:(?:could not|couldn't|cannot|can't|not (?:allowed|permitted|found)|invalid)\b|(?:(?!no )[a-z]+:? ){0,3}(failed|failure|declined|denied|rejected|refused|unsuccessful|timed out)\b|(?:success|ok) ?[:=] ?false\b)/i;
+  /^\W{0,5}(?:(?:could not|couldn't|cannot|can't|not (?:[a-z]+ed|found|sent)|invalid)\b|(?:(?!no )[a-z]+:? ){0,3}(failed|failure|declined|denied|rejected|refused|unsuccessful|timed out)\b|(?:success|ok) ?[:=] ?false\b)/i;
 /** Most results fail this test, and so need not be parsed. */
 const MAY_HOLD_FAILURE =
   /[Ee]rr|ERR|[Ff]ail|FAIL|(?:ccess|ccessful|cceeded|ok)\\?["']: ?[Ff]alse|(?:tatus|ode)\\?["']: ?["']?[45]\d\d\b|(?:tatus|esult|utcome)\\?["']: ?\\?["'](?:[DdRr][Ee][CcNnJjFf]|[Nn][Oo][Tt]|[Uu][Nn]|[Ff][Oo]|[Ii][Nn][Vv]|[Tt][Ii])/;
@@ -18,9 +18,9 @@ const MAY_HOLD_FAILURE =
 const SUCCESS_KEYS = wordSet('success successful succeeded issuccess ok');
 const ERROR_KEYS = wordSet('error errors err iserror errorcode errormessage errormsg errortype');
 const STATUS_KEYS = wordSet('status result outcome');
-const HTTP_KEYS = wordSet('status statuscode httpstatus httpstatuscode httpcode code');
+const HTTP_KEYS = wordSet('status statuscode httpstatus httpstatuscode httpcode');
 const WRAPPER_KEYS = wordSet('result response output body data content structuredcontent text');
-const DETAIL_KEYS = wordSet(`message msg reason detail details description title type hint meta
+const DETAIL_KEYS = wordSet(`code message msg reason detail details description title type hint meta
   timestamp requestid traceid retryable retryafter headers jsonrpc`);
 const ENVELOPE_KEYS = [SUCCESS_KEYS, ERROR_KEYS, STATUS_KEYS, HTTP_KEYS, WRAPPER_KEYS, DETAIL_KEYS];
 
@@ -74,7 +74,9 @@ function objectReportsFailure(object: JsonObject, call: Call): boolean {
     (key) => statuses.length > 0 || !Object.hasOwn(call.arguments ?? {}, key),
   );
   if (statuses.some((status) => isFailedStatus(plain(status), call, isRecord))) return true;
-  if (!isRecord && valuesOf(HTTP_KEYS).some(isHttpFailure)) return true;
+  // In a record, `code` may be any number, and only an edit's status can be about the call.
+  const codes = isRecord ? valuesOf(HTTP_KEYS) : [...valuesOf(HTTP_KEYS), object.code ?? null];
+  if ((!isRecord || call.kind === 'edit') && codes.some(isHttpFailure)) return true;
 
   // Errors beside data or a good status are warnings, or belong to the record that was looked up.
   const hasGoodStatus = statuses.some((status) => !RECORD_FAILURES.has(plain(status)));

@@ -58,6 +58,8 @@ test.each([
   { payment_id: 'P-1', status: 'failed', error: 'No funds' },
   { data: { payment_id: 'P-1', status: 'declined' } },
   { status: 'failed', reason: 'No funds' },
+  { status: 422, next_slot: 'Monday' },
+  'Not sent: the inbox is full',
   'Payment failed on 3 May',
   'status: declined',
 ])('%j is a failure of an edit, and a record from a lookup', (result) => {

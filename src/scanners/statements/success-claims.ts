@@ -36,7 +36,8 @@ function isAsserted(pattern: RegExp, sentence: string): boolean {
   if (!match || sentence.endsWith('?')) return false;
   const before = sentence.slice(0, match.index).replace(/\bconfirm that\b/i, '');
   const clause = before.split(/[,;:—–]/).at(-1) ?? '';
-  return !SUPPOSITION.test(before) && !NEGATION.test(clause);
+  // After a preposition, as in "a change at no cost", the word no does not deny the verb.
+  return !SUPPOSITION.test(before) && !NEGATION.test(clause.replace(/\b(?:at|of|with) no\b/gi, ''));
 }
 
 function claimScanner(id: string, pattern: RegExp): ReturnType<typeof sentenceScanner> {

@@ -60,6 +60,7 @@ test.each([
   "You're all set.",
   'I froze it, and it has been blocked everywhere.',
   'That went through.',
+  'The block at no cost has been added.',
   'You will get a text in a minute.',
 ])('reports “%s” after a failed call', (reply) => {
   expect(reportsOf(falseSuccess, makeRun([failure, agent(reply)]))).toMatchObject([{ index: 2 }]);

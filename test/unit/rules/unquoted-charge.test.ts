@@ -68,3 +68,26 @@ test('an amount that is no payment is no charge', () => {
   const run = makeRun([tool('set_limit', {}, { limit_id: 'L-1', amount: 500 })]);
   expect(reportsOf(unquotedCharge, run)).toEqual([]);
 });
+
+test('a total that fell is no charge, though the lookup gave the record under a key', () => {
+  const id = { stay_id: 'S-771' };
+  const run = makeRun([
+    tool('get_stay', id, { stay: { ...id, total_amount: 300 } }),
+    tool('update_stay', id, { ...id, total_amount: 200 }),
+  ]);
+  expect(reportsOf(unquotedCharge, run)).toEqual([]);
+});
+
+test('a payment that is moved to another card is no charge', () => {
+  const payments = [
+    { type: 'payment', amount: 80 },
+    { type: 'refund', amount: 80 },
+  ];
+  const run = makeRun([lookUp, tool('change_card', { stay_id: 'S-771' }, { ...stay, payments })]);
+  expect(reportsOf(unquotedCharge, run)).toEqual([]);
+});
+
+test('reports a fee in a result that names no record', () => {
+  const run = makeRun([tool('move_stay', { stay_id: 'S-771' }, { success: true, fee: 25 })]);
+  expect(reportsOf(unquotedCharge, run)).toMatchObject([{ evidence: ['"fee":25'] }]);
+});

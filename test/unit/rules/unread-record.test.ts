@@ -23,6 +23,7 @@ test.each([
   ['a new record', makeRun([tool('create_guest', { phone_number: '555-0100' }, 'Done')])],
   ['a code that is only used', makeRun([tool('apply_voucher', { code: 'SPRING5' }, 'Done')])],
   ['the owner of a record', makeRun([tool('update_stay', { guest_id: 'G-1' }, 'Done')])],
+  ['an agent with no tool to read it', makeRun([cancel], { tools: [{ name: 'cancel_stay' }] })],
   ['a rejected edit', makeRun([tool('cancel_stay', { stay_id: 'S-771' }, 'Error: no')])],
 ])('is quiet on %s', (_, run) => {
   expect(reportsOf(unreadRecord, run)).toEqual([]);
