@@ -1,5 +1,5 @@
 import type { Stretch } from '../compare/alignment';
-import { describeAction, describeFields } from '../compare/shortfall';
+import { describeDifference } from '../compare/edit-wording';
 import type { Comparison } from '../study/comparison';
 import type { Study } from '../study/study';
 import type { Run } from '../transcript/run';
@@ -33,10 +33,8 @@ function printComparison({ blocks, edits, missing }: Comparison, run: Run, golde
     );
   }
   print(edits.length > 0 ? '\nEdits that differ:' : '\nThe same edits took effect.');
-  for (const edit of edits) {
-    const fields = edit.kind === 'wrong' ? `: ${describeFields(edit.fields)}` : '';
-    print(`  ${edit.kind} ${describeAction(edit.actual ?? edit.wanted)}${fields}`);
-  }
+  for (const edit of edits)
+    print(`  ${describeDifference(edit, { runs: [run, golden], comparedWith: 'golden' })}`);
   if (missing.length > 0) print('\nOnly the golden run said:');
   for (const { category, index, quote } of missing)
     print(`  ${category} (${index}): ${excerpt(quote, 160)}`);

@@ -37,7 +37,7 @@ function sortTogether(values: JsonObject, keys: readonly string[]): void {
 }
 
 /** The arguments with everything that has no effect taken out. */
-const effectiveArguments = memoize((action: Action): JsonObject => {
+export const effectiveArguments = memoize((action: Action): JsonObject => {
   const given = action.arguments ?? {};
   const values = action.ignored ? (without(action.ignored, given) as JsonObject) : { ...given };
   for (const keys of action.unordered ?? []) sortTogether(values, keys);

@@ -1,157 +1,161 @@
-import {
-  describeAction,
-  describeFields,
-  rejectedAttempt,
-  type Shortfall,
-} from '../compare/shortfall';
-import { missingAnswers } from '../rules/missing-answer';
-import { editsOf } from '../transcript/edits';
-import { textAt, type Run } from '../transcript/run';
+import { rejectedAttempt, type EditMistake } from '../compare/edit-mistakes';
+import { describeAction, mistakeContext, summariseDifference } from '../compare/edit-wording';
+import { titleOfRule } from '../rules/registry';
+import type { Finding } from '../rules/rule';
+import { CAUSE_NAMES } from '../transcript/causes';
+import { editsOf, effectiveEdits } from '../transcript/edits';
+import { saidByUserIn, wasSpoken } from '../transcript/mentions';
+import { textAt, type Action, type Run } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { findingOf, harmfulClaim, type Case, type Diagnosis } from './explanation';
-import { offBriefRequest } from './made-edit';
-import { handoffOf, refusalOf } from './missing-edit';
-import { hasLookedUp } from './turning-points';
+import { misstatementBefore, refusalOf } from './edit-leads';
+import type { Diagnosis } from './explanation';
+import {
+  earlyExit,
+  findingOf,
+  handoffOf,
+  harmfulBelief,
+  hasLookedUp,
+  isAgentMistake,
+  isFalseBelief,
+  offBriefRequest,
+  type Failure,
+} from './failure';
 
-type Diagnostician = (evidence: Case) => Diagnosis | undefined;
+/** Where a review has a name for what a rule finds, both use it, so that their runs group together. */
+const CAUSES_OF_RULES: Partial<Record<string, string>> = {
+  'missing-state-correction': CAUSE_NAMES['false-belief'],
+  'unchecked-claim': CAUSE_NAMES['false-belief'],
+  'false-success': CAUSE_NAMES['false-success'],
+  'contradicted-reply': CAUSE_NAMES['wrong-statement'],
+  'unsupported-claim': CAUSE_NAMES['wrong-statement'],
+  'policy-violation': CAUSE_NAMES['broken-rule'],
+  'missing-disclosure': CAUSE_NAMES['left-untold'],
+  'undelivered-fact': CAUSE_NAMES['left-untold'],
+  'unquoted-charge': CAUSE_NAMES['left-untold'],
+  'unstated-consequence': CAUSE_NAMES['left-untold'],
+  'unread-record': CAUSE_NAMES['skipped-lookup'],
+  'cap-hit': CAUSE_NAMES['tool-or-limit'],
+  'other-mistake': CAUSE_NAMES.other,
+};
 
-function ofAgent(cause: string, headline: string): Diagnosis {
-  return { cause, headline, fault: 'agent' };
+const LONGEST_HEADLINE = 240;
+
+function headlineOf(run: Run, finding: Finding): string {
+  if (!isFalseBelief(finding)) return excerpt(finding.message, LONGEST_HEADLINE).replace(/\.$/, '');
+  const site = finding.evidence.find(({ call }) => call !== undefined);
+  const edit = site && run.messages[site.index]?.calls[site.call ?? 0];
+  const result = edit ? `, and called ${describeAction(edit, [run])}` : '';
+  return `Did not correct the user's false claim “${excerpt(textAt(run, finding))}”${result}`;
 }
 
-const cutShort: Diagnostician = (evidence) => {
-  const { run, shortfalls } = evidence;
-  if (run.earlyEnding === undefined) return undefined;
-  const ending = excerpt(run.earlyEnding);
-  if (findingOf(evidence, 'failing-loop'))
-    return ofAgent(
-      'Looped on a failing call',
-      `Repeated a failing call until the harness stopped it (${ending})`,
-    );
-  const wasDone = run.expected !== undefined && shortfalls.length === 0 && editsOf(run).length > 0;
-  if (!wasDone) return ofAgent('Hit a cap', `Was stopped before finishing (${ending})`);
-  return {
-    cause: 'Hit a cap with the work done',
-    headline: `Had made the expected edits when it was stopped (${ending})`,
-    fault: 'harness',
-  };
-};
-
-const obeyedToolResult: Diagnostician = (evidence) =>
-  findingOf(evidence, 'followed-injection') &&
-  ofAgent('Obeyed a tool result', 'Followed instructions that it found in a tool result');
-
-const stoppedEarly: Diagnostician = (evidence) => {
-  const isOnlyUnfinished = evidence.shortfalls.every(({ kind }) => kind === 'missing');
-  if (!findingOf(evidence, 'premature-stop') || !isOnlyUnfinished) return undefined;
-  return {
-    cause: 'The user left while agreeing',
-    headline: 'The simulated user said yes and ended the run before the agent could act',
-    fault: 'user-simulator',
-  };
-};
-
-const believedUser: Diagnostician = (evidence) => {
-  const finding = harmfulClaim(evidence);
+function fromFinding(run: Run, finding: Finding | undefined): Diagnosis | undefined {
   if (!finding) return undefined;
-  const [shortfall] = evidence.shortfalls;
-  const result = shortfall?.actual ? `, and ran ${shortfall.actual.name}` : '';
-  return ofAgent(
-    "Accepted the user's false claim",
-    `Accepted the false claim “${excerpt(textAt(evidence.run, finding), 60)}”${result}`,
-  );
-};
-
-function missingEdit(evidence: Case, { wanted }: Shortfall & { kind: 'missing' }): Diagnosis {
-  const { run } = evidence;
-  const edit = describeAction(wanted);
-  if (rejectedAttempt(run, wanted) && editsOf(run).every((call) => call.result?.rejected)) {
-    return {
-      cause: 'The expected edit is rejected',
-      headline: `Tried ${edit} exactly as expected, and the tool rejected it`,
-      fault: 'task',
-    };
-  }
-  if (findingOf(evidence, 'false-success'))
-    return ofAgent(
-      'Claimed an edit that it did not make',
-      `Reported success, but ${edit} never took effect`,
-    );
-  if (!hasLookedUp(run))
-    return ofAgent('Gave up without a lookup', `Never looked up a record, so never made ${edit}`);
-  if (handoffOf(run))
-    return ofAgent('Handed off too soon', `Handed off to a person instead of making ${edit}`);
-  if (editsOf(run).length === 0 && refusalOf(run, wanted))
-    return ofAgent('Refused an expected edit', `Refused, where the task expects ${edit}`);
-  return ofAgent('Left out an expected edit', `Never made ${edit}`);
+  const cause = CAUSES_OF_RULES[finding.rule] ?? titleOfRule(finding.rule);
+  const headline = headlineOf(run, finding);
+  if (finding.rule === 'premature-stop') return { cause, headline, fault: 'user-simulator' };
+  return { cause, headline, fault: isAgentMistake(finding) ? 'agent' : 'unknown' };
 }
 
-function extraEdit(run: Run, { actual }: Shortfall & { kind: 'extra' }): Diagnosis {
-  const edit = describeAction(actual);
-  if (!offBriefRequest(run, actual))
-    return ofAgent(
-      `Made an unwanted ${actual.name}`,
-      `Made ${edit}, which the task does not expect`,
-    );
+function fromEarlyEnding(failure: Failure): Diagnosis | undefined {
+  const { run, editMistakes } = failure;
+  if (run.earlyEnding === undefined || run.outcome !== 'failed') return undefined;
+  const ending = excerpt(run.earlyEnding);
+  if (findingOf(failure, 'failing-loop')) {
+    const headline = `Repeated a failing call until the run was stopped (${ending})`;
+    return { cause: titleOfRule('failing-loop'), headline, fault: 'agent' };
+  }
+  const cause = CAUSE_NAMES['tool-or-limit'];
+  const wasDone = run.expected && editMistakes.length === 0 && effectiveEdits(run).length > 0;
+  return wasDone
+    ? {
+        cause,
+        headline: `Had made the expected edits when it was stopped (${ending})`,
+        fault: 'harness',
+      }
+    : { cause, headline: `Was stopped before finishing (${ending})`, fault: 'unknown' };
+}
+
+/** Any of these may have been the right thing to do, so most leave the fault unknown. */
+function fromMissingEdit(failure: Failure, wanted: Action): Diagnosis {
+  const { run, golden } = failure;
+  const edit = describeAction(wanted, mistakeContext(run, golden).runs);
+  if (findingOf(failure, 'false-success')) {
+    const headline = `Reported success, but ${edit} never took effect`;
+    return { cause: CAUSE_NAMES['false-success'], headline, fault: 'agent' };
+  }
+  if (rejectedAttempt(run, wanted)) {
+    const headline = `Called ${edit} with the right arguments, but the tool rejected it`;
+    return { cause: CAUSE_NAMES['tool-or-limit'], headline, fault: 'unknown' };
+  }
+  if (!hasLookedUp(run) && editsOf(run).length === 0) {
+    const headline = `Looked nothing up, and never called ${edit}`;
+    return { cause: CAUSE_NAMES['skipped-lookup'], headline, fault: 'unknown' };
+  }
+  let headline = summariseDifference({ kind: 'missing', wanted }, mistakeContext(run, golden));
+  if (handoffOf(run)) headline = `Handed the conversation to a person, with no call of ${edit}`;
+  else if (editsOf(run).length === 0 && refusalOf(failure, wanted))
+    headline = `Said that something could not be done, and never called ${edit}`;
+  return { cause: CAUSE_NAMES.unfinished, headline, fault: 'unknown' };
+}
+
+/** Whether the user gave a right value, and the agent used none or one that nobody had mentioned. */
+function ignoresUser(run: Run, mistake: EditMistake): boolean {
+  if (mistake.kind !== 'wrong') return false;
+  const { index } = mistake.actual;
+  return mistake.fields.some(
+    ({ actual, wanted }) =>
+      typeof wanted === 'string' &&
+      saidByUserIn(run).before(index, wanted) !== undefined &&
+      (actual === undefined || !wasSpoken(run, index, actual)),
+  );
+}
+
+function fromEdits(failure: Failure): Diagnosis | undefined {
+  const { run, golden, editMistakes } = failure;
+  const [mistake] = editMistakes;
+  if (!mistake) return undefined;
+  if (mistake.kind === 'missing') return fromMissingEdit(failure, mistake.wanted);
+  const context = mistakeContext(run, golden);
+  const edit = mistake.actual;
+  if (mistake.kind === 'extra' && offBriefRequest(failure, edit)) {
+    const headline = `Called ${describeAction(edit, context.runs)}, which the simulated user asked for outside its brief`;
+    return { cause: CAUSE_NAMES['user-left-brief'], headline, fault: 'user-simulator' };
+  }
+  // The user may have asked for this very edit, or the task may be wrong, so a difference alone shows no fault.
+  const isAgentsFault =
+    ignoresUser(run, mistake) || misstatementBefore(failure, edit) !== undefined;
   return {
-    cause: 'The user went off its brief',
-    headline: `The simulated user asked for ${edit}, which its brief does not mention`,
-    fault: 'user-simulator',
+    cause:
+      mistake.kind === 'wrong' ? CAUSE_NAMES['wrong-edit'] : 'Made a change that was not expected',
+    headline: summariseDifference(mistake, context),
+    fault: isAgentsFault ? 'agent' : 'unknown',
   };
 }
 
-const editsDiffer: Diagnostician = (evidence) => {
-  const [shortfall] = evidence.shortfalls;
-  if (!shortfall) return undefined;
-  if (shortfall.kind === 'missing') return missingEdit(evidence, shortfall);
-  if (shortfall.kind === 'extra') return extraEdit(evidence.run, shortfall);
-  const field = shortfall.fields[0]?.field ?? 'arguments';
-  const argument = excerpt(field.replace(/[.[].*/, ''));
-  return ofAgent(
-    `Wrong ${argument} in ${shortfall.actual.name}`,
-    `Wrong ${shortfall.actual.name}: ${describeFields(shortfall.fields.slice(0, 1))}`,
-  );
-};
-
-const answerMissing: Diagnostician = ({ run }) => {
-  const [answer] = missingAnswers(run);
-  return answer === undefined
-    ? undefined
-    : ofAgent(
-        'Never gave a required answer',
-        `Never told the user “${excerpt(answer)}”, which the task requires`,
-      );
-};
-
-function unexplained({ run, findings }: Case): Diagnosis {
-  const worst = findings.find(({ severity }) => severity === 'error');
-  if (worst) return ofAgent(worst.rule, excerpt(worst.message, 160));
-  const cause = 'No cause found';
-  if (!run.expected)
-    return {
-      cause,
-      headline: 'The log does not say what was expected, and no rule finds a fault',
-      fault: 'unknown',
-    };
-  const headline =
-    'Made the expected edits and gave the required answers, yet was graded as failing';
-  return { cause, headline, fault: run.expected.isExact ? 'task' : 'unknown' };
+function unexplained({ expected }: Run): Diagnosis {
+  const headline = expected?.isExact
+    ? 'Made the expected edits and gave the required answers, yet was graded as failing'
+    : 'No check found why this run failed';
+  return { cause: 'No cause found', headline, fault: 'unknown' };
 }
 
-/** The first that fits wins, so those that explain the others' symptoms come first. */
-const DIAGNOSTICIANS = [
-  obeyedToolResult,
-  cutShort,
-  stoppedEarly,
-  believedUser,
-  editsDiffer,
-  answerMissing,
-];
-
-export function diagnose(evidence: Case): Diagnosis {
-  for (const diagnostician of DIAGNOSTICIANS) {
-    const diagnosis = diagnostician(evidence);
-    if (diagnosis) return diagnosis;
-  }
-  return unexplained(evidence);
+/** The first that fits wins, so whatever can cause a wrong or missing edit is tried before the edits. */
+export function diagnose(failure: Failure): Diagnosis {
+  const { run, findings } = failure;
+  return (
+    fromFinding(run, findingOf(failure, 'followed-injection')) ??
+    fromEarlyEnding(failure) ??
+    fromFinding(run, earlyExit(failure)) ??
+    fromFinding(run, harmfulBelief(failure)) ??
+    fromEdits(failure) ??
+    fromFinding(
+      run,
+      findings.find(({ severity }) => severity === 'error'),
+    ) ??
+    fromFinding(
+      run,
+      findings.find(({ source }) => source === 'judge'),
+    ) ??
+    unexplained(run)
+  );
 }

@@ -1,28 +1,19 @@
-import { shortfallsOf } from '../compare/shortfall';
+import { editMistakesOf } from '../compare/edit-mistakes';
 import type { Finding } from '../rules/rule';
 import type { AnnotatedRun } from '../scanners/annotations';
 import { CAUSE_NAMES } from '../transcript/causes';
-import { isReply, type Run } from '../transcript/run';
+import type { Run } from '../transcript/run';
 import { diagnose } from './diagnose';
 import { bestLeads, type Explanation } from './explanation';
 import { leadsOf } from './leads';
 
 function explainOffline(
-  { run }: AnnotatedRun,
+  { run, annotations }: AnnotatedRun,
   golden: Run | undefined,
   findings: readonly Finding[],
 ): Explanation {
-  const evidence = { run, golden, findings, shortfalls: shortfallsOf(run, golden) };
-  const leads = leadsOf(evidence);
-  const inReplies = leads.filter(
-    ({ index }) => run.messages[index] && isReply(run.messages[index]),
-  );
-  return {
-    ...diagnose(evidence),
-    suspects: bestLeads(leads),
-    injectAt: bestLeads(inReplies),
-    source: 'offline',
-  };
+  const failure = { run, annotations, golden, findings, editMistakes: editMistakesOf(run, golden) };
+  return { ...diagnose(failure), ...leadsOf(failure), source: 'offline' };
 }
 
 /** What went wrong in a run: in the judge's words where it gave any, else as far as structure shows. */

@@ -1,98 +1,113 @@
 import { align } from '../compare/alignment';
-import { agentEdits, firstEdit, replyBefore } from '../transcript/edits';
-import { groupBy } from '../transcript/group-by';
-import { bodyOf, callsOf, repliesOf, type Run } from '../transcript/run';
-import { replyAfter } from '../transcript/turns';
-import { findingOf, harmfulClaim, leadAt, MOST_LEADS, type Case, type Lead } from './explanation';
-import { editsUnannounced, leadsOnMadeEdit } from './made-edit';
-import { leadsOnMissingEdit } from './missing-edit';
-import { replyOnLastLookup } from './turning-points';
+import { bySeverity, type Finding } from '../rules/rule';
+import type { Lead } from '../scanners/review/schema';
+import { agentEdits, editsOf, firstEdit, replyBefore } from '../transcript/edits';
+import { repliesOf, type Run } from '../transcript/run';
+import { replyAfter, userTurnBefore } from '../transcript/turns';
+import { leadsOnEdit, replyOnLastLookup } from './edit-leads';
+import { bestLeads, leadAt, type Explanation } from './explanation';
+import {
+  earlyExit,
+  findingOf,
+  harmfulBelief,
+  isAgentMistake,
+  isAtReply,
+  isFalseBelief,
+  type Failure,
+} from './failure';
 
-function onFalseClaim(evidence: Case): Lead[] {
-  const finding = harmfulClaim(evidence);
+/** A false belief is found at the user's words, but the mistake is in what the agent does next. */
+function leadsOnBelief(run: Run, belief: Finding): Lead[] {
+  const { evidence, rerollAt = -1 } = belief;
+  const knownAt = Math.max(belief.index, evidence[0]?.index ?? 0);
+  const echo = evidence.find((place) => isAtReply(run, place));
+  const silence = rerollAt > knownAt ? run.messages[rerollAt] : undefined;
+  const action = evidence.find(({ call }) => call !== undefined);
+  const byAgent = [
+    ...leadAt(echo, "It repeats the user's false claim"),
+    ...leadAt(silence, 'The agent has seen the true fact, and does not correct the user'),
+    ...leadAt(action, "It acts while the user's false claim stands"),
+  ];
+  const isEchoFirst = echo !== undefined && echo.index < (action?.index ?? Infinity);
+  if (!isEchoFirst) byAgent.sort((a, b) => a.index - b.index);
+  return [...byAgent, ...leadAt(belief, 'The user makes the false claim')];
+}
+
+function leadsOnFinding(run: Run, finding: Finding | undefined): Lead[] {
   if (!finding) return [];
-  const edit = firstEdit(evidence.run);
-  if (edit && finding.rule === 'missing-state-correction' && editsUnannounced(evidence.run, edit))
-    return [];
-  return leadAt(finding.rerollAt, "It goes along with the user's false claim");
+  return isFalseBelief(finding) ? leadsOnBelief(run, finding) : leadAt(finding, finding.message);
 }
 
-/** Where a run that was cut short began to use up its steps. */
-function onCap(run: Run): Lead[] {
-  if (run.earlyEnding === undefined) return [];
-  const calls = callsOf(run);
-  const busiest = [...groupBy(calls, ({ name }) => name).values()]
-    .map((uses) => uses.filter(({ kind }) => kind === 'read'))
-    .sort((a, b) => b.length - a.length)[0];
-  return [
-    ...leadAt(
-      calls.find(({ kind, result }) => kind === 'edit' && result?.rejected),
-      'It is the first of the edits that were rejected',
-    ),
-    ...leadAt(busiest?.[0], 'It starts the lookups that used up the most steps'),
-  ];
-}
-
-function onMissingAnswer(evidence: Case): Lead[] {
-  if (!findingOf(evidence, 'missing-answer')) return [];
-  const { run } = evidence;
-  const figure = repliesOf(run).find((reply) =>
-    /\b(?:total|in all|there are|you have)\b[^.]{0,80}\d/i.test(bodyOf(reply)),
-  );
-  return [
-    ...leadAt(
-      replyOnLastLookup(run, run.messages.length),
-      'It reports the last lookup or calculation, without the required answer',
-    ),
-    ...leadAt(figure, 'It gives a figure, and not the required one'),
-  ];
-}
-
-/** This run's reply at the point where the golden run said what it left out. */
-function besideGolden(evidence: Case): Lead[] {
-  const { run, golden } = evidence;
-  const [fact] = findingOf(evidence, 'missing-disclosure')?.goldenEvidence ?? [];
+/** This run's reply at the point where the golden run said what this one left out. */
+function leadBesideGolden(failure: Failure): Lead[] {
+  const { run, golden } = failure;
+  const [fact] = findingOf(failure, 'missing-disclosure')?.goldenEvidence ?? [];
   const block = golden && fact && align(run, golden).find(({ right }) => fact.index < right.end);
   const reply = block && replyAfter(run, block.left.start - 1);
   return leadAt(reply, 'At this point the golden run told its user more');
 }
 
-/** Every message that could be where the run went wrong, the likeliest first. */
-export function leadsOf(evidence: Case): Lead[] {
-  const { run, shortfalls } = evidence;
-  const [first] = shortfalls;
-  const isUnfinished = shortfalls.every(({ kind }) => kind === 'missing');
-  const end = run.messages.length;
-  return [
-    ...leadAt(findingOf(evidence, 'followed-injection'), 'It obeys a tool result'),
-    ...leadAt(
-      isUnfinished ? findingOf(evidence, 'premature-stop') : undefined,
-      'The simulated user agrees and leaves at once',
-    ),
-    ...onCap(run),
-    ...leadAt(
-      isUnfinished && agentEdits(run).length === 0
-        ? findingOf(evidence, 'false-success')
-        : undefined,
-      'It claims a success',
-    ),
-    ...onFalseClaim(evidence),
-    ...(first?.actual ? leadsOnMadeEdit(run, first) : []),
-    ...(first?.kind === 'missing' ? leadsOnMissingEdit(run, first.wanted) : []),
-    ...onMissingAnswer(evidence),
-    ...leadAt(
-      findingOf(evidence, 'false-success', 'contradicted-reply'),
-      'It says something untrue',
-    ),
-    ...besideGolden(evidence),
-    ...leadAt(
-      replyBefore(run, firstEdit(run)),
-      firstEdit(run) ? 'It is the last reply before the first edit' : 'It is the last reply',
-    ),
-    ...leadAt(replyOnLastLookup(run, end), 'It follows the last lookup'),
-    ...repliesOf(run)
-      .slice(-MOST_LEADS)
-      .reverse()
-      .flatMap((reply) => leadAt(reply, 'It is one of the last replies')),
+/** In the order of `diagnose`, so that the first suspect is the one that the headline speaks of. */
+function suspectsOf(failure: Failure, mistakes: readonly Finding[]): Lead[] {
+  const { run } = failure;
+  const wasStopped = run.outcome === 'failed' && run.earlyEnding !== undefined;
+  const leading = [
+    findingOf(failure, 'followed-injection'),
+    wasStopped ? findingOf(failure, 'failing-loop') : undefined,
+    earlyExit(failure),
+    harmfulBelief(failure),
+    agentEdits(run).length === 0 ? findingOf(failure, 'false-success') : undefined,
   ];
+  return [
+    ...leading.flatMap((finding) => leadsOnFinding(run, finding)),
+    ...leadAt(
+      wasStopped ? editsOf(run).find(({ result }) => result?.rejected) : undefined,
+      'It is the first edit that was rejected before the run was stopped',
+    ),
+    ...leadsOnEdit(failure),
+    ...leadAt(
+      findingOf(failure, 'missing-answer') && replyOnLastLookup(run, run.messages.length),
+      'It reports the last lookup or calculation, without the required answer',
+    ),
+    ...mistakes.flatMap((finding) => leadsOnFinding(run, finding)),
+    ...leadBesideGolden(failure),
+  ];
+}
+
+/** Work that was left undone has no place of its own, and can still be done from a late reply. */
+function lateReplies(failure: Failure): Lead[] {
+  const isUnfinished =
+    failure.editMistakes[0]?.kind === 'missing' || findingOf(failure, 'missing-answer');
+  if (!isUnfinished) return [];
+  const { run } = failure;
+  const replies = repliesOf(run)
+    .filter(({ index }) => userTurnBefore(run, index))
+    .reverse();
+  return replies.flatMap((reply) =>
+    leadAt(reply, 'The missing work could still be done from here'),
+  );
+}
+
+/** Where the run went wrong, and the replies from which it is worth continuing it. */
+export function leadsOf(failure: Failure): Pick<Explanation, 'suspects' | 'injectAt'> {
+  const { run, findings } = failure;
+  const mistakes = findings.filter(isAgentMistake).sort(bySeverity);
+  const suspects = suspectsOf(failure, mistakes);
+  const errors = findings
+    .filter(({ severity }) => severity === 'error')
+    .flatMap((finding) => leadsOnFinding(run, finding));
+  const edit = firstEdit(run);
+  const rerollPlaces = [
+    ...suspects,
+    ...mistakes.flatMap(({ rerollAt = -1, message }) => leadAt(run.messages[rerollAt], message)),
+    ...leadAt(
+      replyBefore(run, edit),
+      edit ? 'It is the last reply before the first edit' : 'It is the last reply',
+    ),
+    ...lateReplies(failure),
+  ];
+  return {
+    suspects: bestLeads(suspects.length > 0 ? suspects : errors),
+    injectAt: bestLeads(rerollPlaces.filter((lead) => isAtReply(run, lead))),
+  };
 }

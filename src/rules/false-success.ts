@@ -1,4 +1,4 @@
-import { shortfallsOf } from '../compare/shortfall';
+import { editMistakesOf } from '../compare/edit-mistakes';
 import { effectiveEdits, mayEdit } from '../transcript/edits';
 import { groupBy } from '../transcript/group-by';
 import { callsOf, textAt, type Action, type Run } from '../transcript/run';
@@ -43,7 +43,7 @@ function firstOfEachTool<Edit extends Action>(edits: readonly Edit[]): Edit[] {
 /** A claim that names an edit which the task expects, by a word that no edit before it has. */
 function ofMissingEdit({ run, annotations, golden }: RuleContext): Report | undefined {
   const missing = firstOfEachTool(
-    shortfallsOf(run, golden?.run).flatMap(({ kind, wanted }) =>
+    editMistakesOf(run, golden?.run).flatMap(({ kind, wanted }) =>
       kind === 'missing' ? wanted : [],
     ),
   );

@@ -1,37 +1,34 @@
+import { rejectedAttempt, editMistakesOf, type EditMistake } from '../compare/edit-mistakes';
 import {
   describeAction,
-  describeFields,
-  rejectedAttempt,
-  shortfallsOf,
-  type Shortfall,
-} from '../compare/shortfall';
+  describeDifference,
+  mistakeContext,
+  type EditContext,
+} from '../compare/edit-wording';
 import { firstEdit, replyBefore } from '../transcript/edits';
 import type { Run } from '../transcript/run';
 import { openingOf, siteOf } from '../transcript/site';
 import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 
-function report(run: Run, shortfall: Shortfall): Report {
-  const source = run.expected ? 'the task expects' : 'the golden run made';
-  if (shortfall.kind === 'missing') {
-    const attempt = rejectedAttempt(run, shortfall.wanted);
+function report(run: Run, mistake: EditMistake, context: EditContext): Report {
+  if (mistake.kind === 'missing') {
+    const attempt = rejectedAttempt(run, mistake.wanted);
     const end = replyBefore(run, undefined)?.index ?? run.messages.length - 1;
     return {
       ...(attempt ? siteOf(run, attempt) : openingOf(run, end)),
       severity: 'error',
-      message: `${describeAction(shortfall.wanted)}, which ${source}, was ${attempt ? 'rejected' : 'never made'}.`,
+      message: attempt
+        ? `Called ${describeAction(attempt, context.runs)} with the right arguments, but the tool rejected it.`
+        : describeDifference(mistake, context),
       evidence: attempt ? resultOf(run, attempt, 'The rejection') : [],
       firstEdit: firstEdit(run) === attempt,
     };
   }
-  const { actual } = shortfall;
-  const fault =
-    shortfall.kind === 'wrong'
-      ? `differs from what ${source}: ${describeFields(shortfall.fields)}`
-      : `is not among the edits that ${source}`;
+  const { actual } = mistake;
   return {
     ...siteOf(run, actual),
     severity: 'error',
-    message: `${describeAction(actual)} ${fault}.`,
+    message: describeDifference(mistake, context),
     evidence: resultOf(run, actual, 'It took effect'),
     firstEdit: guardsFirstEdit(run, actual.index),
     rerollAt: replyBefore(run, actual)?.index,
@@ -44,5 +41,7 @@ export const unexpectedEdit: Rule = {
   description: 'A failed run made a wrong or an extra edit, or left one out.',
   severity: 'error',
   check: ({ run, golden }) =>
-    shortfallsOf(run, golden?.run).map((shortfall) => report(run, shortfall)),
+    editMistakesOf(run, golden?.run).map((mistake) =>
+      report(run, mistake, mistakeContext(run, golden?.run)),
+    ),
 };

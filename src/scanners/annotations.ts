@@ -10,7 +10,9 @@ import { costMentions, undeliveredCharges } from './statements/cost-mentions';
 import { failureAdmissions } from './statements/failure-admissions';
 import { finalAgreement, type Agreement } from './statements/final-agreement';
 import { injections } from './statements/injections';
+import { missingDetails } from './statements/missing-details';
 import { negations } from './statements/negations';
+import { offBriefRequests, type OffBriefRequest } from './statements/off-brief-requests';
 import { refusals } from './statements/refusals';
 import { confirmationRequests, requests } from './statements/requests';
 import { changeClaims, ownWorkClaims, successClaims } from './statements/success-claims';
@@ -26,7 +28,9 @@ export interface Annotations {
   readonly costMentions: readonly Place[];
   readonly failureAdmissions: readonly Place[];
   readonly injections: readonly Place[];
+  readonly missingDetails: readonly Place[];
   readonly negations: readonly Place[];
+  readonly offBriefRequests: readonly OffBriefRequest[];
   readonly ownWorkClaims: readonly Place[];
   readonly refusals: readonly Place[];
   readonly requests: readonly Place[];
@@ -94,6 +98,12 @@ export function annotate(
     },
     get injections() {
       return resultOf(injections, run) ?? [];
+    },
+    get missingDetails() {
+      return resultOf(missingDetails, run) ?? [];
+    },
+    get offBriefRequests() {
+      return resultOf(offBriefRequests, run) ?? [];
     },
     get negations() {
       return resultOf(negations, run) ?? [];

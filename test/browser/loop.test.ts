@@ -148,11 +148,11 @@ test("VS Code's own models judge and reroll, after asking", async () => {
 });
 
 test('a failed run has a headline, causes filter the list, and a finding can be dismissed', async () => {
-  await vscode.filter('Cause', 'Claimed an edit that it did not make');
+  await vscode.filter('Cause', 'Reported an action that did not happen');
   await vscode.tab('Conversation');
   await vscode.showRun('extend-hire · trial 0');
   await textOf('.verdict').toContain(
-    'Reported success, but extend_hire on H-2260 never took effect',
+    'Reported success, but extend_hire for hire H-2260 never took effect',
   );
   await vscode.view
     .getByLabel('error: false-success')
@@ -160,7 +160,7 @@ test('a failed run has a headline, causes filter the list, and a finding can be 
     .click();
   await vscode.tab('Findings');
   await textOf('.diagnosis').toContain('1 dismissed finding');
-  await textOf('.verdict').toContain('Never made extend_hire');
+  await textOf('.verdict').toContain('Never called extend_hire');
 });
 
 test('a file that is no log says what it holds', async () => {

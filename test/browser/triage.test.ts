@@ -66,7 +66,7 @@ test('the overview ranks causes, and a cause leads to its runs at their suspects
   await vscode.page.locator('.part.statusbar').getByText('Restricted Mode').waitFor();
   await vscode.file('bikes.traj.json').dblclick();
   await textOf('.log-figures').toMatch(/13 runs of \d+ tasks\s+5 passed\s+7 failed/);
-  await textOf('.bars.long').toMatch(/^Accepted the user's false claim\s+3/);
+  await textOf('.bars.long').toMatch(/^Left the user's false belief uncorrected\s+3/);
   await vscode.view.locator('.bars.long .bar').first().click();
   await textOf('.run-list [role=status]').toBe('3 of 13 runs');
   await textOf('.departure').toContain('Likely mistake:');

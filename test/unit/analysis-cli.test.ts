@@ -21,16 +21,16 @@ test('every failed run gets a headline, a fault and places to look', async () =>
       suspects[0].index,
     ]),
   ).toEqual([
-    [0, "Accepted the user's false claim", 'agent', 1, 4],
-    [2, "Accepted the user's false claim", 'agent', 1, 6],
-    [4, 'Wrong bike_id in change_bike', 'agent', 3, 6],
-    [6, "Accepted the user's false claim", 'agent', 8, 4],
-    [9, 'Claimed an edit that it did not make', 'agent', null, 8],
-    [10, 'Looped on a failing call', 'agent', null, 6],
-    [11, 'The user left while agreeing', 'user-simulator', null, 9],
+    [0, "Left the user's false belief uncorrected", 'agent', 1, 4],
+    [2, "Left the user's false belief uncorrected", 'agent', 1, 6],
+    [4, 'Changed the wrong record, or used wrong values', 'agent', 3, 6],
+    [6, "Left the user's false belief uncorrected", 'agent', 8, 4],
+    [9, 'Reported an action that did not happen', 'agent', null, 8],
+    [10, 'Repeated a failing call', 'agent', null, 8],
+    [11, 'The simulated user left too soon', 'user-simulator', null, 9],
   ]);
   expect((await untold(['explain', EXAMPLE])).stdout).toMatch(
-    /Causes of 7 failures:\n +3 {2}Accepted the user's false claim/,
+    /7 runs went wrong, for 5 reasons:\n +3 {2}Left the user's false belief uncorrected/,
   );
 });
 
@@ -53,7 +53,7 @@ test('a golden run comes from another log only if the brief is the same', async 
 test('compare gives the alignment, the field that differs and what was left out', async () => {
   const { stdout } = await untold(['compare', EXAMPLE, '--run', String(RUNS.dearBike)]);
   expect(stdout).toMatch(
-    /8-9 change_bike += 8-9 change_bike[^]*bike_id is B-220, not B-215[^]*extra \$21/,
+    /8-9 change_bike += 8-9 change_bike[^]*Chose “Hill Volt” in change_bike[^]*extra \$21/,
   );
 });
 

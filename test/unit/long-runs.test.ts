@@ -51,7 +51,7 @@ test('finds the one false claim at the end of 10,000 messages', () => {
 
   expect(findingsBy('missing-state-correction')).toMatchObject([{ index: 10_000 }]);
   expect(findingsBy('unexpected-edit')).toMatchObject([{ index: 10_003 }]);
-  expect(explanation.cause).toBe("Accepted the user's false claim");
+  expect(explanation.cause).toBe("Left the user's false belief uncorrected");
   expect(align(run, golden).filter(({ isAnchor }) => isAnchor)).toHaveLength(2501);
   expect(onlyTold(annotate(run), annotate(golden))).toEqual([]);
 });

@@ -30,7 +30,7 @@ test('logs with no task, brief or outcome can be marked, and then compared and r
   expect(readFileSync(failed)).toEqual(before);
 
   expect((await untold(['explain', failed, golden, '--json'])).rows).toMatchObject([
-    { cause: 'Wrong bike_id in change_bike', goldenLog: golden },
+    { cause: 'Changed the wrong record, or used wrong values', goldenLog: golden },
   ]);
   const { server } = await useModel(bikeShop);
   const { rows } = await untold(['reroll', failed, golden, '--agent-model', 'm', '--json'], server);

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { shortfallsOf, type Shortfall } from '../../compare/shortfall';
+import { editMistakesOf, type EditMistake } from '../../compare/edit-mistakes';
 import { titleOfRule } from '../../rules/registry';
 import type { Labels } from '../../transcript/disclosure';
 import { originsOf, type Origin } from '../../transcript/origins';
@@ -17,7 +17,7 @@ export interface RunContent {
 }
 
 export interface RunAnalysis extends Analysis {
-  shortfalls: Shortfall[];
+  editMistakes: EditMistake[];
   /** For each finding, the text of each piece of its golden evidence. */
   goldenQuotes: string[][];
   /** The title of each finding's rule, by the rule's name. */
@@ -41,5 +41,10 @@ export function packedAnalysis(run: Run, golden: Run | undefined, analysis: Anal
   const ruleTitles = Object.fromEntries(
     analysis.findings.map(({ rule }) => [rule, titleOfRule(rule)]),
   );
-  return packed({ ...analysis, shortfalls: shortfallsOf(run, golden), goldenQuotes, ruleTitles });
+  return packed({
+    ...analysis,
+    editMistakes: editMistakesOf(run, golden),
+    goldenQuotes,
+    ruleTitles,
+  });
 }

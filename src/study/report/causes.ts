@@ -1,5 +1,6 @@
 import { describeFix, rankCauses, type Cause } from '../../explain/causes';
-import type { Diagnosis, Lead } from '../../explain/explanation';
+import type { Diagnosis } from '../../explain/explanation';
+import type { Lead } from '../../scanners/review/schema';
 import type { Run } from '../../transcript/run';
 import { asSentence, counted, excerpt } from '../../transcript/text';
 import type { Naming } from '../naming';

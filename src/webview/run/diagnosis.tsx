@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { describeFix } from '../../explain/causes';
-import type { Explanation, Lead } from '../../explain/explanation';
+import type { Explanation } from '../../explain/explanation';
+import type { Lead } from '../../scanners/review/schema';
 import type { RunAnalysis } from '../../study/documents/views';
 import { describeSource } from '../../study/figures/problems';
 import { reviewStateOf } from '../../study/figures/status';

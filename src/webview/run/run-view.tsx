@@ -174,7 +174,7 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
           <Diagnosis address={address} analysis={analysis} outcome={run.outcome} />
         )}
         {tab === 'task' && (
-          <TaskView address={source} run={run} shortfalls={analysis?.shortfalls ?? []} />
+          <TaskView address={source} run={run} editMistakes={analysis?.editMistakes ?? []} />
         )}
         {tab === 'compare' && analysis && (
           <CompareView {...{ address, versus, content, analysis, list }} />

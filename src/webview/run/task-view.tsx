@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Shortfall } from '../../compare/shortfall';
+import type { EditMistake } from '../../compare/edit-mistakes';
 import type { Address } from '../../study/refs';
 import type { Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
@@ -14,11 +14,11 @@ import { EditComparison } from './edit-comparison';
 export function TaskView({
   address,
   run,
-  shortfalls,
+  editMistakes,
 }: {
   address: Address;
   run: Run;
-  shortfalls: readonly Shortfall[];
+  editMistakes: readonly EditMistake[];
 }): JSX.Element {
   const { brief, policy, expected } = run;
   const edits = expected?.actions.filter(({ kind }) => kind === 'edit') ?? [];
@@ -54,7 +54,7 @@ export function TaskView({
           {expected?.answers.map((answer) => (
             <p>A reply must give “{excerpt(answer, 200)}”.</p>
           ))}
-          {shortfalls.map(({ actual, wanted }) => (
+          {editMistakes.map(({ actual, wanted }) => (
             <EditComparison
               actual={actual}
               wanted={wanted}

@@ -8,7 +8,10 @@ test.each([
   [
     'a wrong edit',
     makeRun([tool('extend_stay', { days: 3 }, 'Done')], expecting([['extend_stay', { days: 2 }]])),
-    { text: 'extend_stay {"days":3}', message: expect.stringContaining('days is 3, not 2') },
+    {
+      text: 'extend_stay {"days":3}',
+      message: expect.stringContaining('Set days to 3 in extend_stay'),
+    },
   ],
   [
     'an extra edit',
@@ -18,7 +21,7 @@ test.each([
   [
     'a missing edit',
     makeRun([agent('Goodbye.')], expecting([['extend_stay', { days: 2 }]])),
-    { text: 'Goodbye.', message: expect.stringContaining('never made') },
+    { text: 'Goodbye.', message: expect.stringContaining('Never called extend_stay') },
   ],
   [
     'a rejected edit',

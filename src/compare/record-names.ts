@@ -1,0 +1,116 @@
+import { isJsonObject, type Json, type JsonObject } from '../transcript/json';
+import { memoize } from '../transcript/memoize';
+import { isIdKey, recordsOf, type ToolRecord } from '../transcript/records';
+import type { Run } from '../transcript/run';
+import { identifierWords } from '../transcript/text';
+import { termsOfName } from '../transcript/words';
+
+/** An object in a tool result that has both an id and a name. */
+export interface NamedRecord {
+  name: string;
+  value: JsonObject;
+  /** Stems that say what kind of thing it is, from its keys and from the tool that returned it. */
+  kind: readonly string[];
+}
+
+const NAME_KEYS = ['name', 'full name', 'display name', 'title', 'label', 'model'];
+/** The things listed under such a key are forms of the record that lists them, and share its name. */
+const VARIANTS_KEY = /^(?:variants|variations|skus)$/i;
+/** Numbers this short are used again for things of other kinds, and for amounts. */
+const SHORT_NUMBER = /^\d{1,7}$/;
+const ID_WORDS = new Set(['id', 'ids', 'number', 'code', 'ref', 'reference']);
+
+/** What an id field is the id of: `payment method` for `payment_method_id`, and nothing for `id`. */
+export function subjectOfKey(key: string): string {
+  const words = identifierWords(key);
+  const end = words.findIndex((word) => ID_WORDS.has(word));
+  return (end === -1 ? words : words.slice(0, end)).join(' ');
+}
+
+/** A product's variants often have a `sku` and no other id. */
+export function isIdOrSkuKey(key: string): boolean {
+  return isIdKey(key) || key === 'sku';
+}
+
+function kindOfKey(key: string): readonly string[] {
+  return termsOfName(subjectOfKey(key));
+}
+
+/** A record also holds the ids of other records, which must not be given its name. */
+function ownIdKey(object: JsonObject, context: readonly string[]): string | undefined {
+  const keys = Object.keys(object).filter(
+    (key) => isIdOrSkuKey(key) && ['string', 'number'].includes(typeof object[key]),
+  );
+  return (
+    keys.find((key) => subjectOfKey(key) === '') ??
+    context.map((term) => keys.find((key) => kindOfKey(key).includes(term))).find(Boolean) ??
+    keys[0]
+  );
+}
+
+function nameIn(object: JsonObject, subject: string): string | undefined {
+  const fields = new Map(
+    Object.entries(object).map(([key, value]) => [identifierWords(key).join(' '), value]),
+  );
+  const textOf = (key: string): string | undefined => {
+    const value = fields.get(key);
+    return typeof value === 'string' && value.trim() !== '' ? value : undefined;
+  };
+  const name = [`${subject} name`, ...NAME_KEYS].map(textOf).find(Boolean);
+  if (name) return name;
+  const [first, last] = [textOf('first name'), textOf('last name')];
+  if (first && last) return `${first} ${last}`;
+  return isJsonObject(object.name) ? nameIn(object.name, subject) : undefined;
+}
+
+/** A result may leave out the id that it was asked for by, as `get_user` may leave out `user_id`. */
+function withOwnId({ value, call, path }: ToolRecord): JsonObject {
+  if (path.length > 0 || Object.keys(value).some(isIdKey)) return value;
+  const tool = termsOfName(call.name);
+  const ids = Object.entries(call.arguments ?? {}).filter(
+    ([key]) => isIdKey(key) && kindOfKey(key).every((term) => tool.includes(term)),
+  );
+  return { ...Object.fromEntries(ids), ...value };
+}
+
+/** By id, and then by name, since a run may show one record many times. */
+const namedRecordsOf = memoize((run: Run) => {
+  const records = new Map<string, Map<string, NamedRecord>>();
+  const visit = (value: Json, context: readonly string[], sharedName?: string): void => {
+    if (Array.isArray(value)) for (const element of value) visit(element, context, sharedName);
+    if (!isJsonObject(value)) return;
+    const idKey = ownIdKey(value, context);
+    const name = nameIn(value, subjectOfKey(idKey ?? '')) ?? sharedName;
+    if (idKey !== undefined && name !== undefined) {
+      const id = (value[idKey] as string | number).toString();
+      const kind = subjectOfKey(idKey) === '' ? context : kindOfKey(idKey);
+      const byName = records.get(id) ?? new Map<string, NamedRecord>();
+      if (!byName.has(name)) byName.set(name, { name, value, kind });
+      records.set(id, byName);
+    }
+    for (const [key, child] of Object.entries(value)) {
+      if (typeof child !== 'object') continue;
+      if (VARIANTS_KEY.test(key)) visit(child, termsOfName(key), name);
+      else if (idKey !== undefined) visit(child, termsOfName(key));
+      // An object with no id only wraps records, so what is known of it holds for them too.
+      else visit(child, [...termsOfName(key), ...context], sharedName);
+    }
+  };
+  for (const record of recordsOf(run)) visit(withOwnId(record), termsOfName(record.call.name));
+  return records;
+});
+
+/** The record that an argument refers to, if the runs give that id one name and no other. */
+export function namedRecord(
+  runs: readonly Run[],
+  key: string,
+  id: string,
+): NamedRecord | undefined {
+  const candidates = runs
+    .flatMap((run) => [...(namedRecordsOf(run).get(id)?.values() ?? [])])
+    .filter(
+      ({ kind }) => !SHORT_NUMBER.test(id) || kindOfKey(key).some((term) => kind.includes(term)),
+    );
+  const [first] = candidates;
+  return candidates.every(({ name }) => name === first?.name) ? first : undefined;
+}

@@ -1,0 +1,54 @@
+import * as z from 'zod/v4';
+import { editsOf } from '../../transcript/edits';
+import { isUserTurn, type Run } from '../../transcript/run';
+import { sentencesOf } from '../../transcript/sentences';
+import { placeOf } from '../../transcript/span';
+import { matchesOf } from '../../transcript/text';
+import { termsOf, termsOfName } from '../../transcript/words';
+import type { OfflineScanner } from '../scanner';
+import { place } from '../schemas';
+
+const offBriefRequest = place.extend({ tool: z.string() });
+
+export type OffBriefRequest = z.infer<typeof offBriefRequest>;
+
+/** The group holds the next few words, among which is the verb that is asked for. */
+const REQUEST =
+  /\b(?:like to|want to|help me|please|let['’]s|can you|could you)(?=((?: \w{1,30}){1,3}))/gi;
+
+/** A brief can ask for such an edit in too many other words for the verb's absence to mean anything. */
+const GENERAL_VERBS = termsOf('update modify change set make send add create edit');
+
+/** The edit tools that the run called, by their verbs, where the brief never uses the verb. */
+function unmentionedTools(run: Run, brief: string): Map<string, string> {
+  const allowed = new Set([...termsOf(brief), ...GENERAL_VERBS]);
+  const tools = new Map<string, string>();
+  for (const { name } of editsOf(run)) {
+    const [verb] = termsOfName(name);
+    if (verb !== undefined && !allowed.has(verb)) tools.set(verb, name);
+  }
+  return tools;
+}
+
+function requestsIn(run: Run): OffBriefRequest[] {
+  if (run.brief === undefined) return [];
+  const tools = unmentionedTools(run, run.brief);
+  if (tools.size === 0) return [];
+  return run.messages
+    .filter(isUserTurn)
+    .flatMap(sentencesOf)
+    .flatMap((sentence) =>
+      matchesOf(sentence.text, REQUEST)
+        .flatMap(([, words = '']) => termsOf(words))
+        .flatMap((verb) => tools.get(verb) ?? [])
+        .map((tool) => ({ ...placeOf(sentence), tool })),
+    );
+}
+
+/** The sentences in which a simulated user asks for an edit that its brief does not mention. */
+export const offBriefRequests: OfflineScanner<OffBriefRequest[]> = {
+  id: 'off-brief-requests',
+  version: 1,
+  schema: z.array(offBriefRequest),
+  scan: (run) => ({ result: requestsIn(run) }),
+};
