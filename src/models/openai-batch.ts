@@ -29,9 +29,7 @@ export function isBatchLine(text: string): boolean {
 const outputLine = z
   .object({
     custom_id: z.string(),
-    response: z
-      .object({ status_code: z.number().nullish(), body: z.unknown().optional() })
-      .nullish(),
+    response: z.object({ body: z.unknown().optional() }).nullish(),
     error: z.unknown().optional(),
   })
   .refine(({ response, error }) => response ?? error);
