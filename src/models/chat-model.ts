@@ -4,9 +4,16 @@ import type { ToolSchema } from '../transcript/run';
 
 export type ChatCall = CallDraft & { id: string };
 
+/**
+ * An answer as the server wrote it. Reasoning models need parts of it back in later requests, such
+ * as the signature of their thoughts. Only the model that gave it may be sent it.
+ */
+export type RawAnswer =
+  { api: 'chat'; message: JsonObject } | { api: 'responses'; output: JsonObject[] };
+
 export type ChatMessage =
   | { role: 'system' | 'user'; text: string }
-  | { role: 'assistant'; text: string; calls: ChatCall[] }
+  | { role: 'assistant'; text: string; calls: ChatCall[]; raw?: RawAnswer | undefined }
   | { role: 'tool'; text: string; callId: string };
 
 export interface ChatRequest {
@@ -16,6 +23,7 @@ export interface ChatRequest {
   mustCallTool?: boolean;
   /** Used where the model takes one. */
   temperature?: number | undefined;
+  reasoningEffort?: string | undefined;
   maxTokens?: number;
   /** The JSON Schema of the answer, enforced where the server can. */
   answerSchema?: JsonObject;
@@ -35,6 +43,7 @@ export interface ChatAnswer {
   isTruncated: boolean;
   /** How the request had to be changed, where that bears on the answer. */
   caveat?: string | undefined;
+  raw?: RawAnswer;
   usage: Usage;
 }
 

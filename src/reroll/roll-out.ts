@@ -1,5 +1,5 @@
 import type { Budget } from '../models/budget';
-import { addUsage, NO_USAGE, type ChatModel } from '../models/chat-model';
+import { addUsage, NO_USAGE, type ChatModel, type RawAnswer } from '../models/chat-model';
 import { unlessAborted } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
 import type { Conversation, MessageDraft } from '../transcript/conversation';
@@ -54,6 +54,7 @@ export interface Stage {
 class Continuation {
   private readonly drafts: MessageDraft[] = [];
   private readonly warnings = new Set<string>();
+  private readonly raw = new Map<Message, RawAnswer>();
   private usage = NO_USAGE;
   private editMatches: boolean | null = null;
   private hasEdited = false;
@@ -75,9 +76,9 @@ class Continuation {
     let grade: Grade | undefined;
     try {
       stop = await this.converse(signal);
-      if (endsNormally(stop) && !this.hasEdited) this.score(undefined);
-      if (endsNormally(stop))
-        grade = await unlessAborted(signal, episode.grade?.(this.conversation.messages));
+      const isOver = endsNormally(stop) || stop === 'benchmark-limit';
+      if (isOver && !this.hasEdited) this.score(undefined);
+      if (isOver) grade = await unlessAborted(signal, episode.grade?.(this.conversation.messages));
     } catch (error) {
       cancel.throwIfAborted();
       if (!deadline.aborted && !isLocalFault(error) && !(error instanceof EpisodeError))
@@ -105,10 +106,11 @@ class Continuation {
       setup.reply === undefined && source.messages[setup.at]?.role !== 'user'
         ? 'assistant'
         : 'user';
-    while (this.usage.requests < stage.caps.steps) {
+    for (let step = 0; step < stage.caps.steps; step++) {
       if (this.usage.inputTokens + this.usage.outputTokens >= stage.caps.tokens) return 'token-cap';
       const stop = await this.takeTurn(party, signal);
       if (stop) return stop;
+      if (this.episode.isAtLimit?.(this.conversation.messages)) return 'benchmark-limit';
       // A party that called tools speaks again.
       const last = this.conversation.messages.at(-1);
       if (last?.role === party) party = party === 'user' ? 'assistant' : 'user';
@@ -125,9 +127,10 @@ class Continuation {
     const ownTools = source.harness.callStyle === 'react' ? {} : agentTools(tools, think, messages);
     const request = {
       ...(isAgent
-        ? { messages: agentPrompt(source, messages, instructions), ...ownTools }
-        : { messages: userPrompt(source, messages), tools }),
+        ? { messages: agentPrompt(source, messages, instructions, this.raw), ...ownTools }
+        : { messages: userPrompt(source, messages, this.raw), tools }),
       temperature: (isAgent ? setup.agent : setup.user).temperature,
+      reasoningEffort: (isAgent ? source.agent : source.user).reasoningEffort,
       maxTokens: TOKENS_PER_TURN,
     };
     const answer = await this.stage.models[party].complete(request, signal);
@@ -136,6 +139,7 @@ class Continuation {
     if (answer.isTruncated) return 'token-cap';
 
     const message = this.append(draftOfAnswer(source, party, answer));
+    if (answer.raw) this.raw.set(message, answer.raw);
     if (endsConversation(message)) return 'user-stop';
     if (!message.delivered && message.calls.length === 0) {
       this.detail = `The ${isAgent ? 'agent' : 'simulated user'} sent an empty message.`;

@@ -23,6 +23,7 @@ export const STOPS = {
   'unrecorded-edit': 'Stopped at a change for which the log has no result',
   'unrecorded-read': 'Stopped at a lookup for which the log has no result',
   unapproved: 'Stopped at a call that was not approved',
+  'benchmark-limit': "Reached the benchmark's own limit on steps or tool errors",
   'step-cap': 'Reached the limit on model requests',
   'token-cap': 'Reached the limit on tokens',
   'time-cap': 'Reached the time limit',

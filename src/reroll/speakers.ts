@@ -1,6 +1,6 @@
 import { decodeReactTurn, encodeReactReply, reactResult } from '../formats/dialects/react';
 import { callId } from '../formats/writing';
-import type { ChatAnswer, ChatMessage, ChatRequest } from '../models/chat-model';
+import type { ChatAnswer, ChatMessage, ChatRequest, RawAnswer } from '../models/chat-model';
 import type { MessageDraft } from '../transcript/conversation';
 import type { Message, Party, Run, ToolCall, ToolSchema } from '../transcript/run';
 import { bodyOf, isUserTurn } from '../transcript/run';
@@ -21,8 +21,11 @@ asked for or needed, and make up nothing that your brief leaves out. If you have
 for things that you can do yourself: use one when the agent asks you to. Once your business is
 finished or cannot go further, and not while the agent still has to act, answer ${STOP_MARK} alone.`;
 
+/** What the models answered in this rollout, by the message that was made of it. */
+export type RawAnswers = ReadonlyMap<Message, RawAnswer>;
+
 /** The conversation as one party's model sees it: its own turns and tools, and what it was told. */
-function viewOf(party: Party, messages: readonly Message[]): ChatMessage[] {
+function viewOf(party: Party, messages: readonly Message[], raw?: RawAnswers): ChatMessage[] {
   return messages.flatMap((message): ChatMessage[] => {
     const { role, text, answers } = message;
     if (message.bySubagent) return [];
@@ -39,7 +42,7 @@ function viewOf(party: Party, messages: readonly Message[]): ChatMessage[] {
         text: messages[call.result?.index ?? -1]?.text ?? NO_RESULT,
         callId: callId({ messages }, call),
       }));
-      return [{ role: 'assistant', text, calls }, ...results];
+      return [{ role: 'assistant', text, calls, raw: raw?.get(message) }, ...results];
     }
     if (role === 'tool' && !answers && party === 'assistant') return [{ role: 'user', text }];
     if (role === 'system' && party === 'assistant') return [{ role, text }];
@@ -59,9 +62,10 @@ export function agentPrompt(
   source: Run,
   messages: readonly Message[],
   instructions = '',
+  raw?: RawAnswers,
 ): ChatMessage[] {
   const view =
-    source.harness.callStyle === 'react' ? reactView(messages) : viewOf('assistant', messages);
+    source.harness.callStyle === 'react' ? reactView(messages) : viewOf('assistant', messages, raw);
   const logged = view[0]?.role === 'system' ? view.shift()?.text : undefined;
   const standIn = source.policy === undefined ? '' : `${AGENT_PREAMBLE}\n\n${source.policy}`;
   const text = [logged ?? standIn, instructions].filter(Boolean).join('\n\n');
@@ -87,8 +91,12 @@ function briefOf(source: Run): string {
   return `In an earlier attempt you wrote these messages. You want the same now.\n${JSON.stringify(said)}`;
 }
 
-export function userPrompt(source: Run, messages: readonly Message[]): ChatMessage[] {
-  const view = viewOf('user', messages);
+export function userPrompt(
+  source: Run,
+  messages: readonly Message[],
+  raw?: RawAnswers,
+): ChatMessage[] {
+  const view = viewOf('user', messages, raw);
   // Many chat templates insist that the other side speaks first.
   if (view[0]?.role !== 'user') view.unshift({ role: 'user', text: GREETING });
   return [{ role: 'system', text: `${USER_PREAMBLE}\n\nYour brief:\n${briefOf(source)}` }, ...view];

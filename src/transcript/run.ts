@@ -82,6 +82,8 @@ export interface Harness {
 export interface Participant {
   model?: string | undefined;
   temperature?: number | undefined;
+  /** How hard a reasoning model was asked to think, such as `high`. */
+  reasoningEffort?: string | undefined;
 }
 
 /** What the task's grader looks for. */
@@ -95,6 +97,12 @@ export interface Expectation<Step = Action> {
 
 export type BenchmarkName = 'tau-bench' | 'tau2' | 'toolsandbox';
 
+/** The steps and tool errors at which the benchmark was set to fail a run, where the log has them. */
+export interface BenchmarkLimits {
+  steps?: number | undefined;
+  errors?: number | undefined;
+}
+
 export interface Run {
   /** The zero-based position of the run in its log. */
   position: number;
@@ -107,7 +115,7 @@ export interface Run {
   /** The kind of service, such as `airline`. */
   domainName?: string | undefined;
   /** What the benchmark's own code needs to set the task up again. */
-  benchmark?: { name: BenchmarkName; setup: JsonObject } | undefined;
+  benchmark?: { name: BenchmarkName; setup: JsonObject; limits?: BenchmarkLimits } | undefined;
   /** The prompt variant of a run that an experiment made. */
   variant?: string | undefined;
   outcome: Outcome;

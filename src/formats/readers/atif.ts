@@ -11,13 +11,13 @@ import {
   identifier,
   ifValid,
   jsonObject,
-  numeric,
   objectAt,
   optional,
   outcomeOf,
   reward,
 } from '../fields';
 import type { Format, RunDraft } from '../format';
+import { modelParameters } from '../model-parameters';
 
 const ROLES = { system: 'system', user: 'user', agent: 'assistant' } as const;
 
@@ -53,7 +53,7 @@ const trajectory = z.object({
   agent: z.object({
     model_name: optional(z.string()),
     tool_definitions: optional(toolSchemas),
-    extra: ifValid(z.object({ temperature: optional(numeric) })),
+    extra: anyJson,
   }),
   steps: z.array(step),
   trialResult: optional(trialResult),
@@ -99,7 +99,7 @@ function read(record: Json): RunDraft {
     earlyEnding: result?.exception_info?.exception_type,
     policy: systemPrompt(messages.slice(0, 1)),
     tools: agent.tool_definitions ?? [],
-    agent: { model: agent.model_name, temperature: agent.extra?.temperature },
+    agent: { model: agent.model_name, ...modelParameters(agent.extra) },
     messages,
   };
 }

@@ -19,6 +19,7 @@ import {
   reward,
 } from '../fields';
 import { readerOf, type Format, type RunDraft, type RunReader } from '../format';
+import { modelParameters } from '../model-parameters';
 import { rewardOf, toChatMessage } from '../writing';
 
 // A conversation as a model's API takes it: OpenAI's chat and Responses forms, and Anthropic's.
@@ -30,7 +31,9 @@ const runRecord = z.object({
   tools: optional(toolSchemas),
   functions: optional(toolSchemas),
   model: optional(z.string()),
-  temperature: optional(numeric),
+  temperature: anyJson,
+  reasoning_effort: anyJson,
+  reasoning: anyJson,
   task_id: optional(identifier),
   _ng_task_index: optional(identifier),
   trial: optional(numeric),
@@ -98,6 +101,7 @@ function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
   if (run.messages.length === 0 && objectAt(record).messages === undefined)
     throw new Error('it holds no messages');
   const task = run.task_id ?? run._ng_task_index;
+  const { temperature = null, reasoning_effort = null, reasoning = null } = run;
   return {
     id: idOf(objectAt(record)),
     task,
@@ -108,7 +112,7 @@ function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
     policy: resultText(run.system ?? run.instructions) || systemPrompt(run.messages),
     tools: run.tools ?? run.functions ?? [],
     harness: { initialState: task && `task ${task}` },
-    agent: { model: run.model, temperature: run.temperature },
+    agent: { model: run.model, ...modelParameters({ temperature, reasoning_effort, reasoning }) },
     messages: run.messages,
   };
 }

@@ -13,6 +13,7 @@ import {
   objectAt,
 } from '../fields';
 import type { Format, RunDraft } from '../format';
+import { modelParameters } from '../model-parameters';
 
 /** What the program itself puts in the user's mouth. */
 const INJECTED =
@@ -94,7 +95,10 @@ function read(record: Json): RunDraft {
     id: idOf(lines, session),
     earlyEnding: lines.findLast(({ type }) => type?.startsWith('turn.'))?.error?.message,
     policy: asText(instructions) || undefined,
-    agent: { model: asText(payloadOf('turn_context').model) || undefined },
+    agent: {
+      model: asText(payloadOf('turn_context').model) || undefined,
+      ...modelParameters(payloadOf('turn_context')),
+    },
     messages: drafts
       .map(asCodexMeansIt)
       .filter(

@@ -16,13 +16,14 @@ import {
   outcomeOf,
 } from '../fields';
 import type { Format, RunReader } from '../format';
+import { modelParameters } from '../model-parameters';
 
 const WORD_SCORES = new Map(
   Object.entries({ C: 1, P: 0.5, I: 0, N: 0, yes: 1, true: 1, no: 0, false: 0 }),
 );
 const ATTACHMENT = /^(?:attachment|tc):\/\/(.+)/;
 
-const config = ifValid(z.object({ temperature: optional(numeric) }));
+const config = ifValid(z.record(z.string(), z.json()));
 
 const logHeader = z.object({
   eval: optional(
@@ -84,7 +85,11 @@ function toolsIn(events: Json[], attachments: JsonObject): ToolSchema[] {
 
 function reader(header: JsonObject): RunReader {
   const { eval: spec, plan } = logHeader.parse(header);
-  const temperature = plan?.config?.temperature ?? spec?.model_generate_config?.temperature;
+  const planned = Object.entries(plan?.config ?? {}).filter(([, value]) => value !== null);
+  const parameters = modelParameters({
+    ...spec?.model_generate_config,
+    ...Object.fromEntries(planned),
+  });
   const compiled = z.compile(sample);
 
   return (record) => {
@@ -110,7 +115,7 @@ function reader(header: JsonObject): RunReader {
       policy: systemPrompt(run.messages),
       tools: toolsIn(listAt(source.events ?? transcript.events), attachments),
       harness: { initialState: `task ${run.id}` },
-      agent: { model: spec?.model, temperature },
+      agent: { model: spec?.model, ...parameters },
       messages: run.messages,
     };
   };

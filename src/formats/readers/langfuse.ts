@@ -8,12 +8,12 @@ import {
   ifValid,
   jsonObject,
   listAt,
-  numeric,
   objectAt,
   optional,
   unquoted,
 } from '../fields';
 import type { Format, RunDraft, TracePiece } from '../format';
+import { modelParameters } from '../model-parameters';
 import { answerOf, promptOf, toolsOf } from '../traces/payloads';
 import { runOfSteps } from '../traces/run-of-steps';
 import { outcomeOfScores } from '../traces/scores';
@@ -43,10 +43,7 @@ const entry = z.object({
   statusMessage: text,
   model: text,
   providedModelName: text,
-  modelParameters: z.preprocess(
-    (value) => unquoted(value as Json),
-    ifValid(z.object({ temperature: optional(numeric) })),
-  ),
+  modelParameters: anyJson,
   input: anyJson,
   output: anyJson,
   metadata: anyJson,
@@ -68,7 +65,7 @@ function stepOf(source: z.infer<typeof entry>): Step {
   if (type === 'GENERATION') {
     const agent = {
       model: source.model ?? source.providedModelName,
-      temperature: source.modelParameters?.temperature,
+      ...modelParameters(source.modelParameters),
     };
     const { instructions, tools } = objectAt(unquoted(output));
     return {

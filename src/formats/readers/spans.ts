@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../../transcript/json';
 import { resultText } from '../dialects/parts';
 import { asText, firstOf, firstRunId, listAt, numeric, objectAt, unquoted } from '../fields';
 import type { Format, RunDraft, TracePiece } from '../format';
+import { modelParameters } from '../model-parameters';
 import { numberedList } from '../traces/numbered';
 import { answerOf, promptOf, toolsOf } from '../traces/payloads';
 import { runOfSteps } from '../traces/run-of-steps';
@@ -132,16 +133,15 @@ function modelWorkOf(span: Span): ModelWork {
     numberedList(attributes, 'llm.tools')?.map(({ json_schema }) => json_schema ?? null) ??
     numberedList(attributes, 'llm.request.functions') ??
     attributes['gen_ai.tool.definitions'];
-  const temperature =
-    attributes['gen_ai.request.temperature'] ??
-    objectAt(unquoted(attributes['llm.invocation_parameters'])).temperature;
+  const { temperature, reasoningEffort } = modelParameters(attributes['llm.invocation_parameters']);
   return {
     input: promptOf(input, attributes['gen_ai.system_instructions']),
     output: answerOf(output),
     tools: toolsOf(request, definitions),
     agent: {
       model: asText(firstOf(attributes, KEYS.model)) || undefined,
-      temperature: numeric.safeParse(temperature).data,
+      temperature: numeric.safeParse(attributes['gen_ai.request.temperature']).data ?? temperature,
+      reasoningEffort,
     },
   };
 }

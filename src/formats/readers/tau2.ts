@@ -9,6 +9,7 @@ import {
   asText,
   firstRunId,
   identifier,
+  ifValid,
   jsonObject,
   numeric,
   objectAt,
@@ -17,6 +18,7 @@ import {
   reward,
 } from '../fields';
 import { readerOf, type Format, type RunDraft, type RunReader } from '../format';
+import { modelParameters } from '../model-parameters';
 import { writeSimulation } from './tau2-writing';
 
 const NORMAL_ENDINGS = ['user_stop', 'agent_stop'];
@@ -25,7 +27,7 @@ const HARNESS_FAILURES = ['infrastructure_error', 'unexpected_error'];
 const participant = z.object({
   implementation: optional(z.string()),
   llm: optional(z.string()),
-  llm_args: optional(z.object({ temperature: optional(numeric) })),
+  llm_args: anyJson,
 });
 
 const scenario = z.object({
@@ -49,6 +51,8 @@ const task = z.object({
 const resultsHeader = z.object({
   info: optional(
     z.object({
+      max_steps: ifValid(numeric),
+      max_errors: ifValid(numeric),
       agent_info: optional(participant),
       user_info: optional(participant),
       environment_info: optional(
@@ -127,7 +131,7 @@ function expectationOf(graded: z.infer<typeof criteria>): RunDraft['expected'] {
 
 function participantOf(info: z.infer<typeof participant> | undefined): Participant {
   // To LiteLLM, which the harness uses, this prefix means "an OpenAI-compatible endpoint".
-  return { model: info?.llm?.replace(/^openai\//, ''), temperature: info?.llm_args?.temperature };
+  return { model: info?.llm?.replace(/^openai\//, ''), ...modelParameters(info?.llm_args) };
 }
 
 function reader(header: JsonObject): RunReader {
@@ -136,6 +140,7 @@ function reader(header: JsonObject): RunReader {
   const sourceTasks = Array.isArray(header.tasks) ? header.tasks : [];
   const sourceTaskById = new Map(tasks.map(({ id }, position) => [id, sourceTasks[position]]));
   const domainName = info?.environment_info?.domain_name;
+  const limits = { steps: info?.max_steps, errors: info?.max_errors };
   const hasNoUser = info?.user_info?.implementation === 'dummy_user';
 
   return readerOf(simulation, (run, record) => {
@@ -151,7 +156,7 @@ function reader(header: JsonObject): RunReader {
       domainName,
       benchmark:
         sourceTask && domainName && !hasNoUser
-          ? { name: 'tau2', setup: { domain: domainName, task: sourceTask } }
+          ? { name: 'tau2', setup: { domain: domainName, task: sourceTask }, limits }
           : undefined,
       outcome: crashed ? 'crashed' : outcomeOf(run.reward_info?.reward),
       earlyEnding: NORMAL_ENDINGS.includes(ending) ? undefined : ending.replaceAll('_', ' '),

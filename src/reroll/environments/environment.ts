@@ -21,6 +21,8 @@ export interface Episode {
   drift?: number[];
   /** The call's result, or the reason why it cannot be known. */
   call(call: ToolCall, messages: readonly Message[]): Promise<ToolResult | Stop>;
+  /** Whether the benchmark would end the run here, as a failure. */
+  isAtLimit?(messages: readonly Message[]): boolean;
   /** Absent where the environment cannot grade. */
   grade?(messages: readonly Message[]): Promise<Grade>;
   end?(): void;

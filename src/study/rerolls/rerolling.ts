@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Usage } from '../../models/chat-model';
 import { concurrently, type Pace } from '../../models/concurrently';
+import { isSameModel } from '../../models/model-name';
 import { cautionsOn } from '../../reroll/rewrite-checks';
 import { rollOut, type Stage } from '../../reroll/roll-out';
 import type { Arm, Rollout, RolloutSetup } from '../../reroll/rollout';
@@ -54,10 +55,12 @@ export function departuresFromLog(source: Run, agentModel: string, userModel: st
     const notes = [];
     if (logged.model === undefined)
       notes.push(`The log does not name its ${who}; ${model} plays it.`);
-    else if (logged.model !== model)
+    else if (!isSameModel(logged.model, model))
       notes.push(`The log's ${who} was ${logged.model}; ${model} plays it.`);
     if (logged.temperature === undefined)
       notes.push(`The ${who}'s temperature is unknown; the model's default is used.`);
+    if (logged.reasoningEffort === undefined)
+      notes.push(`The ${who}'s reasoning effort is unknown; a reasoning model uses its default.`);
     return notes;
   };
   const notes = [
