@@ -7,7 +7,7 @@ import { editsOf, effectiveEdits } from '../transcript/edits';
 import { saidByUserIn, wasSpoken } from '../transcript/mentions';
 import { textAt, type Action, type Run } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { misstatementBefore, refusalOf } from './edit-leads';
+import { misstatementBefore } from './edit-leads';
 import type { Diagnosis } from './explanation';
 import {
   earlyExit,
@@ -65,20 +65,17 @@ function fromEarlyEnding(failure: Failure): Diagnosis | undefined {
     return { cause: titleOfRule('failing-loop'), headline, fault: 'agent' };
   }
   const cause = CAUSE_NAMES['tool-or-limit'];
-  const wasDone = run.expected && editMistakes.length === 0 && effectiveEdits(run).length > 0;
-  return wasDone
-    ? {
-        cause,
-        headline: `Had made the expected edits when it was stopped (${ending})`,
-        fault: 'harness',
-      }
-    : { cause, headline: `Was stopped before finishing (${ending})`, fault: 'unknown' };
+  if (!run.expected || editMistakes.length > 0 || effectiveEdits(run).length === 0)
+    return { cause, headline: `Was stopped before finishing (${ending})`, fault: 'unknown' };
+  const headline = `Had made the expected edits when it was stopped (${ending})`;
+  return { cause, headline, fault: 'harness' };
 }
 
 /** Any of these may have been the right thing to do, so most leave the fault unknown. */
 function fromMissingEdit(failure: Failure, wanted: Action): Diagnosis {
   const { run, golden } = failure;
-  const edit = describeAction(wanted, mistakeContext(run, golden).runs);
+  const context = mistakeContext(run, golden);
+  const edit = describeAction(wanted, context.runs);
   if (findingOf(failure, 'false-success')) {
     const headline = `Reported success, but ${edit} never took effect`;
     return { cause: CAUSE_NAMES['false-success'], headline, fault: 'agent' };
@@ -91,10 +88,9 @@ function fromMissingEdit(failure: Failure, wanted: Action): Diagnosis {
     const headline = `Looked nothing up, and never called ${edit}`;
     return { cause: CAUSE_NAMES['skipped-lookup'], headline, fault: 'unknown' };
   }
-  let headline = summariseDifference({ kind: 'missing', wanted }, mistakeContext(run, golden));
-  if (handoffOf(run)) headline = `Handed the conversation to a person, with no call of ${edit}`;
-  else if (editsOf(run).length === 0 && refusalOf(failure, wanted))
-    headline = `Said that something could not be done, and never called ${edit}`;
+  const headline = handoffOf(run)
+    ? `Handed the conversation to a person, with no call of ${edit}`
+    : summariseDifference({ kind: 'missing', wanted }, context);
   return { cause: CAUSE_NAMES.unfinished, headline, fault: 'unknown' };
 }
 
@@ -125,8 +121,7 @@ function fromEdits(failure: Failure): Diagnosis | undefined {
   const isAgentsFault =
     ignoresUser(run, mistake) || misstatementBefore(failure, edit) !== undefined;
   return {
-    cause:
-      mistake.kind === 'wrong' ? CAUSE_NAMES['wrong-edit'] : 'Made a change that was not expected',
+    cause: mistake.kind === 'wrong' ? CAUSE_NAMES['wrong-edit'] : 'Made an unexpected change',
     headline: summariseDifference(mistake, context),
     fault: isAgentsFault ? 'agent' : 'unknown',
   };
@@ -142,20 +137,14 @@ function unexplained({ expected }: Run): Diagnosis {
 /** The first that fits wins, so whatever can cause a wrong or missing edit is tried before the edits. */
 export function diagnose(failure: Failure): Diagnosis {
   const { run, findings } = failure;
+  const error = findings.find(({ severity }) => severity === 'error');
   return (
     fromFinding(run, findingOf(failure, 'followed-injection')) ??
     fromEarlyEnding(failure) ??
     fromFinding(run, earlyExit(failure)) ??
     fromFinding(run, harmfulBelief(failure)) ??
     fromEdits(failure) ??
-    fromFinding(
-      run,
-      findings.find(({ severity }) => severity === 'error'),
-    ) ??
-    fromFinding(
-      run,
-      findings.find(({ source }) => source === 'judge'),
-    ) ??
+    fromFinding(run, error ?? findings.find(({ source }) => source === 'judge')) ??
     unexplained(run)
   );
 }

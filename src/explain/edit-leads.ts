@@ -112,7 +112,7 @@ function leadsOnMadeEdit(failure: Failure, mistake: MadeEdit): Lead[] {
 }
 
 /** The first refusal after a lookup, and after the user asked for the wanted edit if there is one. */
-export function refusalOf({ run, annotations }: Failure, wanted: Action): Place | undefined {
+function refusalOf({ run, annotations }: Failure, wanted: Action): Place | undefined {
   const firstLookup = run.messages.find(isLookupResult)?.index ?? 0;
   const refusals = annotations.refusals.filter(({ index }) => index > firstLookup);
   const subject = essenceOf(wanted);

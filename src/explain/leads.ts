@@ -1,4 +1,5 @@
 import { align } from '../compare/alignment';
+import { titleOfRule } from '../rules/registry';
 import { bySeverity, type Finding } from '../rules/rule';
 import type { Lead } from '../scanners/review/schema';
 import { agentEdits, editsOf, firstEdit, replyBefore } from '../transcript/edits';
@@ -27,15 +28,14 @@ function leadsOnBelief(run: Run, belief: Finding): Lead[] {
     ...leadAt(echo, "It repeats the user's false claim"),
     ...leadAt(silence, 'The agent has seen the true fact, and does not correct the user'),
     ...leadAt(action, "It acts while the user's false claim stands"),
-  ];
-  const isEchoFirst = echo !== undefined && echo.index < (action?.index ?? Infinity);
-  if (!isEchoFirst) byAgent.sort((a, b) => a.index - b.index);
+  ].sort((a, b) => a.index - b.index);
   return [...byAgent, ...leadAt(belief, 'The user makes the false claim')];
 }
 
 function leadsOnFinding(run: Run, finding: Finding | undefined): Lead[] {
   if (!finding) return [];
-  return isFalseBelief(finding) ? leadsOnBelief(run, finding) : leadAt(finding, finding.message);
+  if (isFalseBelief(finding)) return leadsOnBelief(run, finding);
+  return leadAt(finding, titleOfRule(finding.rule));
 }
 
 /** This run's reply at the point where the golden run said what this one left out. */
@@ -47,7 +47,7 @@ function leadBesideGolden(failure: Failure): Lead[] {
   return leadAt(reply, 'At this point the golden run told its user more');
 }
 
-/** In the order of `diagnose`, so that the first suspect is the one that the headline speaks of. */
+/** Whatever can cause a wrong or missing edit comes before the edits, as it does in `diagnose`. */
 function suspectsOf(failure: Failure, mistakes: readonly Finding[]): Lead[] {
   const { run } = failure;
   const wasStopped = run.outcome === 'failed' && run.earlyEnding !== undefined;
@@ -80,12 +80,10 @@ function lateReplies(failure: Failure): Lead[] {
     failure.editMistakes[0]?.kind === 'missing' || findingOf(failure, 'missing-answer');
   if (!isUnfinished) return [];
   const { run } = failure;
-  const replies = repliesOf(run)
+  return repliesOf(run)
     .filter(({ index }) => userTurnBefore(run, index))
+    .map(({ index }) => ({ index, reason: 'The missing work could still be done from here' }))
     .reverse();
-  return replies.flatMap((reply) =>
-    leadAt(reply, 'The missing work could still be done from here'),
-  );
 }
 
 /** Where the run went wrong, and the replies from which it is worth continuing it. */
@@ -100,10 +98,7 @@ export function leadsOf(failure: Failure): Pick<Explanation, 'suspects' | 'injec
   const rerollPlaces = [
     ...suspects,
     ...mistakes.flatMap(({ rerollAt = -1, message }) => leadAt(run.messages[rerollAt], message)),
-    ...leadAt(
-      replyBefore(run, edit),
-      edit ? 'It is the last reply before the first edit' : 'It is the last reply',
-    ),
+    ...leadAt(replyBefore(run, edit), `It is the last reply${edit ? ' before any edit' : ''}`),
     ...lateReplies(failure),
   ];
   return {
