@@ -4,8 +4,8 @@ import type { Digest } from '../study/figures/digest';
 import {
   isUnconfirmed,
   KIND_MEANINGS,
-  KIND_SOURCE_TEXT,
   summariseTools,
+  type KindSource,
   type ToolSummary,
 } from '../study/figures/tools';
 import { configPathFor, saveToolKinds, type ToolEntry } from '../study/save-tool-kinds';
@@ -19,6 +19,13 @@ import { note, print, printJson } from './output';
 interface ToolsOptions extends LogOptions {
   save?: boolean;
 }
+
+const SOURCES: Record<KindSource, string> = {
+  config: 'set in untold.config.json',
+  known: 'from the log or a known benchmark',
+  review: 'from the review',
+  guess: 'guessed',
+};
 
 /** The file that the log was opened with, or else the place for a new one. */
 function configOf({ path }: Log, { config }: ToolsOptions): string {
@@ -38,7 +45,7 @@ function printTable(tools: readonly ToolSummary[]): void {
   const rows = tools.map(({ name, kinds, source }) => ({
     name: excerpt(name),
     kind: kinds.join(' or '),
-    source: KIND_SOURCE_TEXT[source],
+    source: SOURCES[source],
   }));
   const widthOf = (column: 'name' | 'kind'): number =>
     rows.reduce((widest, row) => Math.max(widest, row[column].length), 0);

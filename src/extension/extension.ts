@@ -22,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...new RunDocuments(sessions, output).register(),
     ...editor.register(),
     ...showStatus(sessions),
-    ...offerToOpenLogs(context, sessions, workerScript),
+    ...offerToOpenLogs(sessions, workerScript),
     ...registerCommands({
       sessions,
       editor,

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Analyst } from '../study/analyst';
 import { LOG_NAME } from '../study/find-logs';
@@ -6,9 +7,11 @@ import { Thread } from '../study/threads/thread';
 import { openLog } from './log-editor';
 import { inert } from './notify';
 import { isLogTab, type Sessions } from './sessions';
+import { readSettings, saveSettings } from './settings';
 
 const WAS_WELCOMED = 'wasWelcomed';
-const WANTS_NO_OFFERS = 'wantsNoOffers';
+/** Opening a log starts the extension too, and the log's tab comes a moment later. */
+const WELCOME_DELAY_MILLISECONDS = 2000;
 
 /** Every format has one of these keys near its start, and few other files do. */
 const LOG_KEY =
@@ -17,8 +20,9 @@ const CHARACTERS_TO_SEARCH = 65_536;
 
 /** Points to the example, once, unless the user has already found their way to a log. */
 export async function welcome({ globalState }: vscode.ExtensionContext): Promise<void> {
-  if (globalState.get(WAS_WELCOMED)) return;
+  if (globalState.get(WAS_WELCOMED) || !readSettings().showSuggestions) return;
   await globalState.update(WAS_WELCOMED, true);
+  await setTimeout(WELCOME_DELAY_MILLISECONDS);
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   if (tabs.some(({ input }) => isLogTab(input))) return;
   const choice = await vscode.window.showInformationMessage(
@@ -51,14 +55,10 @@ async function isLog(path: string, workerScript: string): Promise<boolean> {
  * Offers to open a log that is shown as text. It offers once in a window at most, and not at all
  * after the user has opened a log there, since they then know the way.
  */
-export function offerToOpenLogs(
-  { globalState }: vscode.ExtensionContext,
-  sessions: Sessions,
-  workerScript: string,
-): vscode.Disposable[] {
+export function offerToOpenLogs(sessions: Sessions, workerScript: string): vscode.Disposable[] {
   const tried = new Set<string>();
   let isOver = false;
-  const mayOffer = (): boolean => !isOver && !globalState.get(WANTS_NO_OFFERS);
+  const mayOffer = (): boolean => !isOver && readSettings().showSuggestions;
 
   const consider = async (editor: vscode.TextEditor | undefined): Promise<void> => {
     if (!editor || !mayOffer()) return;
@@ -73,7 +73,7 @@ export function offerToOpenLogs(
     );
     const choice = await vscode.window.showInformationMessage(message, open, never);
     if (choice === open) await openLog(uri);
-    if (choice === never) await globalState.update(WANTS_NO_OFFERS, true);
+    if (choice === never) await saveSettings({ showSuggestions: false });
   };
 
   void consider(vscode.window.activeTextEditor);

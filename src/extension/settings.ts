@@ -31,6 +31,7 @@ const SETTINGS = {
   maxCost: amount,
   inputPrice: amount,
   outputPrice: amount,
+  showSuggestions: z.boolean().catch(true),
 };
 
 export type Settings = z.infer<z.ZodObject<typeof SETTINGS>>;

@@ -25,7 +25,11 @@ beforeAll(async () => {
   model = await startModelServer(librarian);
   editor = await startCodeServer({
     vsix: resolve('untold.vsix'),
-    settings: { 'untold.endpoint': model.url, 'untold.model': 'scripted' },
+    settings: {
+      'untold.endpoint': model.url,
+      'untold.model': 'scripted',
+      'untold.showSuggestions': true,
+    },
   });
   writeFileSync(pathOf('chats.jsonl'), LIBRARY_LOG);
   writeFileSync(pathOf('staff.json'), '[{"name": "desk", "messages": 3}]');
@@ -90,6 +94,15 @@ test('a reviewed run says what was untold, who found it and what to change', asy
   expect(model.requests).toHaveLength(1);
 });
 
+test('a reroll starts from what the user should have been told', async () => {
+  await button('Reroll at message 4').click();
+  await inWindow('.modified-in-monaco-diff-editor .view-lines[role]').toMatch(
+    /cost\syou\s2\seuros/,
+  );
+  await vscode.command('View: Close Editor');
+  await vscode.command('Notifications: Clear All Notifications');
+});
+
 test('a sample says what it costs and where it goes, and findings come as runs finish', async () => {
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));
@@ -143,7 +156,7 @@ test('the overview gives examples and fixes, and can leave the reviews out', asy
 
 test('tool kinds are confirmed once, and a tool whose calls differ is left alone', async () => {
   await button('Overview').click();
-  await textOf('.tool-kinds .caption').toMatch(/calls differ[^]*from the review/);
+  await textOf('.tool-kinds h3').toMatch(/different kinds[^]*From the review/);
   await button('Confirm 1 tool kind').click();
   await textOf('.tool-kinds .data').toBe('desk');
   expect(JSON.parse(readFileSync(pathOf('untold.config.json'), 'utf8'))).toEqual({

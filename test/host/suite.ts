@@ -98,7 +98,7 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
     );
     assert.match(
       hover.contents.map((part) => (part as vscode.MarkdownString).value).join(),
-      /Constraint.*built-in/,
+      /Constraint.*classifier/,
     );
   });
 

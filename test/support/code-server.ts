@@ -26,6 +26,7 @@ const QUIET_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'chat.disableAIFeatures': true,
   'json.schemaDownload.enable': false,
+  'untold.showSuggestions': false,
 };
 
 const CHROMIUM_FLAGS = [

@@ -53,7 +53,7 @@ export class Workbench {
   }
 
   file(name: string) {
-    return this.page.locator('.explorer-folders-view').getByRole('treeitem', { name }).first();
+    return this.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
   }
 
   async openInUntold(name: string) {

@@ -36,6 +36,24 @@ async function goldenRewrite(plan: RerollPlan, keys: Keys): Promise<Rewrite> {
   );
 }
 
+/** With no passing run to learn from, the draft starts from the review's advice or the logged reply. */
+async function draftByHand(
+  session: LogSession,
+  plan: RerollPlan,
+  origin: Destination,
+  drafts: Drafts,
+  obstacle: string,
+): Promise<void> {
+  const { explanation } = await (await session.study()).analyse(plan.ref, session.lensOn(plan.ref));
+  const advice = explanation?.shouldHaveSaid?.find(({ index }) => index === plan.at);
+  await drafts.show(plan, origin, advice?.text ?? loggedReply(plan.source, plan.at) ?? '');
+  if (advice)
+    inform('This is what the review says the user should have been told. Edit it if you like.');
+  else if (plan.source.outcome === 'failed')
+    inform(`Write the new reply yourself, because ${obstacle}.`);
+  else inform('Write what the agent should have said, then choose Run Reroll.');
+}
+
 /** The first half of a reroll: works the golden run's information into the reply, and shows the diff. */
 export async function prepareReroll(
   session: LogSession,
@@ -52,10 +70,7 @@ export async function prepareReroll(
   const plan = await planReroll(await session.study(), ref, { probe: session.probe, golden, at });
   const obstacle = obstacleTo(plan, 'golden');
   if (obstacle !== undefined) {
-    await drafts.show(plan, origin, loggedReply(plan.source, plan.at) ?? '');
-    const why =
-      plan.source.outcome === 'failed' ? `Untold has nothing to add, because ${obstacle}. ` : '';
-    inform(`${why}Edit the reply, then choose Run Reroll above it.`);
+    await draftByHand(session, plan, origin, drafts, obstacle);
     return;
   }
   const { reply, warnings } = await goldenRewrite(plan, keys);

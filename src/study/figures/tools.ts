@@ -5,13 +5,6 @@ import { callsOf, type Run, type ToolCall, type ToolKind } from '../../transcrip
 const KIND_SOURCES = ['config', 'known', 'review', 'guess'] as const;
 export type KindSource = (typeof KIND_SOURCES)[number];
 
-export const KIND_SOURCE_TEXT: Record<KindSource, string> = {
-  config: 'set in untold.config.json',
-  known: 'from the log or a known benchmark',
-  review: 'from the review',
-  guess: 'guessed',
-};
-
 export const KIND_MEANINGS: Record<ToolKind, string> = {
   read: 'looks something up',
   edit: 'changes something',

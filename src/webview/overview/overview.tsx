@@ -133,6 +133,7 @@ export function Overview({
   const needsReview =
     digests.length === 0 || digests.some((digest) => reviewStateOf(digest) === 'not reviewed');
   const gapsOfRuns = digests.map(({ notChecked }) => notChecked);
+  const toolKinds = tools.length > 0 && <ToolKinds tools={tools} />;
   // Where most runs have grades, failures matter more than findings, and their causes come first.
   const isBenchmark =
     2 * logs.reduce((sum, { passed, failed }) => sum + passed + failed, 0) > rows.length;
@@ -188,7 +189,7 @@ export function Overview({
             <NotChecked gapsOfRuns={gapsOfRuns} />
           </Section>
         )}
-        {tools.length > 0 && <ToolKinds tools={tools} />}
+        {!isBenchmark && toolKinds}
         <ArmResults hasFailures={logs.some(({ failed }) => failed > 0)} />
         {logs.filter(isGraded).map(({ path, name }) => (
           <TaskGrid
@@ -201,6 +202,7 @@ export function Overview({
           <MissingCategories digests={digests} />
           <Lengths rows={rows} />
         </div>
+        {isBenchmark && toolKinds}
       </div>
     </main>
   );

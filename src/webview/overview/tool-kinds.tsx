@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { KIND_MEANINGS, KIND_SOURCE_TEXT, type ToolSummary } from '../../study/figures/tools';
+import { KIND_MEANINGS, type ToolSummary } from '../../study/figures/tools';
+import { groupBy } from '../../transcript/group-by';
 import { TOOL_KINDS, type ToolKind } from '../../transcript/run';
 import { counted, excerpt } from '../../transcript/text';
 import { Button } from '../controls';
@@ -9,12 +10,11 @@ import { Section } from './bars';
 
 export const TOOL_KINDS_ID = 'tool-kinds';
 
-function describeOrigin({ kind, kinds, source }: ToolSummary): string {
-  if (!kind) return `calls differ: ${kinds.join(', ')}`;
+function describeOrigin({ kind, source }: ToolSummary): string {
+  if (!kind) return 'The calls of these got different kinds';
+  if (source === 'review') return 'From the review';
   // A tool is guessed to be `other` when nothing speaks for any kind.
-  return source === 'guess' && kind === 'other'
-    ? 'not recognised: please check'
-    : KIND_SOURCE_TEXT[source];
+  return kind === 'other' ? 'Not recognised, so please check these' : 'Guessed';
 }
 
 /** The tools whose kinds are guessed or come from a review, for the user to correct and confirm. */
@@ -36,26 +36,7 @@ export function ToolKinds({ tools }: { tools: readonly ToolSummary[] }): JSX.Ele
       note="Several checks need to know which tools change something. Correct any that are wrong, then confirm once. That saves them in untold.config.json, where they outrank any review."
       isWide
     >
-      <div class="tool-kinds" id={TOOL_KINDS_ID} tabIndex={-1}>
-        {tools.map((tool) => (
-          <label key={tool.name}>
-            <span>
-              <span class="data">{excerpt(tool.name)}</span>
-              <span class="caption">{describeOrigin(tool)}</span>
-            </span>
-            <select
-              value={kindOf(tool) ?? ''}
-              onChange={(event) => correct(tool.name, event.currentTarget.value)}
-            >
-              {TOOL_KINDS.map((kind) => (
-                <option value={kind}>{kind}</option>
-              ))}
-              <option value="">varies</option>
-            </select>
-          </label>
-        ))}
-      </div>
-      <p class="caption">
+      <p class="caption" id={TOOL_KINDS_ID} tabIndex={-1}>
         {TOOL_KINDS.map((kind) => (
           <>
             <strong>{kind}</strong> {KIND_MEANINGS[kind]}.{' '}
@@ -63,6 +44,25 @@ export function ToolKinds({ tools }: { tools: readonly ToolSummary[] }): JSX.Ele
         ))}
         <strong>varies</strong> is not saved, so a review decides for each call.
       </p>
+      {[...groupBy(tools, describeOrigin)].map(([origin, members]) => (
+        <div class="tool-kinds" key={origin}>
+          <h3>{origin}</h3>
+          {members.map((tool) => (
+            <label key={tool.name}>
+              <select
+                value={kindOf(tool) ?? ''}
+                onChange={(event) => correct(tool.name, event.currentTarget.value)}
+              >
+                {TOOL_KINDS.map((kind) => (
+                  <option value={kind}>{kind}</option>
+                ))}
+                <option value="">varies</option>
+              </select>
+              <span class="data">{excerpt(tool.name)}</span>
+            </label>
+          ))}
+        </div>
+      ))}
       {chosen.length > 0 && (
         <Button icon="check" onClick={() => void host.confirmTools(chosen)}>
           Confirm {counted(chosen.length, 'tool kind')}

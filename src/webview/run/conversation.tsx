@@ -28,6 +28,17 @@ interface ConversationProps {
   departure: number | undefined;
 }
 
+/** Enough room above a turn for its banner and the end of the turn before. */
+const PIXELS_ABOVE_TURN = 90;
+
+/** `scrollIntoView` would also move the frame that VS Code keeps the view in. */
+function scrollToTurn(turn: Element | null | undefined): void {
+  const body = turn?.closest('.run-body');
+  if (!turn || !body) return;
+  const distance = turn.getBoundingClientRect().top - body.getBoundingClientRect().top;
+  body.scrollBy(0, distance - PIXELS_ABOVE_TURN);
+}
+
 function TurnActions({ address, message }: { address: Address; message: Message }): JSX.Element {
   const place = { ...address, index: message.index };
   return (
@@ -74,9 +85,8 @@ export function Conversation({
 
   const root = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    root.current
-      ?.querySelector(paged?.destination === destination ? '.turn' : '.turn.target')
-      ?.scrollIntoView({ block: 'start' });
+    const selector = paged?.destination === destination ? '.turn' : '.turn.target';
+    scrollToTurn(root.current?.querySelector(selector));
   }, [destination, paged, analysis === undefined]);
   useEffect(
     () =>

@@ -60,10 +60,12 @@ export function FindingCard({
     >
       <header>
         <SeverityIcon severity={severity} />
-        <strong>{analysis.ruleTitles[rule]}</strong>
-        <span class="caption source">
-          {describeSource(finding.source, analysis.reviewedBy)} · {rule}
-        </span>
+        <div class="title">
+          <strong>{analysis.ruleTitles[rule]}</strong>
+          <div class="caption">
+            {describeSource(finding.source, analysis.reviewedBy)} · {rule}
+          </div>
+        </div>
         {finding.verdict === 'accepted' && <span class="tag">✓ accepted</span>}
         {rerollAt !== undefined && address.rollout === undefined && (
           <Button
