@@ -57,7 +57,7 @@ export async function setCause(session: LogSession, ref: RunRef): Promise<void> 
   if (cause === OWN_CAUSE) {
     const prompt =
       'The cause, in a few words. Leave it empty to go back to the one that Untold found.';
-    cause = await answered(vscode.window.showInputBox({ prompt }));
+    cause = await answered(vscode.window.showInputBox({ prompt, ignoreFocusOut: true }));
   }
   await label(session, [[ref, { kind: 'cause', value: cause.trim() || null }]]);
 }

@@ -44,6 +44,7 @@ async function review(
   const options = {
     title: 'Which runs should be reviewed?',
     placeHolder: "Each run's system prompt, messages, tool calls and results are sent.",
+    ignoreFocusOut: true,
   };
   const { plan } = await answered(vscode.window.showQuickPick(items, options));
   await runPlan(session, plan, judge, destination);

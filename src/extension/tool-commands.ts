@@ -28,8 +28,9 @@ export async function setToolKind(session: LogSession, destination: Destination)
   }));
   const { call } = await answered(vscode.window.showQuickPick(tools, { title: 'Which tool?' }));
   const kinds = TOOL_KINDS.map((kind) => ({ label: kind, description: KIND_MEANINGS[kind] }));
+  // The view takes the focus back when the first list closes, which would dismiss this one.
   const { label: kind } = await answered(
-    vscode.window.showQuickPick(kinds, { title: 'What does it do?' }),
+    vscode.window.showQuickPick(kinds, { title: 'What does it do?', ignoreFocusOut: true }),
   );
 
   const path = configPathFor(destination.log);

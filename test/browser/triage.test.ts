@@ -131,7 +131,8 @@ test('keys reject, mark and annotate, with undo, and the labels outlive a reload
   await press('n');
   await vscode.answer('A note on this run', 'Worth a second look');
 
-  await vscode.page.waitForTimeout(1500);
+  // VS Code in a browser stores its state every five seconds.
+  await vscode.page.waitForTimeout(6000);
   await vscode.load(editor.url);
   await textOf('h1').toContain('swap-bike · trial 0');
   await textOf('.legend').toBe(after);
