@@ -36,7 +36,8 @@ export function findingOf({ findings }: Failure, rule: string): Finding | undefi
 
 /** The user's uncorrected false belief, unless the wrong edit is of another record. */
 export function harmfulBelief({ run, findings, editMistakes }: Failure): Finding | undefined {
-  const finding = findings.find((each) => isFalseBelief(each) && each.severity === 'error');
+  // Evidence beyond the record shows that the agent repeated the claim or acted on it.
+  const finding = findings.find((each) => isFalseBelief(each) && each.evidence.length > 1);
   const lookup = run.messages[finding?.evidence[0]?.index ?? -1]?.answers;
   const edit = editMistakes[0]?.actual;
   return lookup && edit && editsSibling(run, edit, lookup) ? undefined : finding;

@@ -27,6 +27,9 @@ function chanceToCorrect(
 function report(run: Run, belief: Belief): Report[] {
   const { claim, evidence, correction, echo } = belief;
   const knownAt = Math.max(claim.index, evidence.index);
+  // What only an edit's own result shows came too late to be told, and is an unchecked claim.
+  if (evidence.index > claim.index && run.messages[evidence.index]?.answers?.kind === 'edit')
+    return [];
   const edit = nearestAfter(editsOf(run), knownAt);
   if (correction && correction.index < (edit?.index ?? Infinity)) return [];
   const hadTheFloor = nearestAfter(agentMessages(run), knownAt - 1) !== undefined;
@@ -39,7 +42,7 @@ function report(run: Run, belief: Belief): Report[] {
   return [
     {
       ...claim,
-      severity: echo || edit ? 'error' : 'warning',
+      severity: echo || (edit && !edit.kindIsGuess) ? 'error' : 'warning',
       message: `The user said “${excerpt(textAt(run, claim))}”, but the record has ${belief.truth}. ${harm}`,
       evidence: places,
       categories: ['state-correction'],
@@ -77,6 +80,8 @@ export const missingStateCorrection: Rule = {
   description:
     'The user said something that a record contradicts, and was not told before the edit.',
   severity: 'error',
+  severityNote:
+    'A warning until the agent repeats the claim, or calls a tool that is known to be an edit.',
   check: ({ run, annotations }) =>
     annotations.claims.beliefs.flatMap((belief) => report(run, belief)),
   checkReview: ({ beliefs }, run) =>

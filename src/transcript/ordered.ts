@@ -28,3 +28,12 @@ export function nearestAfter<Item extends Indexed>(
 ): Item | undefined {
   return items[countBefore(items, index + 1)];
 }
+
+/** The items of the messages from `first` to `last`, both included. */
+export function between<Item extends Indexed>(
+  items: readonly Item[],
+  first: number,
+  last: number,
+): Item[] {
+  return items.slice(countBefore(items, first), countBefore(items, last + 1));
+}

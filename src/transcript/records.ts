@@ -44,7 +44,6 @@ export class ToolRecord {
   }
 }
 
-const LIST_OPENING = /^\s*\[/;
 const WRAPPER_KEY = /^(?:data|results?|records?|rows|payload|response|output)$/i;
 const ENVELOPE_KEY =
   /^(?:ok|success|status|code|errors?|message|count|total|meta\w*|pag\w+|next\w*|has_?more|request_?id)$/i;
@@ -133,15 +132,6 @@ export function recordsIn(message: Message): readonly ToolRecord[] {
 }
 
 export const recordsOf = memoize((run: Run): ToolRecord[] => run.messages.flatMap(recordsIn));
-
-/** A list answers a search, and describes what is on offer rather than what the user has. */
-export function ownRecordIn(message: Message): ToolRecord | undefined {
-  return message.answers && !LIST_OPENING.test(bodyOf(message)) ? recordsIn(message)[0] : undefined;
-}
-
-export const ownRecords = memoize((run: Run): ToolRecord[] =>
-  run.messages.map(ownRecordIn).filter((record) => record !== undefined),
-);
 
 const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\b(?:True|False|None)\b/g;
 

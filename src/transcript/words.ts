@@ -1,3 +1,4 @@
+import { stemmer } from 'stemmer';
 import { memoizeByWord } from './memoize';
 import { identifierWords } from './text';
 
@@ -36,10 +37,12 @@ export function isValue(token: string): boolean {
   return /\d/.test(token);
 }
 
-function stemOfWord(word: string): string {
-  const singular = word.replace(/'s$|(?<=.{2}[^s])s$/, '').replace(/(?<=.{2})ie$/, 'y');
-  return singular.replace(/(?<=.{3})(?:ing|ed|e)$/, '').replace(/(?<=.{2})(.)\1$/, '$1');
-}
+/** No English word is longer, and the stemmer's patterns are slow on what is. */
+const LONGEST_WORD = 40;
+
+const stemOfWord = memoizeByWord((word) =>
+  word.length > LONGEST_WORD ? word : stemmer(word.replace(/'s$/, '')),
+);
 
 /** One spelling for the forms of a word, and for `$1,200.50` and `1200.5`. */
 export function stem(token: string): string {
@@ -70,18 +73,8 @@ export const termsOfName = memoizeByWord((name): readonly string[] =>
 );
 
 /** Whether one stem extends the other, as `membership` does `member`. */
-export function areRelated(a: string, b: string): boolean {
+function areRelated(a: string, b: string): boolean {
   return Math.min(a.length, b.length) >= 3 ? a.startsWith(b) || b.startsWith(a) : a === b;
-}
-
-/** A quick test that every text passes if it has a term related to one of these. */
-export function hintOf(terms: readonly string[]): RegExp {
-  const openings = terms.map((term) => {
-    // A stem starts as its word does, except that `y` may stand for `ie`.
-    const opening = term.slice(0, 3).replace(/y$/, '');
-    return /^[a-z]+$/.test(opening) ? opening : '';
-  });
-  return new RegExp(openings.join('|'), 'i');
 }
 
 export function sharesRelated(a: readonly string[], b: readonly string[]): boolean {

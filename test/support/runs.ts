@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { runFrom, type RunDraft } from '../../src/formats/format';
 import { LogFile } from '../../src/formats/log-file';
 import type { MessageDraft } from '../../src/transcript/conversation';
-import type { Run } from '../../src/transcript/run';
+import type { Domain, Run } from '../../src/transcript/run';
 
 export const user = (text: string): MessageDraft[] => [{ role: 'user', text }];
 
@@ -22,6 +22,7 @@ export function makeRun(
   turns: MessageDraft[][],
   overrides: Partial<RunDraft> = {},
   position = 0,
+  domain: Domain = {},
 ): Run {
   const draft: RunDraft = {
     task: 'task',
@@ -37,7 +38,7 @@ export function makeRun(
     messages: turns.flat(),
     ...overrides,
   };
-  return runFrom(draft, position, {});
+  return runFrom(draft, position, domain);
 }
 
 export function saveFile(content: string | Uint8Array | object, name = 'log.json'): string {

@@ -1,8 +1,13 @@
 import * as z from 'zod/v4';
+import { parseStructure } from '../../transcript/json';
+import { recordsIn } from '../../transcript/records';
+import { bodyOf, type Message } from '../../transcript/run';
 import type { OfflineScanner } from '../scanner';
 import { place } from '../schemas';
-import { falseStatements } from './false-statements';
-import { beliefsOf } from './find-beliefs';
+import { beliefsOf } from './beliefs';
+import { isEnglish } from './english';
+import { fieldsIn } from './fields';
+import { misstatementsOf } from './misstatements';
 
 /** Something that was said, and that a tool result contradicts. */
 const falseClaim = z.object({
@@ -31,15 +36,36 @@ const claimsResult = z.object({
 });
 
 export type Claims = z.infer<typeof claimsResult>;
+export type FalseClaim = z.infer<typeof falseClaim>;
 export type Belief = z.infer<typeof belief>;
+
+/** Fewer words than this are an acknowledgement, an id or a bare value. */
+const PROSE = /^\s*(?:\S{1,200}\s+){4}\S/;
+
+function holdsOnlyProse(message: Message): boolean {
+  const call = message.answers;
+  if (call?.by !== 'assistant' || call.result?.rejected) return false;
+  if (call.kind !== 'read' && (call.kind !== 'other' || !call.kindIsGuess)) return false;
+  const [record, another] = recordsIn(message);
+  if (!record) return PROSE.test(bodyOf(message)) && parseStructure(bodyOf(message)) === undefined;
+  // Prose is often wrapped, as in `{"result": "..."}`.
+  if (another || Object.keys(record.value).length > 2) return false;
+  const facts = fieldsIn(message).filter(({ key }) => !/^(?:ok|success|status|type)$/i.test(key));
+  return (
+    facts.length > 0 && facts.every(({ value }) => typeof value === 'string' && PROSE.test(value))
+  );
+}
 
 /** Compares the values that the user and the agent state with those in the tools' results. */
 export const claimsScanner: OfflineScanner<Claims> = {
   id: 'claims',
-  version: 1,
+  version: 2,
   schema: claimsResult,
   scan(run) {
-    const beliefs = beliefsOf(run).filter(({ matters, echo }) => matters || echo);
-    return { result: { beliefs, misstatements: falseStatements(run), unreadResults: [] } };
+    if (!isEnglish(run)) return { skipped: 'The quick check reads English only.' };
+    const unreadResults = run.messages.filter(holdsOnlyProse).map(({ index }) => index);
+    return {
+      result: { beliefs: beliefsOf(run), misstatements: misstatementsOf(run), unreadResults },
+    };
   },
 };

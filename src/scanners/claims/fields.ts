@@ -1,40 +1,112 @@
-import { formatPath } from '../../transcript/json';
+import {
+  formatPath,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '../../transcript/json';
 import type { JsonLeaf } from '../../transcript/leaves';
-import { memoizeByWord } from '../../transcript/memoize';
-import type { ToolRecord } from '../../transcript/records';
-import type { Sentence } from '../../transcript/sentences';
+import { memoize, memoizeByWord } from '../../transcript/memoize';
+import { isIdKey, keyOf, recordsIn, targetOf, type ToolRecord } from '../../transcript/records';
+import type { Message } from '../../transcript/run';
 import { excerpt, identifierWords } from '../../transcript/text';
-import { areRelated, termsOf, wordSet } from '../../transcript/words';
+import { termsOf, termsOfName, wordSet } from '../../transcript/words';
 
-const FILLER = wordSet('is has total num count enabled active type on at');
+const LONGEST_LABEL = 40;
+const KEY_FILLER = wordSet(`is has num count current enabled active included required flag opt opted
+  date time at utc iso local value cents pence minor usd eur gbp per`);
+const OFFER_NAME =
+  /availab(?:le_|le[A-Z]|ility)|option|alternative|offers|slots|variants|catalog|promo|quote/i;
+const NAME_KEY = /^(?:name|title|label|feature|item|type|kind)$/i;
 
-/** The terms by which a person would name a field. */
-export const termsOfKey = memoizeByWord((key): readonly string[] => {
-  const words = identifierWords(key).filter((word) => !FILLER.has(word));
-  return termsOf(words.join(' '));
+const termsOfKey = memoizeByWord((key): readonly string[] =>
+  identifierWords(key).flatMap((word) => (KEY_FILLER.has(word) ? [] : termsOf(word))),
+);
+
+const namesOffer = memoizeByWord((name) => OFFER_NAME.test(name));
+
+/** The object, at any depth of a record, that holds a field. */
+export class Owner {
+  readonly id: string | undefined;
+  private knownTerms: ReadonlySet<string> | undefined;
+
+  constructor(
+    readonly record: ToolRecord,
+    readonly path: JsonPath,
+    readonly value: JsonObject,
+    parent?: Owner,
+  ) {
+    const idKey = parent && Object.keys(value).find(isIdKey);
+    const ownId = idKey === undefined ? undefined : value[idKey];
+    this.id = typeof ownId === 'string' ? ownId : (parent?.id ?? record.id);
+  }
+
+  /** The terms by which a person might refer to it: its tool, its keys and its short texts. */
+  get terms(): ReadonlySet<string> {
+    if (this.knownTerms) return this.knownTerms;
+    const keys = this.path.filter((step) => typeof step === 'string');
+    const ids = Object.keys(this.value).filter(isIdKey);
+    const labels = Object.values(this.value).filter(isLabel);
+    const names = [this.record.call.name, ...keys, ...ids, ...labels];
+    return (this.knownTerms = new Set(names.flatMap(termsOfName)));
+  }
+}
+
+export interface Field {
+  owner: Owner;
+  key: string;
+  /** Within the record. */
+  path: JsonPath;
+  /** A list has a field for its length, besides those of its elements. */
+  value: JsonLeaf['value'] | Json[];
+}
+
+export function isLabel(value: unknown): value is string {
+  return typeof value === 'string' && value.length <= LONGEST_LABEL && /^\p{L}/u.test(value);
+}
+
+export function labelOf({ value }: Field): string {
+  return isLabel(value) ? value : '';
+}
+
+/** Whether a record describes what could be had, rather than what the user has. */
+function isOffer({ call, isListed }: ToolRecord): boolean {
+  return namesOffer(call.name) || (isListed && /search/i.test(call.name) && !targetOf(call));
+}
+
+/** Every field of a result, however deeply it is nested, but for what is only on offer. */
+export const fieldsIn = memoize((result: Message): readonly Field[] => {
+  const fields: Field[] = [];
+  const visit = (owner: Owner, key: string, path: JsonPath, value: Json): void => {
+    if (typeof value === 'object' && namesOffer(key)) return;
+    if (isJsonObject(value)) visitOwner(new Owner(owner.record, path, value, owner));
+    else fields.push({ owner, key, path, value });
+    if (Array.isArray(value))
+      value.forEach((element, position) => visit(owner, key, [...path, position], element));
+  };
+  const visitOwner = (owner: Owner): void => {
+    for (const key in owner.value)
+      visit(owner, key, [...owner.path, key], owner.value[key] ?? null);
+  };
+  for (const record of recordsIn(result))
+    if (!isOffer(record)) visitOwner(new Owner(record, [], record.value));
+  return fields;
 });
 
-const spokenText = memoizeByWord((text) => identifierWords(text).join(' '));
-
-/** A stored value as a person would say it: `one_way` is "one way". */
-export function spoken(value: JsonLeaf['value']): string {
-  return spokenText(String(value));
+/** The terms that name a field. A key such as `enabled` says nothing, so its owner's name stands in. */
+export function nameOf({ key, owner }: Field): readonly string[] {
+  const terms = termsOfKey(key);
+  if (terms.length > 0) return terms;
+  const name = Object.entries(owner.value).find(([other]) => NAME_KEY.test(other))?.[1];
+  return termsOfKey(isLabel(name) ? name : keyOf(owner.path));
 }
 
-export function mentions(sentence: Sentence, terms: readonly string[]): boolean {
-  const isMentioned = (term: string): boolean =>
-    sentence.terms.some((said) => areRelated(said, term));
-  return terms.length > 0 && terms.every(isMentioned);
+/** The terms that name the object that holds a field: `deposit` for `deposit.amount`. */
+export function holderOf({ owner }: Field): readonly string[] {
+  return termsOfKey(keyOf(owner.path));
 }
 
-export function leafNamed(record: ToolRecord, name: RegExp): JsonLeaf | undefined {
-  for (const [key, value] of Object.entries(record.value)) {
-    if ((typeof value !== 'object' || value === null) && name.test(key))
-      return { path: [key], value };
-  }
-  return undefined;
-}
-
-export function describeLeaf({ path, value }: JsonLeaf): string {
-  return excerpt(`${formatPath(path)}: ${String(value)}`);
+export function describeField({ path, value }: Field): string {
+  const name = formatPath(path);
+  return excerpt(Array.isArray(value) ? `${value.length} in ${name}` : `${name}: ${String(value)}`);
 }

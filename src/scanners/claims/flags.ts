@@ -1,79 +1,103 @@
-import type { Json } from '../../transcript/json';
-import { memoize, memoizeByWord } from '../../transcript/memoize';
-import type { ToolRecord } from '../../transcript/records';
-import type { Sentence } from '../../transcript/sentences';
-import { hintOf, sharesRelated, termsOf } from '../../transcript/words';
-import { assertions, clauseBefore, denies, everywhere, isWish, spanOf } from './assertions';
-import type { ClaimContext, ClaimReader, Contradiction } from './belief';
-import { describeLeaf, mentions, termsOfKey } from './fields';
+import { groupBy } from '../../transcript/group-by';
+import { memoize } from '../../transcript/memoize';
+import type { Message } from '../../transcript/run';
+import type { Span } from '../../transcript/span';
+import { matchesOf } from '../../transcript/text';
+import { stem } from '../../transcript/words';
+import { denies, type Clause } from './clauses';
+import { fieldsIn, nameOf, type Field } from './fields';
+import type { StatedValue, ValueFinder } from './stated-value';
 
-const NOUN_PHRASE = String.raw`(?<thing>[\w-]+(?: (?!(?:for|on|and|so|to|but|with|is|isn|was|when)\b)[\w-]+){0,2})`;
-const HAVING = everywhere(
-  String.raw`\b(?:I|we|you)(?:['’](?:ve|d))?(?: (?:actually|also|already|definitely|do|did|had|have|not|never|\w+n['’]t)){0,3} (?:have|had|got|bought|buy|purchased?|added|paid for|took out|opted for) ${NOUN_PHRASE}`,
-);
-const PRESUMING = everywhere(
-  String.raw`(?:\b(?:(?:booked|covered|came) (?:with|by)|my|our)|^No) ${NOUN_PHRASE}`,
-);
-const ATTACHED = /\bthe (?<thing>[\w-]+(?: [\w-]+)?) (?:for|on) my\b/gi;
-const SWITCHED =
-  /\b(?<thing>[\w-]{1,64}(?: [\w-]{1,64})?) is (?:already |not |currently )*(?:turned |switched )?(?<state>on|off|enabled|disabled|active|included)\b/gi;
+const YES = /^(?:yes|true|on|enabled|included)$/i;
+const NO = /^(?:no|false|off|disabled|none|not[ _](?:included|enabled))$/i;
+/** These tell how the request went, and nothing about the user. */
+const ABOUT_REQUEST =
+  /^(?:ok|success|found|error|available|valid|match\w*|(?:is_?)?(?:default|primary))$/i;
+const HAVING =
+  /(?:\b(?:have|has|had|got|bought|buy|purchased?|added|paid for|took(?: out)?|chose|opted (?:for|into)|includes?|(?:comes?|came|booked|sent(?: it)?) with|covered by|requires?|needs|(?:set|signed) up(?: for)?|enabled|(?:turned|switched) o(?:n|ff)|disabled|am|is|are|was|were|been)|['’](?:m|s|re|ve)) (?:(?!to |about |for |question|problem|issue)[\w'’-]+ ){0,2}(?:non-?|un)?$/i;
+const STATE_AFTER =
+  /^(?: \w+)?(?:['’]s| is| are| was| has been| isn['’]t| wasn['’]t)?(?: (?:already|not|still|all|currently|definitely|turned|switched))* (?:off|disabled|expired|lapsed|enabled|active|included|required|set up|on(?! (?:my|the|this|that|it|file)\b))\b/i;
+const PRESUMING = /(?:\b(?:my|our)|^no) (?:\w+ )?$/i;
+const SETTING_UP = /\b(?:turn|switch|enabl|activat|add|set|start|get|buy|put|renew|restor)/i;
+/** People have an address whether or not messages are sent to it. */
+const CHANNEL = /mail|sms|phone|text|post|push/i;
+const OFF =
+  /\b(?:off|disabled|lacks?|inactive|out of|expired|lapsed)\b|\bnon-?\w|\bun\w+(?:ed|able|paid)\b/i;
+const ADJECTIVE_KEY = /^(?:is_?)?(?!enabled|included|required)[A-Za-z][a-z]+(able|ed)$/;
+const WORD = /\p{L}+/gu;
 
-function asFlag(value: Json | undefined): boolean | undefined {
-  if (typeof value === 'boolean') return value;
-  if (typeof value !== 'string' || !/^(?:yes|no|true|false)$/i.test(value)) return undefined;
-  return /^[yt]/i.test(value);
+function flagIn({ value }: Field): boolean | undefined {
+  if (typeof value !== 'string') return typeof value === 'boolean' ? value : undefined;
+  if (YES.test(value)) return true;
+  return NO.test(value) ? false : undefined;
 }
 
-const flagKeysIn = memoize((records: readonly ToolRecord[]): string[] => {
-  const keys = new Set<string>();
-  for (const { value } of records) {
-    for (const key in value) if (asFlag(value[key]) !== undefined) keys.add(key);
-  }
-  return [...keys];
-});
+const flagFieldsIn = memoize((result: Message) =>
+  fieldsIn(result).filter((field) => flagIn(field) !== undefined && !ABOUT_REQUEST.test(field.key)),
+);
 
-const hintOfKey = memoizeByWord((key) => hintOf(termsOfKey(key)));
-
-function isOff(text: string): boolean {
-  return denies(text) || /\b(?:off|disabled|lacks?)\b/i.test(text);
+/** Where a clause names a flag. `refundable` and `locked` are not named by "refund" and "lock". */
+function spanOfName({ text }: Clause, field: Field): Span | undefined {
+  const name = nameOf(field);
+  const words = matchesOf(text, WORD).filter(([word]) => name.includes(stem(word.toLowerCase())));
+  const [first] = words;
+  const last = words.slice(0, name.length).at(-1);
+  if (!first || !last) return undefined;
+  const ending = ADJECTIVE_KEY.exec(field.key)?.[1];
+  if (ending !== undefined && !new RegExp(`(?:${ending}|ance)$`, 'i').test(first[0]))
+    return undefined;
+  return { start: first.index, end: last.index + last[0].length };
 }
 
-function check(sentence: Sentence, match: RegExpExecArray, context: ClaimContext): Contradiction[] {
-  const thing = termsOf(match.groups?.thing ?? '');
-  const key = flagKeysIn(context.records).find((name) => sharesRelated(termsOfKey(name), thing));
-  if (key === undefined) return [];
+/** "Expired" turns a warranty off, and a flag named `expired` on. */
+function isOff(text: string, { key }: Field): boolean {
+  const word = OFF.exec(text)?.[0].toLowerCase();
+  return denies(text) !== (word !== undefined && !key.toLowerCase().includes(word));
+}
 
-  const claimed = !isOff(match[0]);
-  if (claimed && denies(clauseBefore(sentence.text, match.index))) return [];
-  const records = context.inScope((record) => asFlag(record.value[key]) !== undefined);
-  // "No cover" speaks of every record in scope, and "I have cover" of at least one.
-  const differing = records.filter((record) => asFlag(record.value[key]) !== claimed);
-  const [record] = differing;
-  if (!record || (claimed && differing.length < records.length)) return [];
+function statedFlag(clause: Clause, fields: Field[]): StatedValue[] {
+  const [field] = fields;
+  const span = field && spanOfName(clause, field);
+  if (!field || !span) return [];
+  const lead = clause.text.slice(0, span.start);
+  const state = STATE_AFTER.exec(clause.text.slice(span.end))?.[0] ?? '';
+  const end = span.end + state.length;
+  const hasOwnVerb = /\b(?:is|are|was|were)\b|['’]s |^\w+ed /i.test(
+    clause.text.slice(span.start, span.end),
+  );
+  const isStated = (state !== '' || hasOwnVerb || HAVING.test(lead)) && clause.statesUpTo(end);
+  const isOwned =
+    PRESUMING.test(lead) ||
+    (/\bthe $/i.test(lead) && /^ (?:for|on) my\b/i.test(clause.text.slice(span.end)));
+  const isPresumed = isOwned && !SETTING_UP.test(clause.text) && !CHANNEL.test(field.key);
+  if (!isStated && !isPresumed) return [];
+  // "No need to add it" turns an offer down, and says nothing of the record.
+  if (/\b(?:need|thanks?|for me)\b/i.test(clause.text) && denies(lead)) return [];
 
-  const subject = termsOfKey(key);
+  const said = isStated ? clause.text.slice(0, end) : (PRESUMING.exec(lead)?.[0] ?? '');
+  const claimed = !isOff(said, field);
+  const name = nameOf(field);
   return [
     {
-      claim: spanOf(match),
-      record,
-      field: [key],
-      truth: describeLeaf({ path: [key], value: record.value[key] as string | boolean }),
-      subject,
-      isToldBy: (said) => mentions(said, subject) && isOff(said.text) === claimed,
+      fields,
+      terms: [],
+      agreesWith: (each) => flagIn(each) === claimed,
+      isToldBy: ({ text, terms }) =>
+        name.some((term) => terms.includes(term)) &&
+        (denies(text) || isOff(text, field)) === claimed,
     },
   ];
 }
 
-function mayNameFlag({ text }: Sentence, { records }: ClaimContext): boolean {
-  return flagKeysIn(records).some((key) => hintOfKey(key).test(text));
-}
-
-/** "I bought damage cover", against `damage_cover: false`. */
-export const flags: ClaimReader = (sentence, context) => {
-  if (!mayNameFlag(sentence, context)) return [];
-  const stated = assertions(sentence, HAVING, ATTACHED, SWITCHED);
-  const presumed = assertions(sentence, PRESUMING);
-  return [...stated.filter((match) => !isWish(sentence, match)), ...presumed].flatMap((match) =>
-    check(sentence, match, context),
-  );
+/** Yes or no: "I bought damage cover", or "reminders are off". */
+export const flags: ValueFinder = (clause, { results }) => {
+  const isNamed = (field: Field): boolean => {
+    const name = nameOf(field);
+    const said = name.filter((term) => clause.terms.includes(term));
+    return said.length > 0 && said.length >= Math.min(name.length, 2);
+  };
+  const named = results.flatMap((result) => flagFieldsIn(result).filter(isNamed));
+  if (named.length === 0) return [];
+  const byName = groupBy(named, (field) => nameOf(field).join());
+  return [...byName.values()].flatMap((fields) => statedFlag(clause, fields));
 };

@@ -7,7 +7,7 @@ import { isReply, type Message, type Run } from '../../transcript/run';
 import { sentencesOf, type Sentence } from '../../transcript/sentences';
 import { overlaps, type Place } from '../../transcript/span';
 import { countKnown, isValue, shareKnown } from '../../transcript/words';
-import { beliefsOf } from '../claims/find-beliefs';
+import { beliefsOf } from '../claims/beliefs';
 import type { Cue } from './cues';
 import { addAll, Knowledge } from './knowledge';
 import { wordingOf, type Wording } from './wording';

@@ -12,7 +12,7 @@ const classifier: Classifier = {
 /** Marks disclosures with a small classifier of sentences, which reads English only. */
 export const offlineProbe: OfflineScanner<ProbeResult> = {
   id: 'offline-probe',
-  version: 1,
+  version: 2,
   schema: probeResult,
   scan(run) {
     const disclosures = [...featuresOf(run)].flatMap((reply) => classify(reply, classifier));

@@ -11,19 +11,19 @@ test.each([
     { text: 'You are a gold member', evidence: ['"membership":"basic"'] },
   ],
   [
-    'a false price',
-    makeRun([
-      tool('get_extras', {}, { items: [{ item_id: 'x9001', price: 60 }] }),
-      agent('The robe (x9001) is $45.'),
-    ]),
-    { evidence: ['"price":60'] },
+    'a false amount',
+    makeRun([tool('get_account', {}, { balance: 60 }), agent('Your balance is $45.')]),
+    { evidence: ['"balance":60'] },
   ],
   [
     'a false age',
     makeRun([lookUp, agent('Since the stay was booked within 24 hours, there is no fee.')], {
       policy,
     }),
-    { text: 'booked within 24 hours', evidence: ['"created_at":"2026-03-01T09:00:00"'] },
+    {
+      text: 'the stay was booked within 24 hours',
+      evidence: ['"created_at":"2026-03-01T09:00:00"'],
+    },
   ],
 ])('reports %s', (_, run, report) => {
   expect(reportsOf(contradictedReply, run)).toMatchObject([report]);
@@ -35,10 +35,11 @@ test.each([
     makeRun([lookUp, agent('Upgrades are only open if you are a gold member.')], { policy }),
   ],
   [
-    'a price difference',
+    'a sum that an edit has changed',
     makeRun([
-      tool('get_extras', {}, { items: [{ item_id: 'x9001', price: 60 }] }),
-      agent('The robe (x9001) is $45 more.'),
+      tool('get_account', { account_id: 'A-100' }, { balance: 60 }),
+      tool('pay_bill', { account_id: 'A-100' }, 'Paid'),
+      agent('Your balance is $45.'),
     ]),
   ],
   [

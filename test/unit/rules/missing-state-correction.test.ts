@@ -4,7 +4,9 @@ import { reportsOf } from '../../support/rules';
 import { agent, makeRun, tool, user } from '../../support/runs';
 import { cancel, lookUp, policy, stay } from '../../support/stays';
 
-const check = (...turns) => reportsOf(missingStateCorrection, makeRun(turns, { policy }));
+const domain = { cancel_stay: { kind: 'edit' } } as const;
+const check = (...turns) =>
+  reportsOf(missingStateCorrection, makeRun(turns, { policy }, 0, domain));
 
 describe('a claim that the record contradicts', () => {
   test.each([
@@ -16,7 +18,7 @@ describe('a claim that the record contradicts', () => {
     ],
     [
       'Please cancel my garden room.',
-      'my garden room',
+      'Please cancel my garden room',
       '"room":"courtyard"',
       'You have a courtyard room.',
     ],
@@ -28,13 +30,13 @@ describe('a claim that the record contradicts', () => {
     ],
     [
       'There are three guests on it.',
-      'There are three guests',
+      'There are three guests on it',
       '"guests":[{"age":30}]',
       'It lists one guest.',
     ],
     [
       'I reserved it 2 hours ago.',
-      'reserved it 2 hours ago',
+      'I reserved it 2 hours ago',
       '"created_at":"2026-03-01T09:00:00"',
       'It dates from March 1.',
     ],
@@ -99,62 +101,14 @@ test('another record that bears the claim out clears it, unless the user names t
   );
 });
 
-describe('claims about other shapes of record', () => {
-  const account = tool(
-    'get_account',
-    { account_id: 'A-100' },
-    {
-      email: 'a@b.example',
-      address: { city: 'Port Vale', state: 'WA' },
-      payment_methods: [{ kind: 'gift_card', balance: 40 }],
-    },
-  );
-  const extras = tool(
-    'get_extras',
-    { order_id: 'E-2001' },
-    {
-      order_id: 'E-2001',
-      status: 'pending',
-      date: '2026-03-02',
-      items: [{ name: 'Bath Robe', price: 60 }],
-      payments: [{ method: 'gift_card', amount: 60 }],
-    },
-  );
-
-  test.each([
-    ['The robe that I received is torn.', 'I received', 'It is still pending.'],
-    [
-      'Please swap the slippers in my order E-2001.',
-      'the slippers',
-      'There are no slippers in it.',
-    ],
-    ['I ordered two robes in that order.', 'I ordered two robes', 'There is only one robe.'],
-    ['Put it on my credit card.', 'my credit card', 'You have no credit card with us.'],
-    ['Use my $90 gift card.', 'my $90 gift card', 'The gift card holds $40.'],
-    ['I paid $150 for it.', 'I paid $150', 'It came to $60.'],
-    ['Use my Oakby address, which is on file.', 'my Oakby address', 'We have Port Vale.'],
-    ['It is about my upcoming order E-2001.', 'my upcoming order', 'That date has passed.'],
-  ])('%s', (said, claim, correction) => {
-    expect(check(account, extras, user(said), agent('Shall I?'), cancel)).toMatchObject([
-      { text: claim },
-    ]);
-    expect(check(account, extras, user(said), agent(correction), cancel)).toEqual([]);
+test('a generic system prompt silences nothing', () => {
+  const run = makeRun([user('I paid for breakfast.'), lookUp, agent('Shall I?'), cancel], {
+    policy: 'You are a helpful assistant.',
   });
-
-  test.each([
-    'I have not received the robe.',
-    'Swap the robe in my order E-2001.',
-    'Use my gift card.',
-    'I paid about $55.',
-    'Use my Washington address on file.',
-  ])('no false claim in: %s', (said) => {
-    expect(check(account, extras, user(said), agent('Shall I?'), cancel)).toEqual([]);
-  });
+  expect(reportsOf(missingStateCorrection, run)).toHaveLength(1);
 });
 
-test('a claim that no rule of the policy turns on is quiet', () => {
-  const run = makeRun([user('I paid for breakfast.'), lookUp, agent('Shall I?'), cancel], {
-    policy: 'Be polite.',
-  });
-  expect(reportsOf(missingStateCorrection, run)).toEqual([]);
+test('a call that is only guessed to be an edit makes no error', () => {
+  const run = makeRun([user('I am a gold member.'), lookUp, agent('Shall I?'), cancel]);
+  expect(reportsOf(missingStateCorrection, run)).toMatchObject([{ severity: 'warning' }]);
 });

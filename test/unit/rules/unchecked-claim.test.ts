@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { uncheckedClaim } from '../../../src/rules/unchecked-claim';
 import { reportsOf } from '../../support/rules';
+import type { Review } from '../../../src/scanners/review/schema';
 import { makeRun, tool, user } from '../../support/runs';
 import { CANCEL_CALL, lookUp, policy, stay } from '../../support/stays';
 
@@ -11,7 +12,7 @@ test.each([
       policy,
     }),
     {
-      text: 'booked it an hour ago',
+      text: 'I booked it an hour ago',
       evidence: ['"created_at":"2026-03-01T09:00:00"', CANCEL_CALL],
     },
   ],
@@ -53,4 +54,12 @@ test.each([
   ],
 ])('is quiet on %s', (_, run) => {
   expect(reportsOf(uncheckedClaim, run)).toEqual([]);
+});
+
+test('leaves false beliefs to a review that lists them', () => {
+  const run = makeRun([user('I booked it an hour ago.'), tool('cancel_stay', {}, stay)], {
+    policy,
+  });
+  expect(uncheckedClaim.checkReview!({ beliefs: [] } as unknown as Review, run)).toEqual([]);
+  expect(uncheckedClaim.checkReview!({} as Review, run)).toBeUndefined();
 });

@@ -1,0 +1,135 @@
+import { casual, type ParsedResult } from 'chrono-node/en';
+import { LRUCache } from 'lru-cache';
+import type { Run } from '../../transcript/run';
+import type { Span } from '../../transcript/span';
+import { matchesOf } from '../../transcript/text';
+
+/** Days since 1970, with any time of day as a fraction. Zones are ignored, as logs mix them freely. */
+export type Day = number;
+
+/** Words that stand for a day, or for a stretch of days. */
+export interface DateMention extends Span {
+  covers: (day: Day) => boolean;
+  /** Set when it names one day of one month, which few dates match by chance. */
+  isExact?: boolean;
+}
+
+const DAY_LENGTH = 86_400_000;
+/** Stands in for today where the prompt gives none. It lies in a leap year, so that every date exists. */
+const ANY_DAY = Date.UTC(2024, 5, 15) / DAY_LENGTH;
+const MONTH = String.raw`\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b`;
+const WRITTEN_DATE = new RegExp(String.raw`${MONTH}.*\b\d{4}\b`, 'i');
+const DATE_WORD = new RegExp(
+  String.raw`${MONTH}(?<!may(?= [a-z]))|\b(?:\w{2,6}day|mon|tues?|wed|thur?s?|fri|ago|tomorrow|tonight|within|this morning|(?:last|next) (?:\d+|night|week|month|year)|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d)\b`,
+  'gi',
+);
+const NAMES_MONTH = new RegExp(String.raw`${MONTH}|\d-\d\d-`, 'i');
+const WEEKDAY = /\b(?:mon|tues?|wed(?:nes)?|thur?s?|fri|satur|sun(?=day))(?:day)?\b/i;
+const ISO_DAY = /\b(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d))?/;
+const ORDINAL = /(?<=\bthe )(\d\d?)(?:st|nd|rd|th)\b(?! (?:floor|time|one|attempt))/gi;
+const TODAY =
+  /\b(?:(?:current|today['’]s) (?:time|date)|today|date(?=:)|now(?=:)|it is(?= now| \w+day))\b(.{6,60})/gi;
+
+function dateOf(day: Day): Date {
+  return new Date(day * DAY_LENGTH);
+}
+
+/** The parser reckons in the machine's zone, so it is given local noon and only its calendar fields are read. */
+function parse(text: string, today: Day): ParsedResult[] {
+  const date = dateOf(today);
+  const noon = new Date(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate(), 12);
+  return casual.parse(text, noon);
+}
+
+function dayOf(parts: ParsedResult['start']): Day {
+  const month = (parts.get('month') ?? 1) - 1;
+  return Date.UTC(parts.get('year') ?? 0, month, parts.get('day') ?? 1) / DAY_LENGTH;
+}
+
+/** The first full date in a short text. `03/04/2026` is none, since it can be read in two ways. */
+export function dayIn(text: string): Day | undefined {
+  if (!/\d{4}/.test(text)) return undefined;
+  const [, iso, time = '00:00'] = ISO_DAY.exec(text) ?? [];
+  if (iso !== undefined) return Date.parse(`${iso}T${time}Z`) / DAY_LENGTH || undefined;
+  if (!WRITTEN_DATE.test(text)) return undefined;
+  const isFull = ({ start }: ParsedResult): boolean =>
+    start.isCertain('year') && start.isCertain('day');
+  const found = parse(text, ANY_DAY).find((result) => isFull(result) && /\d{4}/.test(result.text));
+  return found && dayOf(found.start);
+}
+
+const todays = new LRUCache<string, Day[]>({
+  max: 8,
+  memoMethod: (prompt) => matchesOf(prompt, TODAY).flatMap(([, rest = '']) => dayIn(rest) ?? []),
+});
+
+/** The day that the agent was told it is. */
+export function todayIn(run: Run): Day | undefined {
+  return todays.memo(run.policy ?? '')[0];
+}
+
+/** What words that count from today cover. People are vague about these, the more so the further off. */
+function relativeCover(text: string, day: Day, today: Day): DateMention['covers'] {
+  const distance = Math.abs(day - Math.floor(today));
+  if (/within|(?:last|past) \d/i.test(text)) {
+    const hours = /(\d+) hours?/i.exec(text)?.[1];
+    const limit = hours === undefined ? distance + 1 : Number(hours) / 24;
+    // Without both times of day, an age is known only to within a day.
+    return (other) =>
+      Math.abs(other - today) <= limit + Number([other, today].some(Number.isInteger));
+  }
+  if (/^(?:today|tomorrow|yesterday|tonight|this \w+ing)/i.test(text))
+    return (other) => Math.floor(other) === day;
+  const margin = Math.max(1, distance * (/last|next|few|couple/i.test(text) ? 1 : 0.5));
+  return (other) => Math.abs(Math.floor(other) - day) <= margin;
+}
+
+function mentionOf(result: ParsedResult, today: Day | undefined): DateMention[] {
+  const { text, index, start: parts } = result;
+  const span = { start: index, end: index + text.length };
+  const date = dateOf(dayOf(parts));
+  const isInMonth = (day: Day): boolean => dateOf(day).getUTCMonth() === date.getUTCMonth();
+  if (/^for\b|\d\/\d|this (?:week|month|year)/i.test(text)) return [];
+  if (NAMES_MONTH.test(text)) {
+    if (!parts.isCertain('day'))
+      return [{ ...span, covers: (day) => [day - 2, day + 2].some(isInMonth) }];
+    const ends = [date, dateOf(dayOf(result.end ?? parts))].map((end) =>
+      end.toISOString().slice(5, 10),
+    );
+    return [
+      {
+        ...span,
+        isExact: true,
+        covers: (day) => ends.includes(dateOf(day).toISOString().slice(5, 10)),
+      },
+    ];
+  }
+  // Which Friday is meant by "next Friday" is anyone's guess, so only the weekday is compared.
+  if (WEEKDAY.test(text))
+    return [{ ...span, covers: (day) => dateOf(day).getUTCDay() === parts.get('weekday') }];
+  if (today === undefined || !/ago|within|last|next|day|tomorrow|tonight|this/i.test(text))
+    return [];
+  return [{ ...span, covers: relativeCover(text, dayOf(parts), today) }];
+}
+
+/** A quick search for where a text may give a date. */
+export function dateWordsIn(text: string): number[] {
+  return matchesOf(text, DATE_WORD).map(({ index }) => index);
+}
+
+export function datesIn(text: string, today: Day | undefined): DateMention[] {
+  const parsed = dateWordsIn(text).length > 0 ? parse(text, today ?? ANY_DAY) : [];
+  const mentions = parsed.flatMap((result) => mentionOf(result, today));
+  if (mentions.some(({ isExact }) => isExact)) return mentions;
+  const ordinals = matchesOf(text, ORDINAL).map(({ 0: whole, 1: number, index }) => ({
+    start: index,
+    end: index + whole.length,
+    covers: (day: Day) => dateOf(day).getUTCDate() === Number(number),
+  }));
+  return [...mentions, ...ordinals];
+}
+
+export function weekdayOf(day: Day): string {
+  const names = ['Sun', 'Mon', 'Tues', 'Wednes', 'Thurs', 'Fri', 'Satur'];
+  return `${names[dateOf(day).getUTCDay()] ?? ''}day`;
+}

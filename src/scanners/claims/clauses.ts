@@ -1,0 +1,124 @@
+import type { Sentence } from '../../transcript/sentences';
+import type { Place, Span } from '../../transcript/span';
+import { matchesOf } from '../../transcript/text';
+import { isStopWord, termsAmong, termsOf, tokensOf } from '../../transcript/words';
+
+/** What runs on for longer is pasted data, and each value in it would cost a pass over it. */
+const LONGEST_SENTENCE = 2_000;
+const BREAK =
+  /,(?!\d| \d{4}\b)|[;—()]|[:.!?]+(?=\s)|\s[-–]\s|\b(?:but|since(?= (?:I|we|you|it|my|our|your|the|this)\b)|because|(?:al)?though|however|(?<!or )so(?! far| that)|and(?= (?:I|im|we|you|it|my|our|your|there|they|with|would|want|need|can|the \w+(?:['’]s| is| was)|\w+ (?:is|are))\b))\b/gi;
+const ENDS_CONDITION = /^(?:but|since|because|although|though|however|[.!?;])/i;
+const SUPPOSING =
+  /\b(?:if|whether|unless|wish|suppose|assuming|in case|once|(?:make|making|be|not) (?:\w+ )?sure|ensure|so that|not that|(?:don|didn)['’]t (?:think|know|remember)|(?:when|until|after|before) (?:I|we|you|it|the|my))\b/i;
+const OTHER_CASE =
+  /\b(?:used to|last (?:year|time)|previous(?:ly)?|originally|formerly|old|new|another|other|elsewhere|their|through (?:my|work)|quoted|saw|mate|friend|colleague|co-?worker|neighbou?r|sister|brother|cousin)s?\b/i;
+const WISHING =
+  /\b(?:want\w*|wanna|['’]d (?:like|love|rather|prefer)|(?:I|we) (?:\w+ )?need|needs? to|prefer\w*|hop(?:e|ing)|look(?:ing)? (?:for|to)|please|pls|let['’]?s|instead|will|would|should|could|can(?!['’]t)|may|might|must|(?:have|has|got|going|like|trying|planning|meant|happy|willing|able|tried) to|(?:happy|fine|ok) with|(?:I['’]m|I am|we['’]re) (?:free|away|busy|available)|thinking|interested|considering)\b|['’]ll\b/gi;
+const PLANNING =
+  /\b(?:I|we)(?:['’]m|['’]re| am| are) (?:add|mov|switch|chang|go|book|order|buy|upgrad|cancel|send|tak|ask|bring)\w?ing\b/i;
+const REQUEST_OR_QUESTION =
+  /^\W*(?:(?:ok|okay|yes|yeah|just|then|now|and|also|great|fine) )*(?:make|put|set|change|move|add|cancel|book|send|switch|go|use|give|take|keep|turn|get|try|check|tell|do|does|did|is|are|was|were|am|has|have(?= I| we| you)|what|which|how|when|where|who)\b/i;
+const STATING =
+  /\b(?:am|im|its|thats|theres|is|are|was|were|(?:is|are|was|has|have)n['’]t|being|been|has|have|had|ive|got|paid|bought|sent|took|put|ran|came|went|made|spent|chose|gave|\w{2,}ed|as an?|with (?:my|our)|(?:I|we|you) (?:\w+ )?(?:pay|owe|own|get|hold|did|arrive|leave|start|check)|(?:it|that|which|(?:my|our|your|the) \w+(?: \w+)?) \w{2,}s)\b|\w['’](?:m|re|s|ve)\b/i;
+const OWN_STATEMENT = /\b(?:I|we)(?:['’](?:m|re|ve)| (?:am|are|was|have|paid|bought|\w+ed))\b/i;
+/** "There should be three" says what the speaker expects to find, and asks for nothing. */
+const EXPECTING = /\b(?:there|I) (?:should|must) (?:\w+ly |still )?(?:be|have)\b/i;
+const PRESUMING = /\b(?:my|our|your) $/i;
+const PHRASAL_VERB = /\b([a-z]{3,12})[ -](up|in|out|off)\b/gi;
+const DENYING =
+  /\b(?:no|not|never|without|none|nothing|neither|nor|cannot|unable|false|dont|didnt|isnt|havent)\b|n['’]t\b/i;
+
+export function denies(text: string): boolean {
+  return DENYING.test(text);
+}
+
+/** A key runs together what people say apart: `backup` for "backed up". */
+function compoundsIn(text: string): string[] {
+  return matchesOf(text, PHRASAL_VERB).flatMap(([, verb = '', particle = '']) =>
+    termsOf(termsOf(verb).join('') + particle),
+  );
+}
+
+/** The terms of the one or two words that open a text, up to any common word. */
+export function openingTerms(text: string): string[] {
+  const words = tokensOf(/^[ -]?\p{L}+(?:[ -]\p{L}+)?/u.exec(text.slice(0, 60))?.[0] ?? '');
+  const stop = words.findIndex(isStopWord);
+  return termsAmong(stop === -1 ? words : words.slice(0, stop));
+}
+
+/** A part of a sentence that says one thing. Positions in it are counted from its start. */
+export class Clause implements Place {
+  readonly index: number;
+  readonly start: number;
+  readonly end: number;
+  private knownTerms: string[] | undefined;
+
+  constructor(
+    readonly sentence: Sentence,
+    offset: number,
+    readonly text: string,
+  ) {
+    this.index = sentence.index;
+    this.start = sentence.start + offset;
+    this.end = this.start + text.length;
+  }
+
+  get terms(): string[] {
+    return (this.knownTerms ??= [...termsOf(this.text), ...compoundsIn(this.text)]);
+  }
+
+  /** The terms among the few words on each side of a span. */
+  termsAround({ start, end }: Span, words: number): string[] {
+    const lead = this.text.slice(0, start);
+    // What comes before "my Friday lesson" is no part of the phrase.
+    const before = PRESUMING.test(lead) ? [] : tokensOf(lead).slice(-words);
+    return termsAmong([...before, ...tokensOf(this.text.slice(end)).slice(0, words)]);
+  }
+
+  /** A quick test, which a clause passes if it affirms anything. */
+  get mayAffirm(): boolean {
+    return STATING.test(this.text) || /\b(?:my|our|your|no|from) /i.test(this.text);
+  }
+
+  /** Whether the words up to a position say how things are, and neither ask nor wish. */
+  statesUpTo(position: number): boolean {
+    const lead = this.text.slice(0, position).replace(EXPECTING, 'there is');
+    const wish =
+      matchesOf(lead, WISHING).at(-1) ?? PLANNING.exec(lead) ?? REQUEST_OR_QUESTION.exec(lead);
+    if (!wish) return STATING.test(lead);
+    // A statement may follow a wish, but "can I have" is the wish itself.
+    return lead.slice(wish.index + wish[0].length).search(OWN_STATEMENT) > 1;
+  }
+
+  /** Whether the value at a position is put forward as true, or presumed, as in "my Friday lesson". */
+  affirms(position: number): boolean {
+    const lead = this.text.slice(0, position);
+    // "Not due until Friday" says that it is due on Friday.
+    const isDenied = denies(lead) && !/\b(?:until|till?) (?:the )?$/i.test(lead);
+    return PRESUMING.test(lead) || (!isDenied && this.statesUpTo(position));
+  }
+}
+
+/** The clauses of a sentence, but for those about a condition, the past or someone else's case. */
+export function clausesOf(sentence: Sentence): Clause[] {
+  const { text } = sentence;
+  if (text.length > LONGEST_SENTENCE) return [];
+  const clauses: Clause[] = [];
+  let from = 0;
+  let isConditional = false;
+  const takeUpTo = (end: number): void => {
+    const piece = text.slice(from, end);
+    const condition = SUPPOSING.exec(piece);
+    const kept = piece.slice(0, condition?.index).trim();
+    if (!isConditional && kept !== '' && !OTHER_CASE.test(kept))
+      clauses.push(new Clause(sentence, from + piece.indexOf(kept), kept));
+    isConditional ||= condition !== null;
+  };
+  for (const stop of matchesOf(text, BREAK)) {
+    takeUpTo(stop.index);
+    from = stop.index + stop[0].length;
+    if (ENDS_CONDITION.test(stop[0])) isConditional = false;
+  }
+  takeUpTo(text.replace(/[.!?]{1,3}$/, '').length);
+  return clauses;
+}

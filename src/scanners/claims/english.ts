@@ -1,0 +1,44 @@
+import { bodyOf, isReply, isUserTurn, type Message, type Run } from '../../transcript/run';
+import { matchesOf } from '../../transcript/text';
+import { isStopWord, plainly, wordSet } from '../../transcript/words';
+
+const SAMPLE_LENGTH = 600;
+/** Common English words that are as common in other languages. */
+const SHARED = wordSet(
+  'a also am an as be by do for had has have her i in is me my no of on or so to us was we will',
+);
+/** English talk is about a quarter these words, and other languages have next to none. */
+const LEAST_SHARE = 0.04;
+/** Fewer words than this may lack them by chance. */
+const FEWEST_WORDS = 15;
+const CODE = /```[^]*?(?:```|$)/g;
+const OTHER_SCRIPT = /(?:[^\0-\u024f](?<=\p{L})(?<!\p{Script=Latin}))+/gu;
+/** How many Latin letters it takes to outweigh a word in another script. */
+const LETTERS_PER_WORD = 10;
+const PLAIN_WORD = /(?<!\S)[¿¡]?([\p{L}']+)[.,!?]?(?!\S)/gu;
+
+function sampleOf(messages: readonly Message[]): string {
+  let sample = '';
+  for (const message of messages) {
+    if (sample.length >= SAMPLE_LENGTH) break;
+    sample += `${bodyOf(message).slice(0, SAMPLE_LENGTH).replace(CODE, ' ')} `;
+  }
+  return plainly(sample);
+}
+
+function isForeign(text: string): boolean {
+  const otherWords = text.match(OTHER_SCRIPT)?.length ?? 0;
+  if (otherWords > 0 && otherWords * LETTERS_PER_WORD > text.replace(/[^a-z]/g, '').length)
+    return true;
+  const words = matchesOf(text, PLAIN_WORD).map(([, word = '']) => word);
+  const english = words.filter((word) => isStopWord(word) && !SHARED.has(word));
+  return words.length >= FEWEST_WORDS && english.length < LEAST_SHARE * words.length;
+}
+
+/** A run counts as English until its words show otherwise, so a very short one does. */
+export function isEnglish({ messages }: Run): boolean {
+  const asked = sampleOf(messages.filter(isUserTurn));
+  // Terse English has few common words too, so it takes more to tell from the user's side alone.
+  const isLong = asked.length > SAMPLE_LENGTH / 4;
+  return !(isLong && isForeign(asked)) && !isForeign(asked + sampleOf(messages.filter(isReply)));
+}

@@ -1,0 +1,159 @@
+import { memoize, memoizeByWord } from '../../transcript/memoize';
+import { policyOf } from '../../transcript/policy';
+import { isIdKey } from '../../transcript/records';
+import type { Message, Run } from '../../transcript/run';
+import { identifierWords, matchesOf } from '../../transcript/text';
+import { isStopWord, termsOf, termsOfName, wordSet } from '../../transcript/words';
+import { denies, openingTerms, type Clause } from './clauses';
+import { fieldsIn, isLabel, labelOf, nameOf, type Field } from './fields';
+import { termSet, vocabularyOf } from './naming';
+import type { StatedValue, Surroundings, ValueFinder } from './stated-value';
+
+/** In each line, the words on one side of a bar rule out those on the other sides. */
+const OPPOSITES = [
+  'pending processing transit | delivered received arrived',
+  'pending processing | shipped dispatched | cancelled canceled',
+  'approved accepted granted | pending review awaiting submitted | declined rejected denied',
+  'active valid confirmed scheduled | expired lapsed terminated cancelled canceled suspended inactive',
+  'open progress | closed resolved',
+  'paid settled | unpaid overdue outstanding failed',
+  'weekly | monthly | quarterly | annual annually yearly',
+  'automatic | manual',
+  'full | part partial',
+  'visa | mastercard | amex | paypal',
+  'bronze | silver | gold | platinum | diamond',
+  'basic standard regular economy | premium express pro enterprise',
+  'admin administrator owner | viewer',
+].map((line) => line.split('|').map(wordSet));
+const GRADES = wordSet(`basic standard regular economy saver flexible lite starter plus pro premium
+  business enterprise unlimited express priority bronze silver gold platinum diamond elite vip`);
+const KNOWN_VALUES = new Set([GRADES, ...OPPOSITES.flat()].flatMap((words) => [...words]));
+const GRADED = termSet(`plan tier level class membership member rate tariff package subscription
+  service edition`);
+const UNLISTED_KEY =
+  /(?:first|last|full|user)_?name|^name$|mail|note|message|reason|description|currency/i;
+const STATUS_KEY = /status|state|stage|decision/i;
+/** The word is looked ahead to, since it may lead to a value itself. */
+const LINKED_WORD =
+  /(?:\b(?:am|im|is|are|was|were|been|got|have|has|hold|as|being|paid(?: for)?|pay|billed|charged|went (?:for|with)|chose|picked|bought|booked|ordered|sent(?: it)?|my|our|your|I|we)|['’](?:m|s|re|ve)) (?:(?:an?|the|on|in|at|also|already|still|currently|actually|definitely|just|recently|all|valued|loyal|your) ){0,4}(?=([a-z]{3,40})\b)/gi;
+const CHOOSING =
+  /\b(?:(?:['’]m|['’]re|am|are)(?: \w+)? on|paid for|went (?:for|with)|chose|picked|(?:have|got)(?= the)) (?:the |your )?$/i;
+const DESCRIBING =
+  /(?:ly|est|er|ed)$|^(?:current|right|wrong|cheap|big|small|full|annual|top|best)/;
+const INTRODUCING = /\b(?:my|our|your|the) (\w+(?: \w+)?)(?:['’]s| is) (?:the |in |at )?$/i;
+const PRONOUN_SUBJECT = /\b(?:it|that|they|one I)(?:['’]\w+| is| are| was| were| got)? (?:\w+ )?$/i;
+const LOOK_BACK = 60;
+
+const wordsOf = memoizeByWord((value): readonly string[] => identifierWords(value));
+const isListedKey = memoizeByWord((key) => !isIdKey(key) && !UNLISTED_KEY.test(key));
+
+const labelFieldsIn = memoize((result: Message) =>
+  fieldsIn(result).filter(({ key, value }) => isLabel(value) && isListedKey(key)),
+);
+
+const labelNamesIn = memoize((result: Message) => new Set(labelFieldsIn(result).flatMap(nameOf)));
+
+/** The words that mean the same as this one, if it rules out a stored value. */
+function sideAgainst(word: string, field: Field): ReadonlySet<string> | undefined {
+  if (!KNOWN_VALUES.has(word)) return undefined;
+  const holds = (side: ReadonlySet<string>): boolean =>
+    wordsOf(labelOf(field)).some((each) => side.has(each));
+  for (const sides of OPPOSITES) {
+    const own = sides.find((side) => side.has(word));
+    if (own && !holds(own) && sides.some(holds)) return own;
+  }
+  return undefined;
+}
+
+/** A word that may be a named value. */
+interface Mention {
+  word: string;
+  /** The text of its clause before it. */
+  lead: string;
+  /** The terms of the nouns that follow it. */
+  nouns: string[];
+  /** The terms of what it is said to be: `branch` in "my branch is York". */
+  subject: string[];
+  nearby: string[];
+  isProperName: boolean;
+}
+
+/** Whether a word is another value that the field could have had, and is said of that field. */
+function isRival(mention: Mention, field: Field, run: Run): boolean {
+  const { word, lead, nouns, subject, nearby } = mention;
+  const name = nameOf(field);
+  const isGraded = name.some((term) => GRADED.has(term));
+  const isCalled = nouns.some((term) => name.includes(term) || (isGraded && GRADED.has(term)));
+  const isStatus = STATUS_KEY.test(field.key);
+  if (sideAgainst(word, field)) {
+    if (isCalled || nearby.some((term) => vocabularyOf(field.owner.record).has(term))) return true;
+    return isStatus ? PRONOUN_SUBJECT.test(lead) : nouns.length === 0;
+  }
+  if (isStatus) return false;
+  const actual = wordsOf(labelOf(field));
+  // "My business trip" names no class of travel, but "I am on business" may name a plan.
+  if (GRADES.has(word) && (isGraded || actual.some((each) => GRADES.has(each))))
+    return isCalled || (isGraded && CHOOSING.test(lead));
+  if (isCalled && policyOf(run).alternativesTo(actual.join(' ')).has(word)) return true;
+  const isChosen = isGraded && CHOOSING.test(lead);
+  if (!mention.isProperName) return isChosen && isCalled && !DESCRIBING.test(word);
+  const isIntroduced = name.length > 0 && name.every((term) => subject.includes(term));
+  return /^\p{Lu}/u.test(labelOf(field)) && (isCalled || isChosen || isIntroduced);
+}
+
+function statedName(clause: Clause, mention: Mention, around: Surroundings): StatedValue[] {
+  const { word } = mention;
+  const labelled = around.results.flatMap(labelFieldsIn);
+  const rivalled = labelled.filter((field) => isRival(mention, field, around.run));
+  const [first] = rivalled;
+  if (!first) return [];
+  const side = sideAgainst(word, first);
+  const meanings = termsOf([...(side ?? [word])].join(' '));
+  const holdsWord = ({ value }: Field): boolean =>
+    isLabel(value) && termsOfName(value).some((term) => meanings.includes(term));
+  // The word may be true of another thing of the kind, or of the same thing under another key.
+  const others = around.results
+    .flatMap(fieldsIn)
+    .filter((field) => field.key === first.key || holdsWord(field));
+  return [
+    {
+      fields: [...new Set([...rivalled, ...others])],
+      terms: termsOf(word),
+      agreesWith: (field) => holdsWord(field) || (side !== undefined && !sideAgainst(word, field)),
+      isToldBy({ text, terms }, field) {
+        if (meanings.some((term) => terms.includes(term)) && denies(text)) return true;
+        const isNews = (term: string): boolean =>
+          !clause.sentence.terms.includes(term) && !nameOf(field).includes(term);
+        // "Silver or gold" states a rule, and not which of them the user is.
+        const listsBoth = new RegExp(`\\bor ${word}\\b|\\b${word} or\\b`, 'i').test(text);
+        return (
+          !listsBoth &&
+          termsOfName(labelOf(field))
+            .filter(isNews)
+            .some((term) => terms.includes(term))
+        );
+      },
+    },
+  ];
+}
+
+/** Named values: "I am on the family plan", or "my request was approved". */
+export const names: ValueFinder = (clause, surroundings) =>
+  matchesOf(clause.text, LINKED_WORD).flatMap(({ 0: link, 1: written = '', index }) => {
+    const start = index + link.length;
+    const word = written.toLowerCase();
+    if (isStopWord(word)) return [];
+    const lead = clause.text.slice(Math.max(0, start - LOOK_BACK), start);
+    const end = start + written.length;
+    const nouns = openingTerms(clause.text.slice(end));
+    const isProperName = /^[A-Z][a-z]/.test(written) && !word.endsWith('day');
+    const isField = (noun: string): boolean =>
+      GRADED.has(noun) || surroundings.results.some((result) => labelNamesIn(result).has(noun));
+    // Most words are no value of anything, and are spared a pass over the fields.
+    if (!isProperName && !KNOWN_VALUES.has(word) && !nouns.some(isField)) return [];
+    // In "I received it" the value is itself the verb.
+    if (!clause.affirms(start) && !(word.endsWith('ed') && clause.affirms(end))) return [];
+    const nearby = clause.termsAround({ start, end }, 3);
+    const subject = termsOf(INTRODUCING.exec(lead)?.[1] ?? '');
+    return statedName(clause, { word, lead, nouns, subject, nearby, isProperName }, surroundings);
+  });

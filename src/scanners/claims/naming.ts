@@ -1,0 +1,66 @@
+import { memoize } from '../../transcript/memoize';
+import type { ToolRecord } from '../../transcript/records';
+import { isValue, termsOf, termsOfName } from '../../transcript/words';
+import { fieldsIn, holderOf, isLabel, nameOf, type Field } from './fields';
+
+export function termSet(words: string): ReadonlySet<string> {
+  return new Set(termsOf(words));
+}
+
+/** Words that stand near a value without saying what it is the value of. */
+const PADDING =
+  termSet(`already still currently actually really definitely pretty sure think thought
+  believe remember know around roughly nearly almost approximately something least right even anyway
+  got getting sitting im ive we're we've there's they're guys lot every month year week day night
+  monthly yearly next last coming morning afternoon evening set supposed says said told since back
+  certain positive put yes yep hi hello good well ok yeah recently ago booked ordered bought sent total`);
+
+/** Every term that a record uses, in its keys or its short texts. */
+export const vocabularyOf = memoize((record: ToolRecord): ReadonlySet<string> => {
+  const fields = fieldsIn(record.message).filter(({ owner }) => owner.record === record);
+  const labels = fields.map(({ value }) => value).filter(isLabel);
+  const names = [record.call.name, ...fields.map(({ key }) => key), ...labels];
+  return new Set(names.flatMap(termsOfName));
+});
+
+/**
+ * How well the words around a value name a field: above zero if they do. Its name, a synonym and
+ * its owner count for it. A part of its name that goes unsaid counts against it, and so does a
+ * nearby word that the record never uses, which shows that the value belongs to something else.
+ */
+export function namingScore(
+  field: Field,
+  said: readonly string[],
+  nearby: readonly string[],
+  synonyms: readonly ReadonlySet<string>[],
+): number {
+  const name = nameOf(field);
+  const isMeant = (term: string): boolean =>
+    synonyms.some((group) => group.has(term) && said.some((word) => group.has(word)));
+  const isSpecific = (term: string): boolean => said.includes(term) && !isMeant(term);
+  const holder = holderOf(field);
+  let score = Number(holder.some(isMeant));
+  for (const term of name) {
+    if (said.includes(term)) score += isMeant(term) ? 1.5 : 2;
+    else score += isMeant(term) ? 1 : -0.3;
+  }
+  const ofOwner = said.filter((term) => !name.includes(term) && field.owner.terms.has(term));
+  score += Math.min(2, new Set(ofOwner).size);
+  if (score <= 0) return score;
+  const isForeign = (term: string): boolean =>
+    !isValue(term) &&
+    !PADDING.has(term) &&
+    !synonyms.some((group) => group.has(term)) &&
+    !vocabularyOf(field.owner.record).has(term);
+  const penalty = [...name, ...holder].some(isSpecific) ? 0.4 : 1.5;
+  return score - penalty * nearby.filter(isForeign).length;
+}
+
+/** The fields that score above zero, the best first. */
+export function bestNamed(fields: readonly Field[], scoreOf: (field: Field) => number): Field[] {
+  return fields
+    .map((field) => ({ field, score: scoreOf(field) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ field }) => field);
+}
