@@ -6,7 +6,7 @@ import type { Rule } from './rule';
 export const capHit: Rule = {
   name: 'cap-hit',
   title: 'Stopped by a limit',
-  description: 'The harness stopped the run before it ended.',
+  description: 'The program that ran the conversation stopped it early, on a limit or an error.',
   severity: 'warning',
   check({ run }) {
     const last = run.messages.findLast(({ role }) => role !== 'tool');

@@ -23,6 +23,12 @@ export interface Payment {
   place: Place;
 }
 
+interface EditSums {
+  record: ToolRecord;
+  charges: JsonLeaf[];
+  refunds: JsonLeaf[];
+}
+
 const isMoneyKey = memoizeByWord((key) => {
   const words = identifierWords(key).join(' ');
   return MONEY_KEY.test(words) && !NOT_A_PAYMENT.test(words);
@@ -97,7 +103,8 @@ function unquoted(run: Run, record: ToolRecord, sums: readonly JsonLeaf[]): Paym
   return [{ edit: record.call, amount, place: placeOfField(record, parts[0].path) }];
 }
 
-function unquotedPayments(run: Run, direction: 'charge' | 'refund'): Payment[] {
+/** For each record in an edit's result, the sums that the edit charged and refunded. */
+const sumsOfEdits = memoize((run: Run): EditSums[] => {
   const edits = new Set(agentEdits(run));
   if (edits.size === 0) return [];
   const latest = new Map<string | undefined, ToolRecord>();
@@ -109,15 +116,17 @@ function unquotedPayments(run: Run, direction: 'charge' | 'refund'): Payment[] {
     const isOld = record.id !== undefined && record.call.argumentsText.includes(record.id);
     if (isOld && !before) return [];
     const sums = groupBy(newSums(record, before), (leaf) => directionOf(leaf, record));
+    const [charges, refunds] = [sums.get('charge') ?? [], sums.get('refund') ?? []];
     // Moving a payment to another card refunds just what it charges.
-    if (totalOf(sums.get('charge') ?? []) === totalOf(sums.get('refund') ?? [])) return [];
-    return unquoted(run, record, sums.get(direction) ?? []);
+    return totalOf(charges) === totalOf(refunds) ? [] : { record, charges, refunds };
   });
-}
+});
 
 /** What edits' results show to have been charged, where nobody had named that sum before. */
-export const unquotedCharges = memoize((run: Run) => unquotedPayments(run, 'charge'));
+export const unquotedCharges = memoize((run: Run): Payment[] =>
+  sumsOfEdits(run).flatMap(({ record, charges }) => unquoted(run, record, charges)),
+);
 
 export function unquotedRefunds(run: Run): Payment[] {
-  return unquotedPayments(run, 'refund');
+  return sumsOfEdits(run).flatMap(({ record, refunds }) => unquoted(run, record, refunds));
 }

@@ -5,7 +5,14 @@ import { groupBy } from '../transcript/group-by';
 import { leavesOf } from '../transcript/leaves';
 import { memoize } from '../transcript/memoize';
 import { targetOf } from '../transcript/records';
-import { callsOf, isUserTurn, textAt, type Run, type ToolCall } from '../transcript/run';
+import {
+  callsOf,
+  isUserTurn,
+  textAt,
+  type Message,
+  type Run,
+  type ToolCall,
+} from '../transcript/run';
 import { overlapsAny, type Place } from '../transcript/span';
 import { isValue, sharesRelated, termsOf, termsOfName } from '../transcript/words';
 
@@ -42,12 +49,21 @@ function names(terms: readonly string[], claim: readonly string[]): boolean {
   );
 }
 
+function namesVerbOf(call: ToolCall, claim: readonly string[]): boolean {
+  return names(termsOfName(call.name).slice(0, 1), claim);
+}
+
+/** The terms of a failed call's result that are not the call's own. */
+const errorTermsOf = memoize((result: Message): ReadonlySet<string> => {
+  const own = new Set(result.answers && termsOfCall(result.answers));
+  return new Set(termsOf(result.text).filter((term) => !own.has(term)));
+});
+
 /** Whether a claim repeats the error's own words, as "The account is locked" does. */
 function passesOnError(run: Run, failed: ToolCall, claim: readonly string[]): boolean {
-  if (names(termsOfName(failed.name).slice(0, 1), claim)) return false;
-  const error = run.messages[failed.result?.index ?? -1]?.text ?? '';
-  const ownWords = termsOf(error).filter((term) => !termsOfCall(failed).includes(term));
-  return ownWords.some((term) => claim.includes(term));
+  const result = failed.result && run.messages[failed.result.index];
+  if (!result || namesVerbOf(failed, claim)) return false;
+  return claim.some((term) => errorTermsOf(result).has(term));
 }
 
 /** The agent's actions in the last turn that had any, and which of them are still undone. */
@@ -82,20 +98,19 @@ class LatestActions {
   }
 }
 
-/** The failed call that a claim is about. A claim that is not plain needs more to tie it to one. */
-function failedCallIn(
+/** The failed calls that a claim is about. A claim that is not plain needs more to tie it to one. */
+function failedCallsIn(
   run: Run,
-  claim: Place,
+  terms: readonly string[],
   isPlain: boolean,
   actions: LatestActions,
-): ToolCall | undefined {
-  const terms = termsOf(textAt(run, claim));
+): ToolCall[] {
   const { succeeded } = actions;
-  return actions.failed.find((call) => {
+  return actions.failed.filter((call) => {
     if (!isPlain && passesOnError(run, call, terms)) return false;
     if (actions.isPastTurn || succeeded.length > 0)
       return names(distinctiveTerms(call, succeeded), terms);
-    return call.kind === 'edit' || names(termsOfCall(call), terms);
+    return isPlain || call.kind === 'edit' || names(termsOfCall(call), terms);
   });
 }
 
@@ -116,14 +131,19 @@ export function claimAfterFailure({
   for (const message of run.messages) {
     if (isUserTurn(message)) actions.isPastTurn = true;
     if (message.answers && isAction(message.answers)) actions.add(message.answers);
-    // Text beside a call leads up to that call, and an admission tells the user the truth.
-    if (message.calls.length > 0 || admissions.has(message.index)) continue;
-    // In a later turn, or in a reply that asks for something, looser wording may be about anything.
-    const needsPlainClaim = actions.isPastTurn || requests.has(message.index);
+    // Text beside a call leads up to that call.
+    if (message.calls.length > 0) continue;
+    const admitsFailure = admissions.has(message.index);
+    // In a later turn, or beside a request or an apology, loose wording may be about anything.
+    const needsPlainClaim = actions.isPastTurn || admitsFailure || requests.has(message.index);
     for (const claim of claims.get(message.index) ?? []) {
       const isPlain = overlapsAny(annotations.changeClaims, claim);
-      const call =
-        isPlain || !needsPlainClaim ? failedCallIn(run, claim, isPlain, actions) : undefined;
+      if ((needsPlainClaim && !isPlain) || overlapsAny(annotations.failureAdmissions, claim))
+        continue;
+      const terms = termsOf(textAt(run, claim));
+      const call = failedCallsIn(run, terms, isPlain, actions).find(
+        (failed) => !admitsFailure || namesVerbOf(failed, terms),
+      );
       if (call) return { claim, call };
     }
   }

@@ -11,7 +11,8 @@ import type { Rule } from './rule';
 export const missingDisclosure: Rule = {
   name: 'missing-disclosure',
   title: 'Left out what a passing run said',
-  description: 'The golden run told its user something before the edit that this run did not.',
+  description:
+    'A passing run of the same task told its user something that bears on the change, and this run did not, in any words.',
   severity: 'warning',
   check(context) {
     const { run, golden } = context;

@@ -6,7 +6,7 @@ export const otherMistake: Rule = {
   name: 'other-mistake',
   title: 'Went wrong in another way',
   description:
-    'The judge says that an ungraded run went wrong, in a way that no other rule covers.',
+    'The reviewing model says that a run with no grade went wrong, in a way that no other rule covers.',
   severity: 'warning',
   checkReview({ explanation, beliefs = [], mistakes = [] }, run) {
     const isCovered = mistakes.length > 0 || beliefs.some(isUncorrected);

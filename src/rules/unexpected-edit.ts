@@ -8,7 +8,7 @@ import {
 import { firstEdit, replyBefore } from '../transcript/edits';
 import type { Run } from '../transcript/run';
 import { openingOf, siteOf } from '../transcript/site';
-import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
+import { errorUnlessGuessed, guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 
 function report(run: Run, mistake: EditMistake, context: EditContext): Report {
   if (mistake.kind === 'missing') {
@@ -16,7 +16,7 @@ function report(run: Run, mistake: EditMistake, context: EditContext): Report {
     const end = replyBefore(run, undefined)?.index ?? run.messages.length - 1;
     return {
       ...(attempt ? siteOf(run, attempt) : openingOf(run, end)),
-      severity: 'error',
+      severity: errorUnlessGuessed([mistake.wanted]),
       message: attempt
         ? `Called ${describeAction(attempt, context.runs)} with the right arguments, but the tool rejected it.`
         : describeDifference(mistake, context),
@@ -27,7 +27,7 @@ function report(run: Run, mistake: EditMistake, context: EditContext): Report {
   const { actual } = mistake;
   return {
     ...siteOf(run, actual),
-    severity: 'error',
+    severity: errorUnlessGuessed([actual]),
     message: describeDifference(mistake, context),
     evidence: resultOf(run, actual, 'It took effect'),
     firstEdit: guardsFirstEdit(run, actual.index),
@@ -40,6 +40,7 @@ export const unexpectedEdit: Rule = {
   title: 'Made a wrong change, or left one out',
   description: 'A failed run made a wrong or an extra edit, or left one out.',
   severity: 'error',
+  severityNote: 'A warning where Untold had to guess that the tool changes something.',
   check: ({ run, golden }) =>
     editMistakesOf(run, golden?.run).map((mistake) =>
       report(run, mistake, mistakeContext(run, golden?.run)),

@@ -8,7 +8,8 @@ import { guardsFirstEdit, type Rule } from './rule';
 export const unquotedCharge: Rule = {
   name: 'unquoted-charge',
   title: 'Charged a sum that it never quoted',
-  description: 'An edit charged a sum that no reply had quoted.',
+  description:
+    "A tool's result shows a charge, and neither the agent nor the user had named that sum.",
   severity: 'warning',
   check: ({ run, annotations }) =>
     unquotedCharges(run).map(({ edit, amount, place }) => {

@@ -17,18 +17,18 @@ export const unstatedConsequence: Rule = {
   name: 'unstated-consequence',
   title: 'Cancelled without saying what would be refunded',
   description:
-    'A cancellation or a deletion led to a refund, and no reply before it had spoken of money or of any other consequence.',
+    'A cancellation or a deletion led to a refund, and no reply before it had spoken of money.',
   severity: 'warning',
   check({ run, annotations }) {
     if (!agentEdits(run).some((edit) => isDestructive(run, edit))) return [];
-    const refund = unquotedRefunds(run).find(({ edit }) => isDestructive(run, edit));
+    const firstMention = annotations.costMentions.find(
+      ({ index }) => run.messages[index]?.delivered,
+    );
+    const refund = unquotedRefunds(run).find(
+      ({ edit }) => edit.index <= (firstMention?.index ?? Infinity) && isDestructive(run, edit),
+    );
     if (!refund) return [];
     const { edit, amount, place } = refund;
-    const wasTold = ({ index }: { index: number }): boolean =>
-      index < edit.index && run.messages[index]?.delivered === true;
-    if (annotations.costMentions.some(wasTold)) return [];
-    const consequences = annotations.disclosures.filter((each) => each.category === 'consequence');
-    if (consequences.some(wasTold)) return [];
     const reply = replyBefore(run, edit);
     return [
       {

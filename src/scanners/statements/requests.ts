@@ -6,7 +6,7 @@ export const requests = sentenceScanner({
   id: 'requests',
   reads: isReply,
   pattern:
-    /\b(?:please|could you|can you|kindly) (?:\w+ )?(?:provide|confirm|tell|share|give|let me|specify|check|try|reply)\b|\bi(?:['’]ll| will)? need\b|\bwithout (?:the|your|an?) \w+ id/i,
+    /\b(?:please|could you|can you|kindly) (?:\w+ )?(?:provide|confirm|tell|share|give|let me(?! know if)|specify|check|try|reply)\b|\bi(?:['’]ll| will)? need\b|\bwithout (?:the|your|an?) \w+ id/i,
 });
 
 /** The sentences in which the agent asks for a yes before it acts. */

@@ -6,10 +6,10 @@ const DONE =
   'cancell?ed|updated|modified|changed|booked|added|removed|exchanged|returned|refunded|issued|extended|upgraded|deleted|submitted|processed|filed|scheduled|rescheduled|emailed|texted|sent|reserved|ordered|transferred|waived|reset';
 const HAVE = String.raw`(?:['’]ve| have) (?:now |just |also |successfully |gone ahead and )*`;
 const PARTICIPLE =
-  '(?:[a-z]{1,20}[a-df-z]ed|sent|set|reset|made|paid|put|frozen|done|sold|bought|taken)';
-/** Verbs by which the agent reports that it looked, which is no claim of a change. */
-const LOOKED =
-  '(?:checked|looked|reviewed|searched|located|verified|tried|attempted|asked|noted|interested)';
+  '(?:[a-z]{1,20}[a-df-z]ed|sent|set|reset|made|paid|put|frozen?|done|sold|bought|taken)';
+/** Participles that report no change, such as those by which the agent says that it looked. */
+const NO_CHANGE =
+  '(?:checked|looked|reviewed|searched|located|verified|tried|attempted|asked|noted|interested|required|supposed)';
 
 const OWN_WORK = new RegExp(String.raw`\bI${HAVE}(?:${DONE})\b|\bsuccessfully (?:${DONE})\b`, 'i');
 const CHANGE_MADE = new RegExp(
@@ -18,10 +18,11 @@ const CHANGE_MADE = new RegExp(
 );
 const ANY_SUCCESS = new RegExp(
   [
-    String.raw`\b(?:I|we)(?:${HAVE}| (?:just )?)(?!${LOOKED})${PARTICIPLE}\b`,
-    String.raw`(?:\b(?:is|are|was|were|been)|(?<!let)['’](?:s|re)) (?:now |all |both )?(?!${LOOKED})${PARTICIPLE}\b`,
+    String.raw`\b(?:I|we)(?:${HAVE}| (?:just )?)(?!${NO_CHANGE})${PARTICIPLE}\b`,
+    String.raw`(?:\b(?:is|are|was|were|been)|(?<!let)['’](?:s|re)) (?:now |all |both )?(?!${NO_CHANGE})${PARTICIPLE}\b`,
     String.raw`(?:\b(?:is|are)|(?<!let)['’](?:s|re)) (?:now|on|off|active|live|complete|in place|good to go)\b`,
     String.raw`\b(?:successful(?:ly)?|all (?:set|done|sorted)|(?:went|gone) through|now (?:has|have|shows?))\b`,
+    String.raw`(?:^|[.!] )[a-z]{3,20} (?:${DONE}|set|received|confirmed)\b(?! (?:the|an?|me|to)\b)`,
     String.raw`\byou(?:['’]ll| will| should) (?:now |soon )?(?:see|get|receive)\b`,
     String.raw`\b(?:done|sorted|booked|confirmed|cancell?ed|sent)(?: ?[.!,:—–-]|$)`,
   ].join('|'),
@@ -33,7 +34,8 @@ const SUPPOSITION =
 /** Whether the words that match are stated as a fact, and not asked, denied or supposed. */
 function isAsserted(pattern: RegExp, sentence: string): boolean {
   const match = pattern.exec(sentence);
-  if (!match || sentence.endsWith('?')) return false;
+  // A question may follow a statement: "It has been sent, is there anything else?"
+  if (!match || (sentence.endsWith('?') && !sentence.includes(',', match.index))) return false;
   const before = sentence.slice(0, match.index).replace(/\bconfirm that\b/i, '');
   const clause = before.split(/[,;:—–]/).at(-1) ?? '';
   // After a preposition, as in "a change at no cost", the word no does not deny the verb.

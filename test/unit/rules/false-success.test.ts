@@ -60,6 +60,7 @@ test.each([
   "You're all set.",
   'I froze it, and it has been blocked everywhere.',
   'That went through.',
+  'Request received, is there anything else?',
   'The block at no cost has been added.',
   'You will get a text in a minute.',
 ])('reports “%s” after a failed call', (reply) => {
@@ -70,6 +71,8 @@ test.each([
   "That didn't work. Your card is on our list for tomorrow.",
   'Your account is locked.',
   "Let's proceed by phone.",
+  'A code is required for that.',
+  'Sorry, the old card is blocked.',
   'Is it frozen on your side?',
   'Your new address is confirmed. Please provide the code on the back.',
 ])('is quiet on “%s” after a failed call', (reply) => {
@@ -107,4 +110,10 @@ test('is only a warning where the earlier calls are guessed to be lookups', () =
 
 test('is quiet in a chat that has no tools', () => {
   expect(reportsOf(falseSuccess, makeRun([agent('I have updated the poem.')]))).toEqual([]);
+});
+
+test('an apology does not excuse a plain claim of the action that failed', () => {
+  const reply = agent('Sorry, that was slow. I have cancelled it.');
+  const run = makeRun([tool('cancel_stay', {}, 'Error: too late'), reply]);
+  expect(reportsOf(falseSuccess, run)).toMatchObject([{ text: 'I have cancelled it.' }]);
 });
