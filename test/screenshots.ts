@@ -25,7 +25,7 @@ async function main() {
     copyFileSync(EXAMPLE, join(workspace, basename(EXAMPLE)));
     await page.setViewportSize({ width: 1200, height: 760 });
     await vscode.load(url);
-    await vscode.file(basename(EXAMPLE)).dblclick();
+    await vscode.openFirstLog(basename(EXAMPLE));
     await vscode.view.getByText('Causes of 7 failures').waitFor();
     await vscode.command('View: Toggle Primary Side Bar Visibility');
     await take('overview');

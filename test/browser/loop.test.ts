@@ -47,7 +47,7 @@ afterAll(async () => {
 const textOf = (selector: string) => expect.poll(() => vscode.text(selector));
 
 test('a log opens with its runs, its highlights and its first edit', async () => {
-  await vscode.file('bikes.traj.json').dblclick();
+  await vscode.openFirstLog('bikes.traj.json');
   await vscode.showRun('swap-bike · trial 0');
   await textOf('mark.constraint').toBe(
     'Please note that a bike can only be swapped once per hire.',

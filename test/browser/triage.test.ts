@@ -64,7 +64,7 @@ afterAll(async () => {
 
 test('the overview ranks causes, and a cause leads to its runs at their suspects', async () => {
   await vscode.page.locator('.part.statusbar').getByText('Restricted Mode').waitFor();
-  await vscode.file('bikes.traj.json').dblclick();
+  await vscode.openFirstLog('bikes.traj.json');
   await textOf('.log-figures').toMatch(/13 runs of \d+ tasks\s+5 passed\s+7 failed/);
   await textOf('.bars.long').toMatch(/^Left the user's false belief uncorrected\s+3/);
   await vscode.view.locator('.bars.long .bar').first().click();

@@ -56,6 +56,18 @@ export class Workbench {
     return this.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
   }
 
+  /** On a busy machine VS Code lists the commands before it knows the custom editors, and opens text. */
+  async openFirstLog(name: string) {
+    const webview = this.page.locator('iframe.webview');
+    for (let attempt = 0; attempt < 5; attempt++) {
+      await this.file(name).dblclick();
+      await webview.or(this.page.locator('.editor-instance .view-line')).first().waitFor();
+      if ((await webview.count()) > 0) return;
+      await this.command('View: Close All Editors');
+    }
+    throw new Error(`${name} kept opening as text`);
+  }
+
   async openInUntold(name: string) {
     await this.file(name).click({ button: 'right' });
     const item = this.page.getByRole('menuitem', { name: 'Open Log in Untold' });
