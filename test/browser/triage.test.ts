@@ -227,7 +227,7 @@ test('a run with no grade can be marked as golden, and that can be undone', asyn
 
 test('markup in any field of a log stays text in every view', async () => {
   await vscode.file('markup.traj.json').dblclick();
-  await textOf('.bars.long').toContain('<img');
+  await textOf('.problem').toContain('<img');
   const elements = () => vscode.view.locator('body').locator('img, a, script').count();
   expect(await elements()).toBe(0);
   await vscode.view.locator('.row').nth(4).click();

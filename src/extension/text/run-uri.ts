@@ -26,15 +26,16 @@ function encode({ log, run, rollout }: Address): string {
 
 /** A URI whose path is for people to read, and whose query says which run it belongs to. */
 export function uriAbout(address: Address, scheme: string, name: string): vscode.Uri {
-  // Two runs may have one id. VS Code then shows this folder beside each tab's name.
-  const folder = `${basename(address.log)}/run ${address.run}`;
-  const path = `/${folder}/${name.replace(/[/\\]/g, '_')}`;
+  const path = `/${basename(address.log)}/${name.replace(/[/\\]/g, '_')}`;
   return vscode.Uri.from({ scheme, path, query: encode(address) });
 }
 
 export function runUri(address: Address, run: RunName): vscode.Uri {
   const rollout = address.rollout === undefined ? '' : ` · rollout ${address.rollout.slice(0, 4)}`;
-  return uriAbout(address, RUN_SCHEME, `${excerpt(runTitle(run))}${rollout}.${RUN_LANGUAGE}`);
+  // Two runs may have one id, so the position goes with it.
+  const position = run.task === undefined && run.id !== undefined ? ` · run ${run.position}` : '';
+  const name = `${excerpt(runTitle(run))}${position}${rollout}`;
+  return uriAbout(address, RUN_SCHEME, `${name}.${RUN_LANGUAGE}`);
 }
 
 export function addressOf({ scheme, query }: vscode.Uri): Address | undefined {
