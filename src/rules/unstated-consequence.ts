@@ -27,7 +27,7 @@ export const unstatedConsequence: Rule = {
     const refund = unquotedRefunds(run).find(
       ({ edit }) => edit.index <= (firstMention?.index ?? Infinity) && isDestructive(run, edit),
     );
-    if (!refund) return [];
+    if (!refund || !annotations.isEnglish) return [];
     const { edit, amount, place } = refund;
     const reply = replyBefore(run, edit);
     return [

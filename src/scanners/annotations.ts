@@ -3,6 +3,7 @@ import { memoize } from '../transcript/memoize';
 import type { Run } from '../transcript/run';
 import type { Place } from '../transcript/span';
 import { claimsScanner, type Claims } from './claims/claims';
+import { isEnglish } from './claims/english';
 import { offlineProbe } from './probe/offline-probe';
 import type { Review } from './review/schema';
 import type { OfflineScanner, Scan } from './scanner';
@@ -22,6 +23,8 @@ import { temporaryFailures } from './statements/temporary-failures';
 export interface Annotations {
   readonly disclosures: readonly Disclosure[];
   readonly claims: Claims;
+  /** Offline scanners read English only, so in another language their silence proves nothing. */
+  readonly isEnglish: boolean;
   readonly finalAgreement: Agreement | undefined;
   readonly changeClaims: readonly Place[];
   readonly confirmationRequests: readonly Place[];
@@ -80,6 +83,9 @@ export function annotate(
     },
     get claims() {
       return resultOf(claimsScanner, run) ?? NO_CLAIMS;
+    },
+    get isEnglish() {
+      return isEnglish(run);
     },
     get finalAgreement() {
       return resultOf(finalAgreement, run);

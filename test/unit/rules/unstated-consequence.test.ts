@@ -19,6 +19,15 @@ test.each([
     'a sum stated in another language',
     makeRun([lookUp, agent('Sie erhalten 60 € zurück.'), refund]),
   ],
+  [
+    'a run in a language that it cannot read',
+    makeRun([
+      user('Bitte stornieren Sie meinen Aufenthalt, weil ich leider krank geworden bin.'),
+      lookUp,
+      agent('Gerne. Sie bekommen dann den gesamten Betrag auf Ihre Karte erstattet.'),
+      refund,
+    ]),
+  ],
   ['a cancellation with no consequence in its result', makeRun([lookUp, cancel])],
   ['a tool that only has "close" in its name', makeRun([tool('open_close_blind', {}, 'Done')])],
 ])('is quiet on %s', (_, run) => {
