@@ -19,6 +19,8 @@ const CORE = [
 ];
 const LAYERS = [...FRONTS, ...CORE];
 const FREE_OF_IO = ['explain', 'rules', 'compare', 'stats', 'transcript', 'webview'];
+// These are pure functions of a run and its annotations, so they may not run a scanner.
+const GIVEN_ANNOTATIONS = ['explain', 'rules', 'compare'];
 
 /** @param {string} layer */
 function boundaries(layer) {
@@ -36,6 +38,13 @@ function boundaries(layer) {
   patterns.push({ regex: '^zod$', message: "Write `import * as z from 'zod/v4'`." });
   if (layer !== 'extension') {
     patterns.push({ regex: '^vscode$', message: 'Only extension/ imports vscode.' });
+  }
+  if (GIVEN_ANNOTATIONS.includes(layer)) {
+    patterns.push({
+      regex: '^(\\.\\./)+scanners/',
+      allowTypeImports: true,
+      message: `${layer}/ may import only types from scanners/. Add what it needs to Annotations.`,
+    });
   }
   if (FREE_OF_IO.includes(layer)) {
     patterns.push({ regex: '^node:', message: `${layer}/ does no I/O.` });
