@@ -1,4 +1,4 @@
-import { casual, type ParsedResult } from 'chrono-node/en';
+import { casual, Chrono, type ParsedResult } from 'chrono-node/en';
 import { LRUCache } from 'lru-cache';
 import type { Run } from '../../transcript/run';
 import type { Span } from '../../transcript/span';
@@ -23,6 +23,11 @@ const DATE_WORD = new RegExp(
   String.raw`${MONTH}(?<!may(?= [a-z]))|\b(?:\w{2,6}day|mon|tues?|wed|thur?s?|fri|ago|tomorrow|tonight|within|this morning|(?:last|next) (?:\d+|night|week|month|year)|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d)\b`,
   'gi',
 );
+/** A stretch of the words that dates are made of. */
+const DATE_PHRASE = new RegExp(
+  String.raw`(?:(?:${MONTH}|\b(?:\d[\w:/]{0,12}|\w{0,6}days?|mon|tues?|wed|thur?s?|fri|tomorrow|(?:to)?night|morning|(?:minute|hour|week|month|year)s?|ago|within|this|last|past|next|the|of|to|an?|few|couple|one|two|three|four|five|six|seven|eight|nine|ten|twelve)\b)[ ,.-]{0,2}){1,12}`,
+  'gi',
+);
 const NAMES_MONTH = new RegExp(String.raw`${MONTH}|\d-\d\d-`, 'i');
 const WEEKDAY = /\b(?:mon|tues?|wed(?:nes)?|thur?s?|fri|satur|sun(?=day))(?:day)?\b/i;
 const ISO_DAY = /\b(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d))?/;
@@ -34,11 +39,24 @@ function dateOf(day: Day): Date {
   return new Date(day * DAY_LENGTH);
 }
 
+/** The patterns for "2 days ago" and "2 days later" take 50 ms each to compile, so they wait until needed. */
+const parser = new Chrono({
+  refiners: casual.refiners,
+  parsers: casual.parsers.map((part) => ({
+    extract: (context, match) => part.extract(context, match),
+    pattern(context) {
+      const pattern = part.pattern(context);
+      const word = /\(\?:(ago|later)\|/.exec(pattern.source)?.[1];
+      return word === undefined || context.text.toLowerCase().includes(word) ? pattern : /$^/;
+    },
+  })),
+});
+
 /** The parser reckons in the machine's zone, so it is given local noon and only its calendar fields are read. */
 function parse(text: string, today: Day): ParsedResult[] {
   const date = dateOf(today);
   const noon = new Date(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate(), 12);
-  return casual.parse(text, noon);
+  return parser.parse(text, noon);
 }
 
 function dayOf(parts: ParsedResult['start']): Day {
@@ -117,9 +135,27 @@ export function dateWordsIn(text: string): number[] {
   return matchesOf(text, DATE_WORD).map(({ index }) => index);
 }
 
+// The parser is slow, and the same few phrases come again and again.
+const phrases = new LRUCache<string, DateMention[]>({ max: 2_000 });
+
+function datesInPhrase(phrase: string, today: Day | undefined): DateMention[] {
+  const key = `${today ?? ''} ${phrase}`;
+  let mentions = phrases.get(key);
+  mentions ??= parse(phrase, today ?? ANY_DAY).flatMap((result) => mentionOf(result, today));
+  phrases.set(key, mentions);
+  return mentions;
+}
+
 export function datesIn(text: string, today: Day | undefined): DateMention[] {
-  const parsed = dateWordsIn(text).length > 0 ? parse(text, today ?? ANY_DAY) : [];
-  const mentions = parsed.flatMap((result) => mentionOf(result, today));
+  const mentions = matchesOf(text, DATE_PHRASE)
+    .filter(([phrase]) => dateWordsIn(phrase).length > 0)
+    .flatMap(({ 0: phrase, index }) =>
+      datesInPhrase(phrase, today).map((mention) => ({
+        ...mention,
+        start: index + mention.start,
+        end: index + mention.end,
+      })),
+    );
   if (mentions.some(({ isExact }) => isExact)) return mentions;
   const ordinals = matchesOf(text, ORDINAL).map(({ 0: whole, 1: number, index }) => ({
     start: index,

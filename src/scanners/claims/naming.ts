@@ -13,7 +13,7 @@ const PADDING =
   believe remember know around roughly nearly almost approximately something least right even anyway
   got getting sitting im ive we're we've there's they're guys lot every month year week day night
   monthly yearly next last coming morning afternoon evening set supposed says said told since back
-  certain positive put yes yep hi hello good well ok yeah recently ago booked ordered bought sent total`);
+  within certain positive put yes yep hi hello good well ok yeah recently ago booked ordered bought sent total`);
 
 /** Every term that a record uses, in its keys or its short texts. */
 export const vocabularyOf = memoize((record: ToolRecord): ReadonlySet<string> => {
