@@ -9,10 +9,21 @@ import { note } from './output';
 
 const models = new Map<string, Promise<ChatModel>>();
 
+function requestTimeout(): number | undefined {
+  const text = process.env.UNTOLD_REQUEST_TIMEOUT?.trim();
+  if (!text) return undefined;
+  if (!(Number(text) > 0))
+    throw new Error('UNTOLD_REQUEST_TIMEOUT must be a number of seconds, such as 900.');
+  return Number(text);
+}
+
 /** The client takes a while to load, and most commands never need it. */
 async function connect(name: string): Promise<ChatModel> {
   const { OpenAiModel } = await import('../models/openai-model');
-  return new OpenAiModel(name, endpointFromEnvironment());
+  return new OpenAiModel(name, endpointFromEnvironment(), {
+    timeoutSeconds: requestTimeout(),
+    onNotice: note,
+  });
 }
 
 /** One object for each name, so that what is learnt of a model's quirks is learnt once. */

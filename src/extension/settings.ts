@@ -28,6 +28,7 @@ const SETTINGS = {
   maxSeconds: count(DEFAULT_CAPS.seconds),
   maxTotalTokens: amount,
   maxMinutes: amount,
+  requestTimeout: amount,
   maxCost: amount,
   inputPrice: amount,
   outputPrice: amount,

@@ -1,4 +1,5 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
+import { faultOf } from './openai-errors';
 
 const FIRST_WAIT = 500;
 const LONGEST_WAIT = 60_000;
@@ -14,9 +15,11 @@ function requestedWait(headers: Headers | undefined): number {
 /** How long to wait before trying again after this many failures in a row, or undefined to give up. */
 export function waitAfter(error: unknown, failures: number): number | undefined {
   if (!(error instanceof APIError) || error instanceof APIConnectionTimeoutError) return undefined;
-  const { status, headers, code } = error as APIError;
-  const isRateLimit = status === 429 && code !== 'insufficient_quota';
-  const isPassing = error instanceof APIConnectionError || status === 408 || (status ?? 0) >= 500;
+  const { status = 0, headers } = error as APIError;
+  const fault = faultOf(error);
+  const isRateLimit = fault === 'rate-limit';
+  const isServerFault = fault === 'failure' && (status === 408 || status >= 500);
+  const isPassing = error instanceof APIConnectionError || isServerFault;
   if (!(isRateLimit || isPassing) || failures > RETRIES[isRateLimit ? 'rateLimit' : 'other'])
     return undefined;
   // The jitter keeps requests that were refused together from coming back together.

@@ -1,5 +1,8 @@
 import { excerpt } from '../transcript/text';
 
+const TIMEOUT_ADVICE =
+  'To wait longer, set UNTOLD_REQUEST_TIMEOUT, or untold.requestTimeout in VS Code, to a number of seconds.';
+
 /** `stopsAll` marks the faults that every further request would meet too. */
 const FAULTS = {
   key: { stopsAll: true, what: 'did not accept the key', advice: 'Set a key that is valid there.' },
@@ -12,6 +15,16 @@ const FAULTS = {
     stopsAll: true,
     what: 'cannot be reached',
     advice: 'Check that the server is running and that its address is right.',
+  },
+  silent: {
+    stopsAll: true,
+    what: 'has never answered',
+    advice: `Check the server, its address and any proxy. ${TIMEOUT_ADVICE}`,
+  },
+  credit: {
+    stopsAll: true,
+    what: 'has no credit or quota left for you',
+    advice: 'Add credit or choose another model, then run this again.',
   },
   'not-found': {
     stopsAll: true,
@@ -34,6 +47,7 @@ const FAULTS = {
     what: 'has no room for this conversation',
     advice: 'Use a model or a server with a longer context.',
   },
+  timeout: { stopsAll: false, what: 'did not answer in time', advice: TIMEOUT_ADVICE },
   format: {
     stopsAll: false,
     what: 'did not answer in the format asked for',
@@ -54,7 +68,7 @@ export class ModelError extends Error {
     readonly detail: string,
   ) {
     const { stopsAll, what, advice } = FAULTS[fault];
-    super(`${who} ${what} (${excerpt(detail, 240)}). ${advice}`);
+    super(`${who} ${what} (${excerpt(detail, 500)}). ${advice}`);
     this.stopsAll = stopsAll;
   }
 }
@@ -68,9 +82,18 @@ export function hasFault(error: unknown, fault: ModelFault): error is ModelError
   return error instanceof ModelError && error.fault === fault;
 }
 
+const FAULT_WORDINGS: [ModelFault, RegExp][] = [
+  ['credit', /insufficient_quota|credit balance is too low/i],
+  ['key', /api key not valid|incorrect api key|pass a valid api key/i],
+  ['context', /context[ _](?:length|size|window)|maximum (?:model|prompt) length|max_model_len/i],
+  [
+    'context',
+    /(?:prompt|input) is too long|request too large|input token count.*exceeds|exceeds token limit/i,
+  ],
+  ['refusal', /content[ _](?:filter|policy|management)|moderation|flagged|guardrail/i],
+];
+
 /** The fault that a server's error text names, where its status alone would not show it. */
 export function faultInText(text: string): ModelFault | undefined {
-  if (/context[ _](?:length|size|window)|prompt is too long|maximum model length/i.test(text))
-    return 'context';
-  return /content[ _](?:filter|policy|management)/i.test(text) ? 'refusal' : undefined;
+  return FAULT_WORDINGS.find(([, wording]) => wording.test(text))?.[0];
 }

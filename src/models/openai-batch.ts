@@ -2,8 +2,8 @@ import * as z from 'zod/v4';
 import { tryParseJson } from '../transcript/json';
 import type { ChatAnswer, ChatRequest } from './chat-model';
 import { faultInText, ModelError } from './model-error';
-import { answerInCompletion } from './openai-completion';
-import { responseFormat, toWire } from './openai-wire';
+import { answerInCompletion, completionBody } from './openai-completion';
+import { providerError } from './provider-error';
 
 // The files of OpenAI's Batch API, which vLLM's batch runner and other services take too.
 
@@ -13,11 +13,7 @@ export function batchLine(
   model: string,
   { messages, answerSchema }: ChatRequest,
 ): string {
-  const body = {
-    model,
-    messages: messages.map(toWire),
-    response_format: answerSchema && responseFormat(answerSchema),
-  };
+  const body = completionBody(model, { messages, answerSchema });
   return JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body });
 }
 
@@ -29,21 +25,10 @@ export function isBatchLine(text: string): boolean {
 const outputLine = z
   .object({
     custom_id: z.string(),
-    response: z.object({ body: z.unknown().optional() }).nullish(),
-    error: z.unknown().optional(),
+    response: z.object({ body: z.json().optional() }).nullish(),
+    error: z.json().optional(),
   })
   .refine(({ response, error }) => response ?? error);
-
-const errorWithMessage = z.object({ code: z.unknown().optional(), message: z.string() });
-
-/** Services give an error as text, as an object with a message, or as that object under `error`. */
-function textOfError(error: unknown): string {
-  if (typeof error === 'string') return error;
-  const inner = z.object({ error: errorWithMessage }).safeParse(error).data?.error;
-  const { code, message } = inner ?? errorWithMessage.safeParse(error).data ?? {};
-  if (message === undefined) return JSON.stringify(error ?? 'no answer');
-  return typeof code === 'string' ? `${code}: ${message}` : message;
-}
 
 function outcomeOf(
   { response, error }: z.infer<typeof outputLine>,
@@ -56,7 +41,8 @@ function outcomeOf(
     if (refusal instanceof ModelError) return refusal;
     throw refusal;
   }
-  const text = textOfError(error ?? response?.body);
+  const { code, message } = providerError(error ?? response?.body);
+  const text = typeof code === 'string' ? `${code}: ${message}` : message;
   return new ModelError(faultInText(text) ?? 'failure', model, text);
 }
 

@@ -1,39 +1,36 @@
 import { setTimeout } from 'node:timers/promises';
-import OpenAI, { APIError, RateLimitError } from 'openai';
-import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
+import OpenAI, { RateLimitError } from 'openai';
 import * as z from 'zod/v4';
+import { counted } from '../transcript/text';
+import {
+  adaptationFor,
+  caveatOn,
+  withoutRefused,
+  type Adaptation,
+  type Adaptations,
+} from './adaptations';
+import { AnswerWatch, LONGEST_TIMER, type WaitOptions } from './answer-watch';
 import { waitAfter } from './back-off';
-import type { ChatAnswer, ChatModel, ChatRequest } from './chat-model';
+import { addUsage, type ChatAnswer, type ChatModel, type ChatRequest } from './chat-model';
+import { countsTooFew, recountOf } from './cut-prompt';
 import type { Endpoint } from './endpoint';
+import { fetchFor } from './http';
 import { ModelError } from './model-error';
-import { answerInCompletion } from './openai-completion';
+import { namesOf } from './model-name';
+import { answerInCompletion, completionBody } from './openai-completion';
 import { toModelError } from './openai-errors';
-import { responseFormat, toWire, wireName } from './openai-wire';
+import { answerInResponse, responsesBody } from './openai-responses';
+import { withCleanCalls } from './openai-wire';
 
-/** Parameters that some models or servers reject, and how their complaint reads. */
-const DISPENSABLE = {
-  temperature: /temperature/i,
-  limit: /max_(?:completion_)?tokens.*(?:too large|at most|less than|<=|exceed)|in the completion/i,
-  max_tokens: /max_tokens.*max_completion_tokens|unsupported.*max_tokens/i,
-  response_format: /response_format|json_schema|structured output/i,
-};
-
-type Dispensable = keyof typeof DISPENSABLE;
-
-function clientFor({ url, key }: Endpoint): OpenAI {
-  const headers = {
-    'content-type': 'application/json',
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
+function clientFor(endpoint: Endpoint): OpenAI {
   return new OpenAI({
-    baseURL: url.href,
-    apiKey: key ?? 'none',
+    baseURL: endpoint.url.href,
+    apiKey: endpoint.key ?? 'none',
     // The client's own waits cannot be cancelled.
     maxRetries: 0,
+    timeout: LONGEST_TIMER,
     logLevel: 'off',
-    // The client's own headers carry OpenAI account details from the environment to any endpoint,
-    // and a redirect would take the log somewhere that the user did not agree to.
-    fetch: (address, init) => fetch(address, { ...init, headers, redirect: 'error' }),
+    fetch: fetchFor(endpoint),
   });
 }
 
@@ -50,83 +47,97 @@ export async function listModels(endpoint: Endpoint): Promise<string[]> {
   }
 }
 
-/** A model behind any endpoint that speaks OpenAI's Chat Completions. */
+interface Exchange {
+  response: unknown;
+  answer: ChatAnswer;
+}
+
+/** A model behind any endpoint that speaks OpenAI's API. */
 export class OpenAiModel implements ChatModel {
   private readonly client: OpenAI;
-  private readonly rejected = new Set<Dispensable>();
+  private readonly watch: AnswerWatch;
+  /** The changes that have led to an answer, with which every later request starts. */
+  private readonly learnt = new Set<Adaptation>();
   private answered = 0;
 
   constructor(
     readonly name: string,
     private readonly endpoint: Endpoint,
+    options: WaitOptions = {},
   ) {
     this.client = clientFor(endpoint);
+    const ping = (signal: AbortSignal): Promise<unknown> => this.client.get('/models', { signal });
+    this.watch = new AnswerWatch(`${name} at ${endpoint.url.host}`, ping, options);
   }
 
-  async complete(request: ChatRequest, signal: AbortSignal): Promise<ChatAnswer> {
-    for (let failures = 1; ; failures++) {
-      const [body, answeredBefore] = [this.bodyOf(request), this.answered];
+  async complete(original: ChatRequest, signal: AbortSignal): Promise<ChatAnswer> {
+    const request = { ...original, messages: withCleanCalls(original.messages) };
+    const { response, answer } = await this.exchange(request, signal);
+    if (countsTooFew(response, request)) throw this.cutPrompt(answer);
+
+    const recount = recountOf(response, request);
+    if (!recount) return answer;
+    const { usage } = (await this.exchange(recount, signal)).answer;
+    if (usage.inputTokens <= answer.usage.inputTokens) throw this.cutPrompt(answer);
+    return { ...answer, usage: addUsage(answer.usage, usage) };
+  }
+
+  private cutPrompt({ usage }: ChatAnswer): ModelError {
+    const read = counted(usage.inputTokens, 'token');
+    const detail = `the server cut the prompt to ${read}, so its answer is not used; in Ollama, raise OLLAMA_CONTEXT_LENGTH`;
+    return new ModelError('context', this.name, detail);
+  }
+
+  /** Sends a request, and again while the failure may pass or asks for a change. */
+  private async exchange(request: ChatRequest, signal: AbortSignal): Promise<Exchange> {
+    const adaptations = new Set(this.learnt);
+    for (let failures = 0; ;) {
+      const answeredBefore = this.answered;
       try {
-        // The client never removes its listener, so a long batch's signal would gather them.
-        const response = await this.client.chat.completions.create(body, {
-          signal: AbortSignal.any([signal]),
-        });
+        const response = await this.watch.waitFor(
+          (watched) => this.send(request, adaptations, watched),
+          signal,
+        );
         this.answered++;
-        return this.answerFrom(response, request);
+        for (const adaptation of adaptations) this.learnt.add(adaptation);
+        return { response, answer: this.answerIn(response, request, adaptations) };
       } catch (error) {
         signal.throwIfAborted();
         if (error instanceof ModelError) throw error;
-        const parameter = rejectedParameter(error, body);
-        const wait = parameter ? 0 : waitAfter(error, failures);
+        const adaptation = adaptationFor(error, { ...request, model: this.name }, adaptations);
+        if (adaptation) {
+          adaptations.add(adaptation);
+          continue;
+        }
+        const wait = waitAfter(error, failures + 1);
         if (wait === undefined) throw toModelError(error, this.endpoint);
-        if (parameter) this.rejected.add(parameter);
         await setTimeout(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
         // While other requests get through, a rate limit is only a queue.
-        if (parameter || (error instanceof RateLimitError && this.answered > answeredBefore))
-          failures--;
+        if (!(error instanceof RateLimitError && this.answered > answeredBefore)) failures++;
       }
     }
   }
 
-  private bodyOf(request: ChatRequest): ChatCompletionCreateParamsNonStreaming {
-    const { messages, tools = [], mustCallTool, temperature, maxTokens, answerSchema } = request;
-    const body: ChatCompletionCreateParamsNonStreaming = {
-      model: this.name,
-      messages: messages.map(toWire),
-    };
-    if (tools.length > 0)
-      body.tools = tools.map(({ name, description, parameters }) => ({
-        type: 'function',
-        function: { name: wireName(name), description, parameters },
-      }));
-    if (mustCallTool) body.tool_choice = 'required';
-    if (!this.rejected.has('temperature')) body.temperature = temperature;
-    // Reasoning models take only the newer name, and some local servers ignore it.
-    const limitName = this.rejected.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens';
-    if (!this.rejected.has('limit')) body[limitName] = maxTokens;
-    if (answerSchema && !this.rejected.has('response_format'))
-      body.response_format = responseFormat(answerSchema);
-    return body;
+  private send(
+    request: ChatRequest,
+    adaptations: Adaptations,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    const [, withoutProvider = this.name] = namesOf(this.name);
+    const model = adaptations.has('no-provider-prefix') ? withoutProvider : this.name;
+    const accepted = withoutRefused(request, adaptations);
+    return adaptations.has('responses-api')
+      ? this.client.responses.create(responsesBody(model, accepted), { signal })
+      : this.client.chat.completions.create(completionBody(model, accepted, adaptations), {
+          signal,
+        });
   }
 
-  private answerFrom(response: unknown, request: ChatRequest): ChatAnswer {
-    const answer = answerInCompletion(response, request, this.name);
+  private answerIn(response: unknown, request: ChatRequest, adaptations: Adaptations): ChatAnswer {
+    const read = adaptations.has('responses-api') ? answerInResponse : answerInCompletion;
+    const answer = read(response, request, this.name);
     if (!answer)
       throw new ModelError('not-chat', this.endpoint.url.host, 'the answer holds no chat message');
-    if (request.temperature === undefined || !this.rejected.has('temperature')) return answer;
-    return { ...answer, caveat: `${this.name} refused the temperature, and ran at its default.` };
+    return { ...answer, caveat: caveatOn(this.name, request, adaptations) };
   }
-}
-
-function rejectedParameter(
-  error: unknown,
-  body: ChatCompletionCreateParamsNonStreaming,
-): Dispensable | undefined {
-  if (!(error instanceof APIError) || ![400, 422].includes(error.status as number))
-    return undefined;
-  const fields: Partial<Record<Dispensable, unknown>> = body;
-  const sent = { ...fields, limit: fields.max_tokens ?? body.max_completion_tokens };
-  return (Object.keys(DISPENSABLE) as Dispensable[]).find(
-    (name) => sent[name] !== undefined && DISPENSABLE[name].test(error.message),
-  );
 }

@@ -1,46 +1,55 @@
-import { createHash } from 'node:crypto';
-import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import type { ResponseFormatJSONSchema } from 'openai/resources/shared';
-import type { JsonObject } from '../transcript/json';
+import { isJsonObject, parseStructure, tryParseJson } from '../transcript/json';
 import type { ToolSchema } from '../transcript/run';
 import type { ChatMessage } from './chat-model';
 
-// Other APIs and MCP allow ids and names that OpenAI's refuses.
+// Logs hold calls that APIs refuse. These are rewritten in the one form that all of them accept.
 
-const LONGEST_ID = 40;
 const LONGEST_NAME = 64;
-
-function wireId(id: string): string {
-  return id.length <= LONGEST_ID
-    ? id
-    : createHash('sha256').update(id).digest('hex').slice(0, LONGEST_ID);
-}
 
 export function wireName(name: string): string {
   return name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME) || '_';
 }
 
 /** The tool that a model means by a name on the wire. */
-export function toolNamed(name: string, tools: readonly ToolSchema[]): string {
+export function toolNamed(name: string, tools: readonly ToolSchema[] = []): string {
   if (tools.some((tool) => tool.name === name)) return name;
   return tools.find((tool) => wireName(tool.name) === name)?.name ?? name;
 }
 
-export function toWire(message: ChatMessage): ChatCompletionMessageParam {
-  if (message.role === 'tool') {
-    return { role: 'tool', tool_call_id: wireId(message.callId), content: message.text };
-  }
-  if (message.role !== 'assistant' || message.calls.length === 0) {
-    return { role: message.role, content: message.text };
-  }
-  const tool_calls = message.calls.map(({ id, name, argumentsText }) => ({
-    id: wireId(id),
-    type: 'function' as const,
-    function: { name: wireName(name), arguments: argumentsText },
-  }));
-  return { role: 'assistant', content: message.text || null, tool_calls };
+/** Arguments as a JSON object. Free text, such as a patch, becomes its `input`. */
+function wireArguments(text: string): string {
+  if (isJsonObject(tryParseJson(text))) return text;
+  if (text.trim() === '') return '{}';
+  const parsed = parseStructure(text);
+  return JSON.stringify(isJsonObject(parsed) ? parsed : { input: text });
 }
 
-export function responseFormat(schema: JsonObject): ResponseFormatJSONSchema {
-  return { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } };
+/** The same conversation, in which every call has a unique id, a plain name and JSON arguments. */
+export function withCleanCalls(messages: readonly ChatMessage[]): ChatMessage[] {
+  const taken = new Set<string>();
+  const takeId = (preferred: string | undefined): string => {
+    let id = preferred;
+    // Mistral takes exactly nine letters or digits.
+    for (let number = taken.size; !id || taken.has(id); number++)
+      id = `call${String(number).padStart(5, '0')}`;
+    taken.add(id);
+    return id;
+  };
+
+  let unanswered: { logged: string; id: string }[] = [];
+  return messages.map((message) => {
+    if (message.role === 'tool') {
+      const call = unanswered.find(({ logged }) => logged === message.callId);
+      unanswered = unanswered.filter((other) => other !== call);
+      return { ...message, callId: call?.id ?? message.callId };
+    }
+    if (message.role !== 'assistant') return message;
+    const calls = message.calls.map((call) => {
+      // The server's own id stays, since its reasoning may refer to it.
+      const id = takeId(message.raw && call.id);
+      unanswered.push({ logged: call.id, id });
+      return { id, name: wireName(call.name), argumentsText: wireArguments(call.argumentsText) };
+    });
+    return { ...message, calls };
+  });
 }

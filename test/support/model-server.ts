@@ -46,12 +46,14 @@ export function fails(status: number, message: string): Answer {
 /** A scripted OpenAI-compatible server on the loopback interface. */
 export async function startModelServer(script: (request: WireRequest) => Answer | Promise<Answer>) {
   const requests: WireRequest[] = [];
+  const paths: string[] = [];
   const headers: Record<string, unknown>[] = [];
   const server = createServer(async (incoming, response) => {
     let answer: Answer = { body: { data: [{ id: 'scripted' }] } };
     if (incoming.method === 'POST') {
       const request = JSON.parse(await text(incoming));
       requests.push(request);
+      paths.push(incoming.url!);
       headers.push(incoming.headers);
       answer = await model.script(request);
     }
@@ -66,6 +68,7 @@ export async function startModelServer(script: (request: WireRequest) => Answer 
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     script,
     requests,
+    paths,
     headers,
     async stop() {
       server.closeAllConnections();

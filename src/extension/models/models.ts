@@ -4,7 +4,7 @@ import { endpointFromEnvironment, isLoopback, parseEndpointUrl } from '../../mod
 import { ModelError } from '../../models/model-error';
 import { listModels, OpenAiModel } from '../../models/openai-model';
 import type { Party, Run } from '../../transcript/run';
-import { answered } from '../notify';
+import { answered, warn } from '../notify';
 import { readSettings } from '../settings';
 import type { Keys } from './keys';
 import { askForModel, setUpModels } from './set-up';
@@ -39,7 +39,11 @@ async function endpointProvider(address: string, keys: Keys): Promise<Provider> 
     destination: endpoint.url.origin,
     isOnThisMachine: isLoopback(endpoint.url),
     names: () => listModels(endpoint),
-    model: (name) => new OpenAiModel(name, endpoint),
+    model: (name) =>
+      new OpenAiModel(name, endpoint, {
+        timeoutSeconds: readSettings().requestTimeout || undefined,
+        onNotice: warn,
+      }),
   };
 }
 

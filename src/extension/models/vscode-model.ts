@@ -1,16 +1,31 @@
 import * as vscode from 'vscode';
 import type { ChatAnswer, ChatMessage, ChatModel, ChatRequest } from '../../models/chat-model';
 import { estimateTokens } from '../../models/chat-model';
-import { ModelError, type ModelFault } from '../../models/model-error';
+import { faultInText, ModelError, type ModelFault } from '../../models/model-error';
+import { toolNamed, wireName, withCleanCalls } from '../../models/openai-wire';
 import type { CallDraft } from '../../transcript/conversation';
-import { parseStructure } from '../../transcript/json';
 import { messageOf } from '../../transcript/text';
 
-const FAULT_OF_CODE: Record<string, ModelFault> = {
+/** By the error's code, or by the name that Copilot gives it. */
+const FAULTS: Record<string, ModelFault> = {
   NoPermissions: 'permission',
   Blocked: 'rate-limit',
   NotFound: 'not-found',
+  ChatQuotaExceeded: 'credit',
+  ChatRateLimited: 'rate-limit',
 };
+
+function faultOf(error: unknown): ModelFault {
+  const code = error instanceof vscode.LanguageModelError ? error.code : '';
+  const name = error instanceof Error ? error.name : '';
+  return FAULTS[name] ?? FAULTS[code] ?? faultInText(messageOf(error)) ?? 'failure';
+}
+
+function caveatOn(model: string, { reasoningEffort }: ChatRequest): string {
+  const effort =
+    reasoningEffort === undefined ? '' : " The log's reasoning effort could not be set.";
+  return `${model} ran through VS Code, whose provider may put its own instructions first. Copilot's ask for short answers.${effort}`;
+}
 
 /** VS Code's API has no system role, so instructions go as the user's. */
 function toVsCode(message: ChatMessage): vscode.LanguageModelChatMessage {
@@ -23,11 +38,7 @@ function toVsCode(message: ChatMessage): vscode.LanguageModelChatMessage {
   if (message.role !== 'assistant') return vscode.LanguageModelChatMessage.User([text]);
   const calls = message.calls.map(
     ({ id, name, argumentsText }) =>
-      new vscode.LanguageModelToolCallPart(
-        id,
-        name,
-        (parseStructure(argumentsText) ?? {}) as object,
-      ),
+      new vscode.LanguageModelToolCallPart(id, name, JSON.parse(argumentsText) as object),
   );
   return vscode.LanguageModelChatMessage.Assistant(message.text === '' ? calls : [text, ...calls]);
 }
@@ -52,9 +63,7 @@ export class VsCodeModel implements ChatModel {
       return answer;
     } catch (error) {
       signal.throwIfAborted();
-      const fault =
-        error instanceof vscode.LanguageModelError ? FAULT_OF_CODE[error.code] : undefined;
-      throw new ModelError(fault ?? 'failure', this.model.name, messageOf(error));
+      throw new ModelError(faultOf(error), this.model.name, messageOf(error));
     } finally {
       signal.removeEventListener('abort', cancel);
       cancellation.dispose();
@@ -68,18 +77,26 @@ export class VsCodeModel implements ChatModel {
       toolMode: vscode.LanguageModelChatToolMode[mustCallTool ? 'Required' : 'Auto'],
       modelOptions: temperature === undefined ? {} : { temperature },
       tools: tools.map(({ name, description = name, parameters }) => ({
-        name,
+        name: wireName(name),
         description,
         inputSchema: parameters,
       })),
     };
-    const response = await this.model.sendRequest(messages.map(toVsCode), options, token);
+    const response = await this.model.sendRequest(
+      withCleanCalls(messages).map(toVsCode),
+      options,
+      token,
+    );
     let text = '';
     const calls: CallDraft[] = [];
     for await (const part of response.stream) {
       if (part instanceof vscode.LanguageModelTextPart) text += part.value;
       if (part instanceof vscode.LanguageModelToolCallPart) {
-        calls.push({ id: part.callId, name: part.name, argumentsText: JSON.stringify(part.input) });
+        calls.push({
+          id: part.callId,
+          name: toolNamed(part.name, tools),
+          argumentsText: JSON.stringify(part.input),
+        });
       }
     }
     const usage = {
@@ -87,6 +104,7 @@ export class VsCodeModel implements ChatModel {
       inputTokens: estimateTokens(request),
       outputTokens: estimateTokens([text, calls]),
     };
-    return { text, calls, reasoning: undefined, isTruncated: false, usage };
+    const caveat = caveatOn(this.name, request);
+    return { text, calls, reasoning: undefined, isTruncated: false, caveat, usage };
   }
 }
