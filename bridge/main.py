@@ -55,8 +55,18 @@ def claim_stdout() -> TextIO:
     return channel
 
 
+def ignore_dotenv_files() -> None:
+    """tau2 and LiteLLM load a .env file on import, which would bring the user's keys back."""
+    try:
+        dotenv = importlib.import_module("dotenv")
+    except ModuleNotFoundError:
+        return
+    setattr(dotenv, "load_dotenv", lambda *args, **kwargs: False)
+
+
 def main() -> None:
     channel = claim_stdout()
+    ignore_dotenv_files()
     worlds: Dict[int, World] = {}
     # The loop ends with the pipe, so the bridge cannot outlive whoever started it.
     for line in sys.stdin.buffer:

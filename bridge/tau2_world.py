@@ -39,7 +39,9 @@ class Tau2World:
         if party == "assistant":
             return [tool.openai_schema for tool in self.env.get_tools()]
         tools = self.env.get_user_tools() if self.env.user_tools else []
-        return [tool.openai_schema for tool in tools]
+        # Since tau3, a task may give its user only some of the domain's tools.
+        allowed = getattr(self.task, "user_tools", None)
+        return [tool.openai_schema for tool in tools if allowed is None or tool.name in allowed]
 
     def say(self, party: str, text: str, delivered: bool) -> None:
         """Upstream's check of required answers accepts undelivered text too."""

@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { isAtBenchmarkLimit } from '../../src/reroll/environments/benchmark-limits';
+import { LiveEnvironment } from '../../src/reroll/environments/live';
+import type { BenchmarkName, Run } from '../../src/transcript/run';
 import { untold } from '../support/cli';
 import { says } from '../support/model-server';
-import { readLog, saveFile } from '../support/runs';
+import { agent, makeRun, readLog, saveFile, tool, user } from '../support/runs';
 import { FAKE_BENCHMARK, tillLog, tillModel } from '../support/till';
 import { useModel } from '../support/use-model';
 
@@ -64,6 +67,56 @@ test('arguments reach the benchmark as they were written', async () => {
   expect(
     (await untold(reroll(tillLog(), '--arms', 'unchanged'), server, FAKE_BENCHMARK)).rows,
   ).toMatchObject([{ recovered: false }]);
+});
+
+test("a rollout that passes tau-bench's limit of 30 agent messages fails, though its state is right", async () => {
+  const { server } = await useModel((request) => {
+    if (!request.tools) return says('Yes.');
+    return JSON.stringify(request.messages).includes("charged ['50']")
+      ? says('More?')
+      : charging('50')(request);
+  });
+  const { rows } = await untold(reroll(tillLog(), '--arms', 'unchanged'), server, FAKE_BENCHMARK);
+  expect(rows).toMatchObject([
+    { stop: 'benchmark-limit', firstEditCorrected: true, recovered: false },
+  ]);
+  // Two of the agent's messages come from the log.
+  expect(server.requests.filter(({ tools }) => tools)).toHaveLength(28);
+});
+
+test("the last step of tau-bench may end the run, and tau2's limits are the log's", () => {
+  const runOf = (name: BenchmarkName, drafts, limits = {}) => ({
+    ...makeRun(drafts),
+    benchmark: { name, setup: {}, limits },
+  });
+  const turns = Array.from({ length: 29 }, () => [agent('More?'), user('Yes.')]).flat();
+  const endingIn = (text: string) => runOf('tau-bench', [...turns, agent('More?'), user(text)]);
+  const isAtLimit = (run: Run, errors = 0) => isAtBenchmarkLimit(run, run.messages, errors);
+  expect([endingIn('###STOP###'), endingIn('Yes.')].map((run) => isAtLimit(run))).toEqual([
+    false,
+    true,
+  ]);
+
+  const threeSteps = [agent('Hello.'), user('Bill?'), tool('get_bill', {}, '50')];
+  expect([3, 4].map((steps) => isAtLimit(runOf('tau2', threeSteps, { steps })))).toEqual([
+    true,
+    false,
+  ]);
+  expect([9, 10].map((errors) => isAtLimit(runOf('tau2', threeSteps), errors))).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test('the banking domain is refused', async () => {
+  const run = {
+    ...makeRun([user('Hello.')]),
+    domainName: 'banking_knowledge',
+    benchmark: { name: 'tau2' as const, setup: {} },
+  };
+  await expect(new LiveEnvironment('python3', 'bridge/main.py').start(run, [])).rejects.toThrow(
+    'cannot be run live',
+  );
 });
 
 test('replay compares rewards and reports drift', async () => {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { McpEnvironment } from '../../src/reroll/environments/mcp';
 import { callsOf } from '../../src/transcript/run';
 import { untold } from '../support/cli';
@@ -84,12 +84,55 @@ test('the prefix is never replayed, a name is no proof of safety, and approval s
     isError: false,
   });
   expect(asked[1]).toMatch(/charge_card {"amount":5}[^]*“Again\?”[^]*“Do\.”[^]*1 earlier edit/);
+});
 
-  const configured = await environment.start(
-    { ...run, domain: { get_secret: { kind: 'read' } } },
-    [],
+async function callOn(environment: McpEnvironment, name: string, domain = {}) {
+  onTestFinished(() => environment.close());
+  const run = { ...makeRun([tool(name, {}, '')]), domain };
+  return (await environment.start(run, [])).call(callsOf(run)[0], []);
+}
+
+test("a config can withdraw a server's read-only mark, but approves nothing", async () => {
+  const journal = saveFile('');
+  const environment = new McpEnvironment(overStdio(journal), undefined);
+  const domain = {
+    charge_card: { kind: 'read' },
+    get_secret: { kind: 'think' },
+    get_bill: { kind: 'edit' },
+  };
+  for (const name of Object.keys(domain))
+    expect(await callOn(environment, name, domain)).toBe('unapproved');
+  expect(readFileSync(journal, 'utf8')).toBe('');
+});
+
+const AWKWARD = `"${process.execPath}" test/support/awkward-mcp-server.mjs`;
+
+test.each([
+  ['an embedded resource', 'get_terms', { text: 'No refunds.', isError: false }],
+  [
+    'a refusal of its arguments',
+    'get_hire',
+    { text: expect.stringContaining('Give an id'), isError: true },
+  ],
+])('the agent is shown %s', async (_, name, result) => {
+  expect(await callOn(new McpEnvironment(AWKWARD, undefined), name)).toEqual(result);
+});
+
+test("a crashed server's standard error is shown", async () => {
+  await expect(callOn(new McpEnvironment(AWKWARD, undefined), 'crash')).rejects.toThrow(
+    'The database is locked',
   );
-  expect(await configured.call(secret, [])).toMatchObject({ text: 'Live get_secret' });
+  await expect(callOn(new McpEnvironment(`${AWKWARD} crash`, undefined), 'crash')).rejects.toThrow(
+    /cannot be reached.*The database is locked/,
+  );
+});
+
+test('a server gets only the variables that the user names', async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('TILL_ADDRESS', 'named');
+  vi.stubEnv('TILL_PASSWORD', 'private');
+  const environment = new McpEnvironment(AWKWARD, undefined, { variables: ['TILL_ADDRESS'] });
+  expect(await callOn(environment, 'get_variables')).toMatchObject({ text: 'TILL_ADDRESS' });
 });
 
 test('a server that does not start is named', async () => {

@@ -4,7 +4,13 @@ import { createInterface } from 'node:readline';
 import * as z from 'zod/v4';
 import { tryParseJson } from '../../transcript/json';
 import { excerpt } from '../../transcript/text';
-import { environmentWithout, EpisodeError } from './environment';
+import { environmentWith, EpisodeError } from './environment';
+
+/** What finds the interpreter, its packages and a benchmark's data. */
+const PYTHON_VARIABLES = [
+  ...['PYTHONPATH', 'PYTHONHOME', 'PYTHONUSERBASE', 'PYTHONUTF8', 'VIRTUAL_ENV', 'CONDA_PREFIX'],
+  ...['PYENV_ROOT', 'PYENV_VERSION', 'LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH', 'TAU2_DATA_DIR'],
+];
 
 const response = z.object({
   id: z.number(),
@@ -32,10 +38,11 @@ export class BridgeProcess {
   constructor(
     private readonly python: string,
     script: string,
+    variables: readonly string[],
   ) {
     // A benchmark gets no keys, and no folder whose files it could take for its own.
     const env = {
-      ...environmentWithout(/KEY|TOKEN|SECRET|^OPENAI_/i),
+      ...environmentWith([...PYTHON_VARIABLES, ...variables]),
       LITELLM_LOCAL_MODEL_COST_MAP: 'True',
     };
     this.child = spawn(python, ['-B', script], { env, cwd: tmpdir(), windowsHide: true });

@@ -44,10 +44,25 @@ export interface Environment {
 /** A fault of one episode, which leaves the others able to go on. */
 export class EpisodeError extends Error {}
 
-/** The environment of a child process, without the variables whose names match. */
-export function environmentWithout(names: RegExp): Record<string, string> {
-  const kept = Object.entries(process.env).filter(([name]) => !names.test(name));
-  return Object.fromEntries(kept.map(([name, value = '']) => [name, value]));
+export interface ProcessOptions {
+  /** The names of further environment variables that the user lets the process have. */
+  variables?: readonly string[] | undefined;
+}
+
+/** What any program needs in order to start, find its files and read text. */
+const SYSTEM_VARIABLES = [
+  ...['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TMPDIR', 'TZ', 'LANG', 'LC_ALL', 'LC_CTYPE'],
+  ...['SYSTEMROOT', 'SYSTEMDRIVE', 'WINDIR', 'COMSPEC', 'PATHEXT', 'TEMP', 'TMP'],
+  ...['USERNAME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'PROCESSOR_ARCHITECTURE'],
+];
+
+/** The environment of a child process: the system's variables, and these. */
+export function environmentWith(names: readonly string[]): Record<string, string> {
+  const entries = [...SYSTEM_VARIABLES, ...names].map((name) => [name, process.env[name]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Record<
+    string,
+    string
+  >;
 }
 
 /** An MCP server is an http or https address, or else a command line. */

@@ -5,12 +5,14 @@ import { optional, outcomeOf } from '../../formats/fields';
 import { PASSING_SIMILARITY } from '../../formats/readers/tool-sandbox';
 import { canonicalJson, parseStructure, tryParseJson } from '../../transcript/json';
 import { bodyOf, type Message, type Run, type ToolCall } from '../../transcript/run';
+import { isAtBenchmarkLimit } from './benchmark-limits';
 import { BridgeProcess } from './bridge-process';
 import {
   EpisodeError,
   type Environment,
   type Episode,
   type Grade,
+  type ProcessOptions,
   type ToolResult,
 } from './environment';
 
@@ -60,12 +62,18 @@ export class LiveEnvironment implements Environment {
   constructor(
     private readonly python: string,
     private readonly script: string,
+    private readonly options: ProcessOptions = {},
   ) {}
 
   async start(source: Run, prefix: readonly Message[]): Promise<Episode> {
     if (!source.benchmark) {
       throw new Error(
         'A live environment needs a tau-bench, tau2 or ToolSandbox log that holds its tasks.',
+      );
+    }
+    if (source.benchmark.name === 'tau2' && source.domainName === 'banking_knowledge') {
+      throw new Error(
+        'The banking_knowledge domain cannot be run live: its tools and its reward depend on a retrieval set-up that Untold does not rebuild. Use the recorded environment.',
       );
     }
     const bridge = this.leastLoaded();
@@ -96,6 +104,10 @@ export class LiveEnvironment implements Environment {
       .filter((message, position) => !isSameResult(bodyOf(message), results[position]?.text ?? ''))
       .map(({ index }) => index);
 
+    let toolErrors = results.filter(({ isError }) => isError).length;
+    const isAtLimit = (messages: readonly Message[]): boolean =>
+      isAtBenchmarkLimit(source, messages, toolErrors);
+
     let heard = prefix.length;
     const unheard = (messages: readonly Message[]): object[] => {
       const speech = messages.slice(heard).flatMap(speechEvents);
@@ -110,15 +122,17 @@ export class LiveEnvironment implements Environment {
       });
       const [result] = advanced.parse(answer).results;
       if (!result) throw new EpisodeError('The bridge gave no result.');
+      if (result.isError) toolErrors++;
       return result;
     };
     const grade = async (messages: readonly Message[]): Promise<Grade> => {
+      if (isAtLimit(messages)) return { passed: false };
       const { reward, note } = graded.parse(
         await bridge.ask({ method: 'grade', episode, events: unheard(messages) }),
       );
       return { passed: reward === null ? null : passes(source, reward), note };
     };
-    return { tools, drift, call, grade, end };
+    return { tools, drift, call, isAtLimit, grade, end };
   }
 
   async close(): Promise<void> {
@@ -128,7 +142,7 @@ export class LiveEnvironment implements Environment {
   private leastLoaded(): BridgeProcess {
     const [idlest] = this.processes.toSorted((a, b) => a.load - b.load);
     if (idlest && (idlest.load === 0 || this.processes.length === MOST_PROCESSES)) return idlest;
-    const bridge = new BridgeProcess(this.python, this.script);
+    const bridge = new BridgeProcess(this.python, this.script, this.options.variables ?? []);
     this.processes.push(bridge);
     return bridge;
   }

@@ -2,7 +2,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolResultSchema,
+  ErrorCode,
+  McpError,
+  type ContentBlock,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
 import PQueue from 'p-queue';
 import { parseArgsStringToArgv } from 'string-argv';
 import { version } from '../../../package.json';
@@ -19,33 +25,39 @@ import {
 import { counted, excerpt, messageOf } from '../../transcript/text';
 import type { Stop } from '../rollout';
 import {
-  environmentWithout,
+  environmentWith,
   EpisodeError,
   urlOfServer,
   type Environment,
   type Episode,
+  type ProcessOptions,
   type ToolResult,
 } from './environment';
 
 /** Asks the user whether a call may be made. `grounds` is what the call rests on. */
 export type Approver = (call: string, grounds: string) => Promise<boolean>;
 
-function transportTo(server: string): Transport {
-  const url = urlOfServer(server);
-  if (url) return new StreamableHTTPClientTransport(url, { requestInit: { redirect: 'error' } });
-  const [command = '', ...args] = parseArgsStringToArgv(server);
-  return new StdioClientTransport({
-    command,
-    args,
-    env: environmentWithout(/^OPENAI_/),
-    stderr: 'ignore',
-  });
+const KEPT_OUTPUT = 600;
+const INVALID_ARGUMENTS: number = ErrorCode.InvalidParams;
+
+/**
+ * Only the server can say so. A name is no evidence, and a config may have come with the log, so it
+ * can withdraw the server's word but never stand in for it.
+ */
+function isReadOnly(tool: Tool, source: Run): boolean {
+  const configured = Object.hasOwn(source.domain, tool.name)
+    ? source.domain[tool.name]?.kind
+    : 'read';
+  return (
+    tool.annotations?.readOnlyHint === true && (configured === 'read' || configured === 'think')
+  );
 }
 
-/** Only the user's configuration or the server itself can say so. A name is no evidence. */
-function isReadOnly(tool: Tool, source: Run): boolean {
-  if (!Object.hasOwn(source.domain, tool.name)) return tool.annotations?.readOnlyHint === true;
-  return ['read', 'think'].includes(source.domain[tool.name]?.kind ?? '');
+function textOf(part: ContentBlock): string {
+  if (part.type === 'text') return part.text;
+  if (part.type === 'resource_link') return `[${part.name}: ${part.uri}]`;
+  if (part.type !== 'resource') return `[${part.type}]`;
+  return 'text' in part.resource ? part.resource.text : `[binary resource: ${part.resource.uri}]`;
 }
 
 function groundsOf(messages: readonly Message[], skippedEdits: number): string {
@@ -69,10 +81,12 @@ export class McpEnvironment implements Environment {
   private readonly client = new Client({ name: 'untold', version });
   private readonly approvals = new PQueue({ concurrency: 1 });
   private connected: Promise<Tool[]> | undefined;
+  private errorOutput = '';
 
   constructor(
     private readonly server: string,
     private readonly approve: Approver | undefined,
+    private readonly options: ProcessOptions = {},
   ) {}
 
   get toolsNamed(): string {
@@ -115,7 +129,7 @@ export class McpEnvironment implements Environment {
 
   private async connect(): Promise<Tool[]> {
     try {
-      await this.client.connect(transportTo(this.server));
+      await this.client.connect(this.transport());
       const tools: Tool[] = [];
       let cursor: string | undefined;
       do {
@@ -126,29 +140,49 @@ export class McpEnvironment implements Environment {
       return tools;
     } catch (cause) {
       throw new Error(
-        `The MCP server cannot be reached (${excerpt(messageOf(cause), 200)}). Check its command or address.`,
+        `The MCP server cannot be reached (${this.describe(cause)}). Check its command or address.`,
         { cause },
       );
     }
   }
 
+  private transport(): Transport {
+    const url = urlOfServer(this.server);
+    if (url) return new StreamableHTTPClientTransport(url, { requestInit: { redirect: 'error' } });
+    const [command = '', ...args] = parseArgsStringToArgv(this.server);
+    const env = environmentWith(this.options.variables ?? []);
+    const transport = new StdioClientTransport({ command, args, env, stderr: 'pipe' });
+    transport.stderr?.on('data', (chunk) => {
+      this.errorOutput = (this.errorOutput + String(chunk)).slice(-KEPT_OUTPUT);
+    });
+    return transport;
+  }
+
+  private describe(failure: unknown): string {
+    const reason = excerpt(messageOf(failure), 200);
+    const output = excerpt(this.errorOutput, KEPT_OUTPUT);
+    return output === '' ? reason : `${reason}; its standard error ends: ${output}`;
+  }
+
   private async call({ name, arguments: values }: ToolCall): Promise<ToolResult> {
     try {
-      const result = CallToolResultSchema.parse(
-        await this.client.callTool({ name, arguments: values }),
-      );
-      const parts = result.content.map((part) =>
-        part.type === 'text' ? part.text : `[${part.type}]`,
+      // `callTool` would report a result that breaks its schema as the agent's invalid arguments.
+      const result = await this.client.request(
+        { method: 'tools/call', params: { name, arguments: values } },
+        CallToolResultSchema,
       );
       return {
-        text: parts.join('\n') || JSON.stringify(result.structuredContent ?? ''),
+        text:
+          result.content.map(textOf).join('\n') || JSON.stringify(result.structuredContent ?? ''),
         isError: result.isError ?? false,
       };
     } catch (cause) {
-      throw new EpisodeError(
-        `The MCP server failed on ${name}: ${excerpt(messageOf(cause), 200)}`,
-        { cause },
-      );
+      // The agent's own mistake is part of the conversation, and it may put it right.
+      if (cause instanceof McpError && cause.code === INVALID_ARGUMENTS)
+        return { text: `Error: ${cause.message}`, isError: true };
+      throw new EpisodeError(`The MCP server failed on ${name}: ${this.describe(cause)}`, {
+        cause,
+      });
     }
   }
 }

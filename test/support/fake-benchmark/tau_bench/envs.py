@@ -3,6 +3,10 @@
 import os
 from types import SimpleNamespace
 
+from dotenv import load_dotenv
+
+load_dotenv()
+
 
 class Till:
     terminate_tools = []
