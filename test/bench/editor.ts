@@ -111,7 +111,7 @@ export async function benchEditor(): Promise<Figure[]> {
       await open(name, showsRuns);
       const { switching, frame } = await handle(vscode, toAndFro);
       await page
-        .locator('.statusbar-item', { hasText: /of (?:50,000|2) runs/ })
+        .locator('.statusbar-item', { hasText: /\b(?:50,000|2) (?:graded )?runs/ })
         .waitFor({ timeout: 300_000 });
       const stall = Math.max(...readFileSync(stalls, 'utf8').split('\n').map(Number));
       const detail = `${Math.round(1000 * switching)} ms a switch against ${Math.round(1000 * small.switching)}; slow frames ${Math.round(frame)} ms against ${Math.round(small.frame)}; the host stalled ${stall} ms at most.`;
