@@ -25,12 +25,16 @@ const ATTACHMENT = /^(?:attachment|tc):\/\/(.+)/;
 
 const config = ifValid(z.record(z.string(), z.json()));
 
+/** The scorer that decides, and the key of its score where it gives several. */
+const headline = z.object({ scorer: optional(z.string()), score: optional(z.string()) });
+
 const logHeader = z.object({
   eval: optional(
     z.object({
       task: optional(z.string()),
       model: optional(z.string()),
       model_generate_config: config,
+      headline_metric: ifValid(headline),
       scorers: ifValid(z.array(z.object({ name: z.string() }))),
     }),
   ),
@@ -57,6 +61,18 @@ function rewardOfScore(value: Json | undefined): number | undefined {
       ? (WORD_SCORES.get(value) ?? WORD_SCORES.get(value.toLowerCase()))
       : undefined;
   return word ?? numeric.safeParse(value).data;
+}
+
+/** The value of the score that the task names as its headline, or else of the first. */
+function headlineValue(
+  run: z.infer<typeof sample>,
+  spec: z.infer<typeof logHeader>['eval'],
+): Json | undefined {
+  const scores = run.scores ?? {};
+  const { scorer, score: key = '' } = spec?.headline_metric ?? {};
+  const first = scores[spec?.scorers?.[0]?.name ?? ''] ?? Object.values(scores)[0] ?? run.score;
+  const value = (scorer === undefined ? (scores[key] ?? first) : scores[scorer])?.value;
+  return isJsonObject(value) ? value[key] : value;
 }
 
 /** Long texts are stored once, and referred to. */
@@ -100,10 +116,7 @@ function reader(header: JsonObject): RunReader {
       ...source,
       messages: withAttachments(source.messages ?? [], attachments),
     });
-    // The first scorer gives Inspect's headline figure.
-    const scores = run.scores ?? {};
-    const grade = scores[spec?.scorers?.[0]?.name ?? ''] ?? Object.values(scores)[0] ?? run.score;
-    const outcome = outcomeOf(rewardOfScore(grade?.value));
+    const outcome = outcomeOf(rewardOfScore(headlineValue(run, spec)));
     return {
       // Every epoch of a sample has the same `id`, and older logs have no `uuid`.
       id: firstRunId([source.uuid, run.id]),
