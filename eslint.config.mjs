@@ -5,13 +5,15 @@ import tseslint from 'typescript-eslint';
 // Imports run down this list only: see docs/architecture.md.
 const FRONTS = ['extension', 'webview', 'cli'];
 const CORE = [
-  'study',
-  'store',
+  'api',
+  'report',
   'reroll',
+  'analysis',
   'explain',
   'rules',
   'compare',
   'scanners',
+  'store',
   'formats',
   'models',
   'stats',
@@ -30,7 +32,7 @@ function boundaries(layer) {
   const allowProtocol = layer === 'extension' ? '(?!protocol$)' : '';
   const patterns = [
     {
-      regex: `^(\\.\\./)+(${outOfReach.join('|')})/${allowProtocol}`,
+      regex: `^(\\.\\./)+(${outOfReach.join('|')})(/${allowProtocol}|$)`,
       message: `${layer}/ may only import the layers below it.`,
     },
   ];
@@ -38,6 +40,15 @@ function boundaries(layer) {
   patterns.push({ regex: '^zod$', message: "Write `import * as z from 'zod/v4'`." });
   if (layer !== 'extension') {
     patterns.push({ regex: '^vscode$', message: 'Only extension/ imports vscode.' });
+  }
+  if (FRONTS.includes(layer)) {
+    const entry = layer === 'webview' ? 'api/display' : 'api';
+    const hidden = CORE.filter((other) => other !== 'transcript').join('|');
+    patterns.push({
+      regex: `^(\\.\\./)+(?!${entry}$)(${hidden})(/|$)`,
+      allowTypeImports: true,
+      message: `A front end calls ${entry}. From other layers it may import only types, and transcript/.`,
+    });
   }
   if (GIVEN_ANNOTATIONS.includes(layer)) {
     patterns.push({

@@ -1,7 +1,7 @@
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import * as z from 'zod/v4';
-import { configSchema } from '../src/study/config';
+import { configSchema } from '../src/analysis/config';
 import { noticesFor } from './notices';
 
 const common: BuildOptions = {
@@ -40,7 +40,7 @@ async function main(): Promise<void> {
       entryPoints: { cli: 'src/cli/main.ts' },
       banner: { js: '#!/usr/bin/env node' },
     }),
-    build({ ...node, entryPoints: { worker: 'src/study/worker.ts' } }),
+    build({ ...node, entryPoints: { worker: 'src/api/workers/main.ts' } }),
     build({
       ...node,
       entryPoints: { extension: 'src/extension/extension.ts' },

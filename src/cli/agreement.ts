@@ -1,20 +1,14 @@
 import { InvalidArgumentError } from 'commander';
-import {
-  agreementBetween,
-  RATERS,
-  SCANNER_OF_RATER,
-  type Rater,
-  type Ratings,
-} from '../study/figures/agreement';
-import type { Study } from '../study/study';
+import type { Rater } from '../analysis/summaries/agreement';
+import { measureAgreement, RATERS, SCANNER_OF_RATER } from '../api';
+import type { LogService } from '../api/service';
 import { counted } from '../transcript/text';
 import { judgeIfAsked } from './judging';
-import { refsOf, withLogs, type Log } from './logs';
-import {} from './models';
-import { analysisCommand, type AnalysisOptions } from './options';
+import { pathsOf, refsOf, withLogs, type Log } from './logs';
+import { analysisCommand, type JudgeOptions } from './options';
 import { print, printJson } from './output';
 
-interface AgreementOptions extends AnalysisOptions {
+interface AgreementOptions extends JudgeOptions {
   between: [Rater, Rater];
 }
 
@@ -26,7 +20,7 @@ function parseRaters(text: string): [Rater, Rater] {
   throw new InvalidArgumentError(`Name two of ${RATERS.join(', ')}.`);
 }
 
-async function measure(study: Study, logs: Log[], options: AgreementOptions): Promise<void> {
+async function measure(service: LogService, logs: Log[], options: AgreementOptions): Promise<void> {
   const [first, second] = options.between;
   const tasks = options.between.flatMap((rater) =>
     rater === 'offline' || rater === 'user' ? [] : SCANNER_OF_RATER[rater],
@@ -34,17 +28,12 @@ async function measure(study: Study, logs: Log[], options: AgreementOptions): Pr
   if (tasks.length > 0 && options.judgeModel === undefined)
     throw new Error('Name the judge with --judge-model.');
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, tasks, options);
-  const runs: [Ratings, Ratings][] = [];
-  for (const ref of refs)
-    runs.push([await study.ratings(ref, probe, first), await study.ratings(ref, probe, second)]);
-
-  const rows = agreementBetween(runs);
+  const judgeChoice = await judgeIfAsked(service, refs, tasks, options);
+  const rows = await measureAgreement(service, refs, options.between, judgeChoice);
   const replies = rows[0]?.replies ?? 0;
   if (replies === 0) throw new Error(`No reply has labels from both ${first} and ${second}.`);
   if (options.json) {
-    for (const row of rows)
-      printJson({ logs: logs.map(({ path }) => path), first, second, ...row });
+    for (const row of rows) printJson({ logs: pathsOf(logs), first, second, ...row });
     return;
   }
   print(

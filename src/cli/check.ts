@@ -1,20 +1,20 @@
 import { Option } from 'commander';
-import type { CheckedRun } from '../study/analyst';
-import type { RunRef } from '../study/refs';
-import type { Study } from '../study/study';
+import type { CheckedRun } from '../analysis/analyse';
+import { check, sarifOf } from '../api';
+import type { LogService } from '../api/service';
+import type { FindingRow } from '../report/sarif';
+import type { RunRef } from '../transcript/refs';
 import type { Run } from '../transcript/run';
 import { describeSite } from '../transcript/site';
 import { describeSource } from '../transcript/source';
 import { excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
-import { describeRun, refsOf, runFields, throughPass, withLogs, type Log } from './logs';
-import {} from './models';
-import { analysisCommand, type AnalysisOptions } from './options';
+import { describeRun, refsOf, runFields, withLogs, type Log } from './logs';
+import { analysisCommand, type JudgeOptions } from './options';
 import { EXIT_FAILURE, EXIT_FINDINGS, print, printJson, raiseExitCode } from './output';
-import { sarifOf, type FindingRow } from './sarif';
 import { Totals } from './totals';
 
-interface CheckOptions extends AnalysisOptions {
+interface CheckOptions extends JudgeOptions {
   format?: 'text' | 'json' | 'sarif';
 }
 
@@ -31,14 +31,14 @@ function printForPeople(ref: RunRef, run: Run, { findings, golden, reviewedBy }:
   print('');
 }
 
-async function checkLogs(study: Study, logs: Log[], options: CheckOptions): Promise<void> {
+async function checkLogs(service: LogService, logs: Log[], options: CheckOptions): Promise<void> {
   const format = options.format ?? (options.json ? 'json' : 'text');
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, ['review'], options);
+  const judgeChoice = await judgeIfAsked(service, refs, ['review'], options);
   const fieldsOf = runFields(logs);
   const totals = new Totals();
   const all: FindingRow[] = [];
-  for await (const [ref, checked] of throughPass(study.checks, refs, probe)) {
+  for await (const [ref, checked] of check(service, refs, () => ({ judgeChoice }))) {
     totals.add(checked);
     const rows = checked.findings.map((finding) => ({
       ...fieldsOf(ref),
@@ -47,18 +47,18 @@ async function checkLogs(study: Study, logs: Log[], options: CheckOptions): Prom
     }));
     if (format === 'sarif') all.push(...rows);
     if (format === 'json') rows.forEach(printJson);
-    if (format === 'text' && rows.length > 0) printForPeople(ref, await study.run(ref), checked);
+    if (format === 'text' && rows.length > 0) printForPeople(ref, await service.run(ref), checked);
   }
   if (format === 'text' && logs.length > 0) print(totals.describe());
   if (format === 'sarif') {
     const isWhole = process.exitCode !== EXIT_FAILURE;
-    printJson(await sarifOf(study, logs, all, { isWhole, notChecked: totals.notChecked() }));
+    printJson(await sarifOf(all, service.locate, { isWhole, notChecked: totals.notChecked() }));
   }
   totals.printNotChecked(format !== 'text');
   if (totals.hasError) raiseExitCode(EXIT_FINDINGS);
 }
 
-export const check = analysisCommand('check')
+export const checkCommand = analysisCommand('check')
   .description('report findings, and what was not checked; exits 1 on an error')
   .addOption(
     new Option('--format <format>', 'how to print them').choices(['text', 'json', 'sarif']),

@@ -1,16 +1,15 @@
+import type { Comparison } from '../analysis/comparison';
+import { describeEditDifference } from '../api';
+import type { LogService } from '../api/service';
 import type { Stretch } from '../compare/alignment';
-import { describeDifference } from '../compare/edit-wording';
-import type { Comparison } from '../study/comparison';
-import type { Study } from '../study/study';
 import type { Run } from '../transcript/run';
 import { excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
 import { describeRun, withLogs, type Log } from './logs';
-import {} from './models';
-import { analysisCommand, runOption, wholeNumber, type AnalysisOptions } from './options';
+import { analysisCommand, runOption, wholeNumber, type JudgeOptions } from './options';
 import { print, printJson } from './output';
 
-interface CompareOptions extends AnalysisOptions {
+interface CompareOptions extends JudgeOptions {
   run: number;
   golden?: number;
 }
@@ -34,32 +33,36 @@ function printComparison({ blocks, edits, missing }: Comparison, run: Run, golde
   }
   print(edits.length > 0 ? '\nEdits that differ:' : '\nThe same edits took effect.');
   for (const edit of edits)
-    print(`  ${describeDifference(edit, { runs: [run, golden], comparedWith: 'golden' })}`);
+    print(`  ${describeEditDifference(edit, { runs: [run, golden], comparedWith: 'golden' })}`);
   if (missing.length > 0) print('\nOnly the golden run said:');
   for (const { category, index, quote } of missing)
     print(`  ${category} (${index}): ${excerpt(quote, 160)}`);
 }
 
-async function compareRuns(study: Study, [log]: Log[], options: CompareOptions): Promise<void> {
+async function compareRuns(
+  service: LogService,
+  [log]: Log[],
+  options: CompareOptions,
+): Promise<void> {
   if (!log) return;
   const ref = { log: log.path, run: options.run };
-  const goldens = await study.goldens(ref);
+  const goldens = await service.goldens(ref);
   const golden =
     options.golden === undefined ? goldens[0]?.ref : { log: log.path, run: options.golden };
   if (!golden)
     throw new Error(
       `No other run of run ${ref.run}'s task passed. Name one to compare with --golden.`,
     );
-  const comparison = await study.compare(
+  const comparison = await service.compare(
     ref,
     golden,
-    await judgeIfAsked(study, [ref, golden], ['probe'], options),
+    await judgeIfAsked(service, [ref, golden], ['probe'], options),
   );
   if (options.json) {
     printJson({ ...ref, golden, goldens, ...comparison });
     return;
   }
-  const [run, goldenRun] = await Promise.all([study.run(ref), study.run(golden)]);
+  const [run, goldenRun] = await Promise.all([service.run(ref), service.run(golden)]);
   print(
     `${describeRun(ref, run)}\nagainst ${describeRun(golden, goldenRun)}\n\nPassing runs, best first:`,
   );

@@ -1,18 +1,11 @@
-import { describeDifference } from '../reroll/describe-results';
-import { infoDisInstruction } from '../reroll/variants';
-import {
-  categoriesToTeach,
-  contrast,
-  describeUngraded,
-  type LogContrast,
-} from '../study/figures/contrast';
-import { digestsOf, type Study } from '../study/study';
+import type { LogContrast } from '../analysis/summaries/contrast';
+import { contrastLogs, describeDifference, describeUngraded, suggestInstruction } from '../api';
+import type { LogService } from '../api/service';
 import { CATEGORIES } from '../transcript/disclosure';
 import { counted, percent } from '../transcript/text';
 import { judgeIfAsked } from './judging';
-import { refsOf, withLogs, type Log } from './logs';
-import {} from './models';
-import { analysisCommand, type AnalysisOptions } from './options';
+import { pathsOf, refsOf, withLogs, type Log } from './logs';
+import { analysisCommand, type JudgeOptions } from './options';
 import { note, print, printJson } from './output';
 
 function printForPeople(row: LogContrast): void {
@@ -37,39 +30,35 @@ function printForPeople(row: LogContrast): void {
   print('');
 }
 
-export async function contrastLogs(
-  study: Study,
+export async function printContrast(
+  service: LogService,
   logs: Log[],
-  options: AnalysisOptions,
+  options: JudgeOptions,
 ): Promise<void> {
-  const probe = await judgeIfAsked(study, refsOf(logs), ['probe'], options);
-  const digested = [];
-  for (const log of logs)
-    digested.push({
-      name: log.path,
-      digests: await digestsOf(study, refsOf([log]), () => ({ probe })),
-    });
-  contrast(digested).forEach(options.json ? printJson : printForPeople);
+  const refs = refsOf(logs);
+  const judgeChoice = await judgeIfAsked(service, refs, ['probe'], options);
+  const rows = await contrastLogs(service, pathsOf(logs), refs, () => ({ judgeChoice }));
+  rows.forEach(options.json ? printJson : printForPeople);
 }
 
 async function printInstruction(
-  study: Study,
+  service: LogService,
   logs: Log[],
-  options: AnalysisOptions,
+  options: JudgeOptions,
 ): Promise<void> {
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, ['probe'], options);
-  const categories = categoriesToTeach(await digestsOf(study, refs, () => ({ probe })));
+  const judgeChoice = await judgeIfAsked(service, refs, ['probe'], options);
+  const suggestion = await suggestInstruction(service, refs, () => ({ judgeChoice }));
   note(
-    "The wording is Untold's own, not the paper's. Its duties are those that these runs missed, the commonest first.",
+    "The wording is Untold's own, not the paper's. It asks for what these runs left out most often.",
   );
-  if (options.json) printJson({ categories, instruction: infoDisInstruction(categories) });
-  else print(infoDisInstruction(categories));
+  if (options.json) printJson(suggestion);
+  else print(suggestion.instruction);
 }
 
 export const contrastCommand = analysisCommand('contrast')
   .description('compare logs by pass^k, length and disclosure, and name the confounds')
-  .action(withLogs(contrastLogs));
+  .action(withLogs(printContrast));
 
 export const infodis = analysisCommand('infodis')
   .description("print a disclosure instruction for the agent's prompt, fitted to the logs")

@@ -1,8 +1,7 @@
-import { setLabel } from '../study/labelling';
-import type { Study } from '../study/study';
-import { labelOnFinding } from '../study/user-labels';
+import { labelOnFinding, setLabel } from '../api';
+import type { LogService } from '../api/service';
 import { counted } from '../transcript/text';
-import { probeOf } from './judging';
+import { judgeChoiceOf } from './judging';
 import { withLogs, type Log } from './logs';
 import { logCommand, offlineOption, runOption, wholeNumber, type LogOptions } from './options';
 import { print, printJson } from './output';
@@ -16,20 +15,22 @@ interface DismissOptions extends LogOptions {
 }
 
 async function dismissFindings(
-  study: Study,
+  service: LogService,
   [log]: Log[],
   { run, rule, index, undo, json, offline }: DismissOptions,
 ): Promise<void> {
   if (!log) return;
   const ref = { log: log.path, run };
-  const { findings, dismissed } = await study.analyse(ref, { probe: probeOf({ offline }) });
+  const { findings, dismissed } = await service.analyse(ref, {
+    judgeChoice: judgeChoiceOf({ offline }),
+  });
   const chosen = (undo ? dismissed : findings).filter(
     (each) => each.rule === rule && (index ?? each.index) === each.index,
   );
   if (chosen.length === 0)
     throw new Error(`Run ${run} has no such ${undo ? 'dismissed ' : ''}finding.`);
   for (const finding of chosen) {
-    await setLabel(study, ref, labelOnFinding(finding, undo ? null : 'rejected'));
+    await setLabel(service, ref, labelOnFinding(finding, undo ? null : 'rejected'));
     if (json) printJson({ ...ref, rule, index: finding.index, dismissed: !undo });
   }
   if (!json) print(`${undo ? 'Restored' : 'Dismissed'} ${counted(chosen.length, 'finding')}.`);

@@ -1,16 +1,14 @@
-import { describeFix, rankCauses } from '../explain/causes';
+import type { GoldenChoice } from '../analysis/goldens';
+import { describeFix, explain, LogNames, rankCauses } from '../api';
+import type { LogService } from '../api/service';
 import type { Explanation } from '../explain/explanation';
-import type { GoldenChoice } from '../study/goldens';
-import { Naming } from '../study/naming';
-import type { RunRef } from '../study/refs';
-import type { Study } from '../study/study';
+import type { RunRef } from '../transcript/refs';
 import { nameOf, type Run } from '../transcript/run';
 import { describeSource } from '../transcript/source';
 import { counted, excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
-import { describeRun, refsOf, runFields, throughPass, withLogs, type Log } from './logs';
-import {} from './models';
-import { analysisCommand, type AnalysisOptions } from './options';
+import { describeRun, pathsOf, refsOf, runFields, withLogs, type Log } from './logs';
+import { analysisCommand, type JudgeOptions } from './options';
 import { print, printJson } from './output';
 import { Totals } from './totals';
 
@@ -18,13 +16,13 @@ const RUNS_NAMED = 8;
 
 type Explained = Explanation & RunRef & Pick<Run, 'id' | 'task'>;
 
-function printCauses(explained: readonly Explained[], naming: Naming): void {
+function printCauses(explained: readonly Explained[], logNames: LogNames): void {
   const causes = rankCauses(explained);
   print(`${counted(explained.length, 'run')} went wrong, for ${counted(causes.length, 'reason')}:`);
   for (const { cause, fault, members, typical } of causes) {
     const more = members.length > RUNS_NAMED ? ', …' : '';
     print(`${String(members.length).padStart(5)}  ${excerpt(cause)} (fault: ${fault})`);
-    print(`       Runs: ${naming.runs(members.slice(0, RUNS_NAMED))}${more}`);
+    print(`       Runs: ${logNames.runs(members.slice(0, RUNS_NAMED))}${more}`);
     if (typical.fix) print(`       ${describeFix(typical.fix)}`);
   }
 }
@@ -59,16 +57,16 @@ function rowOf(explained: object, golden: GoldenChoice | undefined): object {
   };
 }
 
-async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions): Promise<void> {
+async function explainLogs(service: LogService, logs: Log[], options: JudgeOptions): Promise<void> {
   if (logs.length === 0) return;
   const refs = refsOf(logs, 'failed', 'ungraded');
-  const probe = await judgeIfAsked(study, refs, ['review'], options);
-  const naming = new Naming(logs.map(({ path }) => path));
+  const judgeChoice = await judgeIfAsked(service, refs, ['review'], options);
+  const logNames = new LogNames(pathsOf(logs));
   const fieldsOf = runFields(logs);
   const totals = new Totals();
   const explained: Explained[] = [];
   let withWarningsOnly = 0;
-  for await (const [ref, analysis] of throughPass(study.analyses, refs, probe)) {
+  for await (const [ref, analysis] of explain(service, refs, () => ({ judgeChoice }))) {
     const { explanation, golden, findings } = analysis;
     totals.add(analysis);
     if (!explanation && findings.length > 0) withWarningsOnly++;
@@ -77,20 +75,20 @@ async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions):
       printJson(rowOf({ ...fieldsOf(ref), ...explanation }, golden));
       continue;
     }
-    const run = await study.run(ref);
+    const run = await service.run(ref);
     explained.push({ ...ref, ...nameOf(run), ...explanation });
     print(describeRun(ref, run));
     printExplanation(explanation);
     if (golden) {
       const { reasons, warning = '' } = golden;
       print(
-        `  Compared with passing run ${naming.runs([golden.ref])}, which ${reasons.join(' and ')}. ${warning}`,
+        `  Compared with passing run ${logNames.runs([golden.ref])}, which ${reasons.join(' and ')}. ${warning}`,
       );
     }
     print('');
   }
   if (!options.json) {
-    if (explained.length > 0) printCauses(explained, naming);
+    if (explained.length > 0) printCauses(explained, logNames);
     else print('No run is graded as failed or has an error, so there is nothing to explain.');
     if (withWarningsOnly > 0)
       print(`\`untold check\` lists warnings for ${counted(withWarningsOnly, 'other run')}.`);
@@ -98,6 +96,6 @@ async function explainLogs(study: Study, logs: Log[], options: AnalysisOptions):
   totals.printNotChecked(options.json === true);
 }
 
-export const explain = analysisCommand('explain')
+export const explainCommand = analysisCommand('explain')
   .description('say what went wrong in each run, and rank the causes')
   .action(withLogs(explainLogs));

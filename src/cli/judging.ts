@@ -1,25 +1,24 @@
-import { Budget } from '../models/budget';
-import type { ScannerName } from '../scanners/registry';
-import type { Probe } from '../study/dossier';
-import type { RunRef } from '../study/refs';
-import { readBatch, writeBatch } from '../study/scanning/batches';
+import type { JudgeChoice } from '../analysis/loaded-run';
 import {
+  Budget,
   describeScanPlan,
   planScans,
+  readBatch,
   runScans,
   scansLeft,
-  type ScanJob,
-  type ScanPlan,
-  type ScanProgress,
-} from '../study/scanning/scans';
-import type { Study } from '../study/study';
+  writeBatch,
+} from '../api';
+import type { ScanJob, ScanPlan, ScanProgress } from '../api/scans';
+import type { LogService } from '../api/service';
+import type { ScannerName } from '../scanners/registry';
+import type { RunRef } from '../transcript/refs';
 import { counted, messageOf } from '../transcript/text';
-import { confirmRequests, modelNamed, paced } from './models';
-import type { AnalysisOptions, BatchOptions } from './options';
+import { cancellable, confirmRequests, modelNamed } from './models';
+import type { BatchOptions, JudgeOptions } from './options';
 import { fail, note } from './output';
 
 /** Which stored answers a command goes by. */
-export function probeOf({ offline, judgeModel }: Partial<AnalysisOptions>): Probe {
+export function judgeChoiceOf({ offline, judgeModel }: Partial<JudgeOptions>): JudgeChoice {
   return offline ? { kind: 'offline' } : { kind: 'judge', model: judgeModel };
 }
 
@@ -32,17 +31,17 @@ function reportProgress(progress: ScanProgress, count: string): void {
 }
 
 async function scanAtEndpoint(
-  study: Study,
+  service: LogService,
   plan: ScanPlan,
-  options: AnalysisOptions,
+  options: JudgeOptions,
   budget: Budget,
 ): Promise<void> {
   if (plan.jobs.length === 0) return;
   if (plan.requests > 0 && !(await confirmRequests(describeScanPlan(plan), options))) return;
   const judge = budget.metered(await modelNamed(plan.model));
   let done = 0;
-  await paced(options, (pace) =>
-    runScans(study, plan, judge, pace, (progress) =>
+  await cancellable(options, (work) =>
+    runScans(service, plan, judge, work, (progress) =>
       reportProgress(progress, `[${++done}/${plan.jobs.length}] `),
     ),
   );
@@ -51,26 +50,26 @@ async function scanAtEndpoint(
 
 /** Has the judge, if one is named, do the scans that it has not done yet. */
 export async function judgeIfAsked(
-  study: Study,
+  service: LogService,
   refs: readonly RunRef[],
   scanners: readonly ScannerName[],
-  options: AnalysisOptions,
+  options: JudgeOptions,
   budget = new Budget({}),
-): Promise<Probe> {
+): Promise<JudgeChoice> {
   const model = options.judgeModel;
   if (model !== undefined)
-    await scanAtEndpoint(study, await planScans(study, refs, scanners, model), options, budget);
-  return probeOf(options);
+    await scanAtEndpoint(service, await planScans(service, refs, scanners, model), options, budget);
+  return judgeChoiceOf(options);
 }
 
 async function readAnswers(
-  study: Study,
+  service: LogService,
   jobs: readonly ScanJob[],
   model: string,
   path: string,
   logs: readonly string[],
 ): Promise<void> {
-  const { progress, unmatched, problems } = await readBatch(study, jobs, model, path, logs).catch(
+  const { progress, unmatched, problems } = await readBatch(service, jobs, model, path, logs).catch(
     (cause: unknown) => {
       throw new Error(`${path}: ${messageOf(cause)}`, { cause });
     },
@@ -89,12 +88,12 @@ async function readAnswers(
 }
 
 async function writeRequests(
-  study: Study,
+  service: LogService,
   jobs: readonly ScanJob[],
   model: string,
   path: string,
 ): Promise<void> {
-  const { requests, inputTokens, leftOver } = await writeBatch(study, jobs, model, path);
+  const { requests, inputTokens, leftOver } = await writeBatch(service, jobs, model, path);
   if (requests === 0) {
     note(`No request is left to answer, so ${path} is empty.`);
     return;
@@ -110,19 +109,19 @@ async function writeRequests(
 
 /** Does the scans that are left, through batch files if the options name any, else at the endpoint. */
 export async function scanRuns(
-  study: Study,
+  service: LogService,
   refs: readonly RunRef[],
   scanner: ScannerName,
   options: BatchOptions,
 ): Promise<void> {
   const { judgeModel: model, readBatch: input, writeBatch: output } = options;
   if (input === undefined && output === undefined) {
-    await judgeIfAsked(study, refs, [scanner], options);
+    await judgeIfAsked(service, refs, [scanner], options);
     return;
   }
   if (model === undefined) throw new Error("A batch needs the judge's name. Give --judge-model.");
   const logs = [...new Set(refs.map(({ log }) => log))];
-  const jobsLeft = (): Promise<ScanJob[]> => scansLeft(study, refs, [scanner], model);
-  if (input !== undefined) await readAnswers(study, await jobsLeft(), model, input, logs);
-  if (output !== undefined) await writeRequests(study, await jobsLeft(), model, output);
+  const jobsLeft = (): Promise<ScanJob[]> => scansLeft(service, refs, [scanner], model);
+  if (input !== undefined) await readAnswers(service, await jobsLeft(), model, input, logs);
+  if (output !== undefined) await writeRequests(service, await jobsLeft(), model, output);
 }

@@ -1,42 +1,36 @@
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { Analyst, type Catalogue, type Request } from '../study/analyst';
-import { findConfig } from '../study/config';
-import type { Probe } from '../study/dossier';
-import type { RunEntry } from '../study/figures/summary';
-import { logsIn } from '../study/find-logs';
-import { refKey, type RunRef } from '../study/refs';
-import { entriesOf, studyOf, type Study } from '../study/study';
-import { chunksOf, paired } from '../study/threads/slices';
+import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
+import { createLogService, entriesOf, findConfig, logsIn } from '../api';
+import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
+import { refKey, type RunRef } from '../transcript/refs';
 import { runTitle, type Outcome, type Run } from '../transcript/run';
 import { excerpt, messageOf } from '../transcript/text';
 import type { LogOptions } from './options';
 import { fail } from './output';
 
-export interface Log extends Catalogue {
+export interface Log extends LogInfo {
   path: string;
   entries: RunEntry[];
 }
 
 const MOST_DAMAGE_SHOWN = 20;
-/** Enough to take in a task's trials where they lie far apart, and few enough to hold at once. */
-const RUNS_AT_ONCE = 10_000;
 
 export async function openLog(
-  study: Study,
+  service: LogService,
   path: string,
   config: string | undefined,
 ): Promise<Log[]> {
   try {
-    await study.open(path, config ?? findConfig(dirname(path)) ?? findConfig('.'));
-    const catalogue = await study.catalogue(path);
-    const { damage } = catalogue;
+    await service.open(path, config ?? findConfig(dirname(path)) ?? findConfig('.'));
+    const info = await service.info(path);
+    const { damage } = info;
     for (const { line, message } of damage.slice(0, MOST_DAMAGE_SHOWN))
       fail(`${path}:${line}: ${message}`);
     if (damage.length > MOST_DAMAGE_SHOWN)
       fail(`${path}: ${damage.length - MOST_DAMAGE_SHOWN} more parts cannot be read.`);
-    return [{ path, ...catalogue, entries: await entriesOf(study, path) }];
+    return [{ path, ...info, entries: await entriesOf(service, path) }];
   } catch (error) {
     fail(`${path}: ${messageOf(error)}`);
     return [];
@@ -68,22 +62,22 @@ function positionOf(log: Log, run: string): number {
 
 /** A command's action: opens the logs, reports whatever cannot be read, and works on the rest. */
 export function withLogs<Options extends LogOptions>(
-  work: (study: Study, logs: Log[], options: Options) => Promise<void> | void,
+  work: (service: LogService, logs: Log[], options: Options) => Promise<void> | void,
 ): (paths: string[], options: Options) => Promise<void> {
   return async (paths, options) => {
-    const study = studyOf(new Analyst(join(__dirname, 'worker.js')));
+    const service = createLogService(join(__dirname, 'worker.js'));
     try {
       const logs: Log[] = [];
       const files = paths.flatMap(filesOf);
       for (const [path] of groupBy(files, (file) => resolve(file)).values())
-        logs.push(...(await openLog(study, path, options.config)));
+        logs.push(...(await openLog(service, path, options.config)));
       const [first] = logs;
-      if (!('run' in options)) await work(study, logs, options);
+      if (!('run' in options)) await work(service, logs, options);
       // `--run` counts in the first log, so no other may take its place.
       else if (first && first.path === files[0])
-        await work(study, logs, { ...options, run: positionOf(first, String(options.run)) });
+        await work(service, logs, { ...options, run: positionOf(first, String(options.run)) });
     } finally {
-      await study.finish();
+      await service.stopWorkers();
     }
   };
 }
@@ -96,21 +90,8 @@ export function refsOf(logs: readonly Log[], ...only: Outcome[]): RunRef[] {
   );
 }
 
-/** Puts every run through one of the study's passes, and reports what it could not read. */
-export async function* throughPass<Result extends { problems: string[] }>(
-  pass: (requests: Request[]) => Promise<Result[]>,
-  refs: readonly RunRef[],
-  probe: Probe,
-): AsyncGenerator<[RunRef, Result]> {
-  for (const page of chunksOf(refs, RUNS_AT_ONCE)) {
-    for (const [ref, result] of paired(
-      page,
-      await pass(page.map((ref) => ({ ref, lens: { probe } }))),
-    )) {
-      result.problems.forEach(fail);
-      yield [ref, result];
-    }
-  }
+export function pathsOf(logs: readonly Log[]): string[] {
+  return logs.map(({ path }) => path);
 }
 
 export function describeRun(ref: RunRef, run: Run): string {

@@ -2,12 +2,12 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../transcript/text';
 import { agreement } from './agreement';
-import { check } from './check';
+import { checkCommand } from './check';
 import { compare } from './compare';
 import { contrastCommand, infodis } from './contrast';
 import { dismiss } from './dismiss';
 import { experiment } from './experiment';
-import { explain } from './explain';
+import { explainCommand } from './explain';
 import { exportCommand } from './export';
 import { mark } from './mark';
 import { EXIT_FAILURE, fail, raiseExitCode } from './output';
@@ -30,8 +30,8 @@ const program = new Command('untold')
 
 const reading = [
   review,
-  check,
-  explain,
+  checkCommand,
+  explainCommand,
   summary,
   show,
   probe,

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import type { UserLabel } from '../store/collections';
-import { setLabel } from '../study/labelling';
-import type { Study } from '../study/study';
+import { setLabel } from '../api';
+import type { LogService } from '../api/service';
+import type { UserLabel } from '../store/user-labels';
 import { withLogs, type Log } from './logs';
 import { logCommand, runOption, type LogOptions } from './options';
 import { print, printJson } from './output';
@@ -14,7 +14,7 @@ interface MarkOptions extends LogOptions {
 }
 
 async function markRun(
-  study: Study,
+  service: LogService,
   [log]: Log[],
   { run, task, brief, outcome, json }: MarkOptions,
 ): Promise<void> {
@@ -25,7 +25,7 @@ async function markRun(
   if (outcome !== undefined) labels.push({ kind: 'outcome', value: outcome || null });
   if (labels.length === 0) throw new Error('Give --task, --brief or --outcome.');
   const ref = { log: log.path, run };
-  for (const label of labels) await setLabel(study, ref, label);
+  for (const label of labels) await setLabel(service, ref, label);
   if (json) printJson({ ...ref, task, brief, outcome });
   else print(`Marked run ${run}.`);
 }

@@ -1,36 +1,17 @@
 import { createInterface } from 'node:readline/promises';
+import { connectToEndpoint, endpointFromEnvironment, isLoopback } from '../api';
+import type { ModelProvider } from '../api/models';
 import type { ChatModel } from '../models/chat-model';
-import type { Pace } from '../models/concurrently';
-import { endpointFromEnvironment, isLoopback } from '../models/endpoint';
-import type {} from '../store/collections';
+import type { WorkOptions } from '../models/concurrently';
 import { messageOf } from '../transcript/text';
-import type { AnalysisOptions } from './options';
+import type { JudgeOptions } from './options';
 import { note } from './output';
 
-const models = new Map<string, Promise<ChatModel>>();
+let provider: Promise<ModelProvider> | undefined;
 
-function requestTimeout(): number | undefined {
-  const text = process.env.UNTOLD_REQUEST_TIMEOUT?.trim();
-  if (!text) return undefined;
-  if (!(Number(text) > 0))
-    throw new Error('UNTOLD_REQUEST_TIMEOUT must be a number of seconds, such as 900.');
-  return Number(text);
-}
-
-/** The client takes a while to load, and most commands never need it. */
-async function connect(name: string): Promise<ChatModel> {
-  const { OpenAiModel } = await import('../models/openai-model');
-  return new OpenAiModel(name, endpointFromEnvironment(), {
-    timeoutSeconds: requestTimeout(),
-    onNotice: note,
-  });
-}
-
-/** One object for each name, so that what is learnt of a model's quirks is learnt once. */
-export function modelNamed(name: string): Promise<ChatModel> {
-  const model = models.get(name) ?? connect(name);
-  models.set(name, model);
-  return model;
+export async function modelNamed(name: string): Promise<ChatModel> {
+  provider ??= connectToEndpoint(endpointFromEnvironment());
+  return (await provider).model(name);
 }
 
 /** Without a terminal, the answer is no. */
@@ -52,7 +33,7 @@ export async function ask(question: string): Promise<boolean> {
 export async function confirm(
   plan: string,
   isOnThisMachine: boolean,
-  { yes }: AnalysisOptions,
+  { yes }: JudgeOptions,
 ): Promise<void> {
   note(plan);
   if (!yes && !isOnThisMachine && !(await ask('Go ahead?')))
@@ -60,7 +41,7 @@ export async function confirm(
 }
 
 /** Returns false on a dry run, when nothing may be sent. */
-export async function confirmRequests(what: string, options: AnalysisOptions): Promise<boolean> {
+export async function confirmRequests(what: string, options: JudgeOptions): Promise<boolean> {
   const { url } = endpointFromEnvironment();
   if (options.dryRun) note(`This would send log text to ${url.origin}: ${what}.`);
   else await confirm(`This sends log text to ${url.origin}: ${what}.`, isLoopback(url), options);
@@ -68,10 +49,10 @@ export async function confirmRequests(what: string, options: AnalysisOptions): P
 }
 
 /** Runs work that Ctrl+C, a signal or the clock cancels. Whatever stops it, what it stored is kept. */
-export async function paced(
+export async function cancellable<Result>(
   { concurrency, maxMinutes }: { concurrency: number; maxMinutes?: number },
-  work: (pace: Pace) => Promise<void>,
-): Promise<void> {
+  task: (work: WorkOptions) => Promise<Result>,
+): Promise<Result> {
   const interrupt = new AbortController();
   const cancel = (): void => interrupt.abort(new Error('Cancelled.'));
   const timer =
@@ -82,7 +63,7 @@ export async function paced(
     );
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
   try {
-    await work({ concurrency, signal: interrupt.signal });
+    return await task({ concurrency, signal: interrupt.signal });
   } catch (cause) {
     throw new Error(`${messageOf(cause)} Finished work is stored, and will not be repeated.`, {
       cause,

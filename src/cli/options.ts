@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_CONCURRENCY } from '../models/concurrently';
+import { DEFAULT_CONCURRENCY } from '../api';
 
 export interface LogOptions {
   json?: boolean;
   config?: string;
 }
 
-export interface AnalysisOptions extends LogOptions {
+export interface JudgeOptions extends LogOptions {
   judgeModel?: string;
   concurrency: number;
   yes?: boolean;
@@ -14,7 +14,7 @@ export interface AnalysisOptions extends LogOptions {
   dryRun?: boolean;
 }
 
-export interface BatchOptions extends AnalysisOptions {
+export interface BatchOptions extends JudgeOptions {
   writeBatch?: string;
   readBatch?: string;
 }

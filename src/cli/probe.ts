@@ -1,10 +1,9 @@
-import type { Study } from '../study/study';
+import type { LogService } from '../api/service';
 import type { Disclosure } from '../transcript/disclosure';
 import { repliesOf } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { probeOf, scanRuns } from './judging';
+import { judgeChoiceOf, scanRuns } from './judging';
 import { describeRun, refsOf, withLogs, type Log } from './logs';
-import {} from './models';
 import { analysisCommand, withBatchOptions, type BatchOptions } from './options';
 import { print, printJson } from './output';
 
@@ -12,13 +11,13 @@ function rowOf({ category, start, end, quote, isUsers }: Disclosure): object {
   return { category, start, end, quote, isUsers };
 }
 
-async function probeLogs(study: Study, logs: Log[], options: BatchOptions): Promise<void> {
+async function probeLogs(service: LogService, logs: Log[], options: BatchOptions): Promise<void> {
   const refs = refsOf(logs);
-  await scanRuns(study, refs, 'probe', options);
+  await scanRuns(service, refs, 'probe', options);
   for (const ref of refs) {
     const [run, { judge, disclosures, dropped }] = await Promise.all([
-      study.run(ref),
-      study.labels(ref, probeOf(options)),
+      service.run(ref),
+      service.labels(ref, judgeChoiceOf(options)),
     ]);
     // A run that the named judge has not read must not pass for one that it has.
     if (options.judgeModel !== undefined && judge !== options.judgeModel) continue;

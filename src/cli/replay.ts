@@ -1,37 +1,14 @@
 import { availableParallelism } from 'node:os';
-import { concurrently } from '../models/concurrently';
-import { EpisodeError, type Environment } from '../reroll/environments/environment';
-import { withEnvironment } from '../study/rerolls/environments';
-import type { Study } from '../study/study';
-import type { Run } from '../transcript/run';
+import { replayRuns } from '../api';
+import type { Replay } from '../api/replay';
+import type { LogService } from '../api/service';
+import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { refsOf, withLogs, type Log } from './logs';
-import { paced } from './models';
+import { cancellable } from './models';
 import { logCommand, type LogOptions } from './options';
 import { fail, print, printJson } from './output';
-import { BRIDGE_SCRIPT, pythonOption } from './stage';
-
-interface Replay {
-  logged: boolean;
-  replayed: boolean | null;
-  drift: number[];
-}
-
-async function replayRun(environment: Environment, run: Run): Promise<Replay> {
-  const episode = await environment.start(run, run.messages);
-  try {
-    // The benchmarks fail a run that they cut short, without looking at its state.
-    const grade =
-      run.earlyEnding === undefined ? await episode.grade?.(run.messages) : { passed: false };
-    return {
-      logged: run.outcome === 'passed',
-      replayed: grade?.passed ?? null,
-      drift: episode.drift ?? [],
-    };
-  } finally {
-    episode.end?.();
-  }
-}
+import { BRIDGE_SCRIPT, pythonOption } from './rollouts';
 
 function describeTotals(replays: readonly Replay[]): string {
   const same = replays.filter(({ logged, replayed }) => logged === replayed).length;
@@ -42,29 +19,25 @@ function describeTotals(replays: readonly Replay[]): string {
 }
 
 async function replayLogs(
-  study: Study,
+  service: LogService,
   logs: Log[],
   { python, json }: LogOptions & { python?: string },
 ): Promise<void> {
-  const choice = { kind: 'live', python, bridgeScript: BRIDGE_SCRIPT } as const;
-  const refs = [...refsOf(logs, 'passed'), ...refsOf(logs, 'failed')].sort((a, b) => a.run - b.run);
+  const refs = refsOf(logs, 'passed', 'failed');
   const replays: Replay[] = [];
-  await withEnvironment(study, choice, (environmentOf) =>
-    paced({ concurrency: availableParallelism() }, (pace) =>
-      concurrently(refs, pace, async (ref) => {
-        try {
-          const run = await study.run(ref);
-          const replay = await replayRun(await environmentOf(ref.log, run), run);
-          replays.push(replay);
-          if (json) printJson({ ...ref, ...replay });
-          else if (replay.replayed === !replay.logged)
-            print(`${ref.log} run ${ref.run} ${run.outcome} in the log, and not on replay.`);
-        } catch (error) {
-          if (!(error instanceof EpisodeError)) throw error;
-          fail(`${ref.log} run ${ref.run}: ${error.message}`);
-        }
-      }),
-    ),
+  const report = (ref: RunRef, result: Replay | Error): void => {
+    const name = `${ref.log} run ${ref.run}`;
+    if (result instanceof Error) {
+      fail(`${name}: ${result.message}`);
+      return;
+    }
+    replays.push(result);
+    if (json) printJson({ ...ref, ...result });
+    else if (result.replayed === !result.logged)
+      print(`${name} ${result.logged ? 'passed' : 'failed'} in the log, and not on replay.`);
+  };
+  await cancellable({ concurrency: availableParallelism() }, (work) =>
+    replayRuns(service, refs, { python, bridgeScript: BRIDGE_SCRIPT }, work, report),
   );
   if (!json) print(describeTotals(replays));
 }

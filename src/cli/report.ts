@@ -1,38 +1,33 @@
 import { Option } from 'commander';
-import { REPORT_FORMATS, writeReport, type ReportFormat } from '../study/report/report';
-import type { Study } from '../study/study';
+import { check, REPORT_FORMATS, writeReport } from '../api';
+import type { ReportFormat } from '../api/report';
+import type { LogService } from '../api/service';
 import { judgeIfAsked } from './judging';
-import { refsOf, throughPass, withLogs, type Log } from './logs';
-import {} from './models';
-import { analysisCommand, type AnalysisOptions } from './options';
+import { pathsOf, refsOf, withLogs, type Log } from './logs';
+import { analysisCommand, type JudgeOptions } from './options';
 import { print } from './output';
 import { Totals } from './totals';
 
 async function printReport(
-  study: Study,
+  service: LogService,
   logs: Log[],
-  options: AnalysisOptions & { format: ReportFormat },
+  options: JudgeOptions & { format: ReportFormat },
 ): Promise<void> {
   if (options.json)
     throw new Error('A report has no JSON form. Use explain, check or results with --json.');
   if (logs.length === 0) return;
   const refs = refsOf(logs);
-  const probe = await judgeIfAsked(study, refs, ['probe', 'review'], options);
+  const judgeChoice = await judgeIfAsked(service, refs, ['probe', 'review'], options);
   print(
     (
-      await writeReport(
-        study,
-        logs.map(({ path }) => path),
-        refs,
-        options.format,
-        () => ({ probe }),
-      )
+      await writeReport(service, pathsOf(logs), refs, options.format, () => ({ judgeChoice }))
     ).trimEnd(),
   );
   // The other formats have a section for this.
   if (options.format !== 'csv') return;
   const totals = new Totals();
-  for await (const [, checked] of throughPass(study.checks, refs, probe)) totals.add(checked);
+  for await (const [, checked] of check(service, refs, () => ({ judgeChoice })))
+    totals.add(checked);
   totals.printNotChecked(true);
 }
 

@@ -1,26 +1,28 @@
-import { describeDifference, describeResult, titleOf } from '../reroll/describe-results';
-import { resultsOf, type Observation } from '../reroll/results';
-import { missingCounts } from '../study/figures/contrast';
-import { distinctRefs } from '../study/refs';
-import { digestsOf, observationsOf, type Study } from '../study/study';
+import {
+  describeDifference,
+  describeResult,
+  listRollouts,
+  missingCounts,
+  resultsOf,
+  summarise,
+  titleOf,
+} from '../api';
+import type { LogService } from '../api/service';
+import type { RolloutRecord } from '../reroll/results';
 import { groupBy } from '../transcript/group-by';
+import { distinctRefs } from '../transcript/refs';
 import { counted } from '../transcript/text';
-import { withLogs, type Log } from './logs';
+import { pathsOf, withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
 import { print, printJson } from './output';
 
 export async function printResults(
-  study: Study,
+  service: LogService,
   logs: readonly Log[],
-  isWanted: (observation: Observation) => boolean,
+  isWanted: (record: RolloutRecord) => boolean,
 ): Promise<void> {
-  const observations = (
-    await observationsOf(
-      study,
-      logs.map(({ path }) => path),
-    )
-  ).filter(isWanted);
-  const tables = groupBy(resultsOf(observations), titleOf);
+  const records = (await listRollouts(service, pathsOf(logs))).filter(isWanted);
+  const tables = groupBy(resultsOf(records), titleOf);
   for (const [title, rows] of tables) {
     print(`\n${title}`);
     for (const row of rows) {
@@ -29,31 +31,28 @@ export async function printResults(
         print(`            against unchanged, ${describeDifference(row.versusUnchanged)}`);
     }
   }
-  const ineligible = observations.filter(({ eligible }) => !eligible).length;
+  const ineligible = records.filter(({ eligible }) => !eligible).length;
   if (ineligible > 0)
     print(
       `\nFECR leaves out ${counted(ineligible, 'rollout')} of runs whose first edit was right, or came before the reply.`,
     );
-  const stops = [...groupBy(observations, ({ stop }) => stop)].map(
+  const stops = [...groupBy(records, ({ stop }) => stop)].map(
     ([stop, members]) => `${stop} ${members.length}`,
   );
   print(`\nEndings: ${stops.join(', ')}`);
-  const refs = distinctRefs(observations);
+  const refs = distinctRefs(records);
   const missing = missingCounts(
-    await digestsOf(study, refs, () => ({ probe: { kind: 'judge' } })),
+    await summarise(service, refs, () => ({ judgeChoice: { kind: 'judge' } })),
   ).map(([category, count]) => `${category} ${count}`);
   print(`Runs that lacked each category, of ${refs.length}: ${missing.join(', ')}`);
 }
 
-async function showResults(study: Study, logs: Log[], { json }: LogOptions): Promise<void> {
-  const observations = await observationsOf(
-    study,
-    logs.map(({ path }) => path),
-  );
-  if (observations.length === 0)
+async function showResults(service: LogService, logs: Log[], { json }: LogOptions): Promise<void> {
+  const records = await listRollouts(service, pathsOf(logs));
+  if (records.length === 0)
     throw new Error('No rollouts are stored beside these logs. Run `untold reroll` first.');
-  if (json) resultsOf(observations).forEach(printJson);
-  else await printResults(study, logs, () => true);
+  if (json) resultsOf(records).forEach(printJson);
+  else await printResults(service, logs, () => true);
 }
 
 export const results = logCommand('results')

@@ -1,10 +1,10 @@
-import type { Check } from '../study/analysis';
-import type { RunRef } from '../study/refs';
-import { sampleOf } from '../study/scanning/scans';
-import type { Study } from '../study/study';
+import type { Check } from '../analysis/analyse';
+import { explain, sampleOf } from '../api';
+import type { LogService } from '../api/service';
+import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
-import { probeOf, scanRuns } from './judging';
-import { describeRun, refsOf, runFields, throughPass, withLogs, type Log } from './logs';
+import { judgeChoiceOf, scanRuns } from './judging';
+import { describeRun, refsOf, runFields, withLogs, type Log } from './logs';
 import {
   modelCommand,
   runOption,
@@ -37,21 +37,23 @@ function statusOf(
   return (writeBatch ?? readBatch) === undefined ? 'not sent' : 'waiting for a batch';
 }
 
-async function reviewLogs(study: Study, logs: Log[], options: ReviewOptions): Promise<void> {
+async function reviewLogs(service: LogService, logs: Log[], options: ReviewOptions): Promise<void> {
   if (logs.length === 0) return;
   const refs = chosenRuns(logs, options);
-  await scanRuns(study, refs, 'review', options);
+  await scanRuns(service, refs, 'review', options);
 
   const fieldsOf = runFields(logs);
   const totals = new Totals();
   let reviewed = 0;
-  for await (const [ref, analysis] of throughPass(study.analyses, refs, probeOf(options))) {
+  for await (const [ref, analysis] of explain(service, refs, () => ({
+    judgeChoice: judgeChoiceOf(options),
+  }))) {
     const status = statusOf(analysis, options);
     totals.add(analysis);
     if (status === 'reviewed') reviewed++;
     if (options.json) printJson({ ...fieldsOf(ref), status, judge: options.judgeModel });
     else if (status === 'reviewed' && analysis.explanation)
-      print(`${describeRun(ref, await study.run(ref))}\n  ${analysis.explanation.headline}`);
+      print(`${describeRun(ref, await service.run(ref))}\n  ${analysis.explanation.headline}`);
   }
   if (options.json || reviewed === 0) return;
 

@@ -1,8 +1,8 @@
-import { RunDocument } from '../study/documents/run-document';
-import type { Study } from '../study/study';
+import { RunDocument } from '../api';
+import type { LogService } from '../api/service';
 import { firstEdit } from '../transcript/edits';
 import type { Message, ToolCall } from '../transcript/run';
-import { probeOf } from './judging';
+import { judgeChoiceOf } from './judging';
 import { withLogs, type Log } from './logs';
 import { logCommand, offlineOption, runOption, type LogOptions } from './options';
 import { print, printJson } from './output';
@@ -24,13 +24,13 @@ function rowOf(
 }
 
 async function showRun(
-  study: Study,
+  service: LogService,
   [log]: Log[],
   options: LogOptions & { run: number; offline?: boolean },
 ): Promise<void> {
   if (!log) return;
   const ref = { log: log.path, run: options.run };
-  const run = await study.reviewedRun(ref, probeOf(options));
+  const run = await service.reviewedRun(ref, judgeChoiceOf(options));
   if (!options.json) print(new RunDocument(run).text.trimEnd());
   else for (const message of run.messages) printJson({ ...ref, ...rowOf(message, firstEdit(run)) });
 }

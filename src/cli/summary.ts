@@ -1,4 +1,4 @@
-import type { Study } from '../study/study';
+import type { LogService } from '../api/service';
 import { counted } from '../transcript/text';
 import { withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
@@ -30,7 +30,7 @@ function rowOf({ path, entries, damage, ...summary }: Log): object {
   return { log: path, ...summary, runs: entries.length, damage };
 }
 
-function summarise(_study: Study, logs: Log[], { json }: LogOptions): void {
+function summarise(_study: LogService, logs: Log[], { json }: LogOptions): void {
   for (const log of logs) {
     if (json) printJson(rowOf(log));
     else printForPeople(log);

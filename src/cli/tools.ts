@@ -1,18 +1,18 @@
 import { dirname, resolve } from 'node:path';
-import { findConfig } from '../study/config';
-import type { Digest } from '../study/figures/digest';
+import type { ToolEntry } from '../analysis/save-tool-kinds';
+import type { KindSource, ToolSummary } from '../analysis/summaries/tools';
 import {
+  configPathFor,
+  findConfig,
   isUnconfirmed,
   KIND_MEANINGS,
-  summariseTools,
-  type KindSource,
-  type ToolSummary,
-} from '../study/figures/tools';
-import { configPathFor, saveToolKinds, type ToolEntry } from '../study/save-tool-kinds';
-import type { Study } from '../study/study';
+  listTools,
+  saveToolKinds,
+} from '../api';
+import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
 import { counted, excerpt } from '../transcript/text';
-import { refsOf, throughPass, withLogs, type Log } from './logs';
+import { refsOf, withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
 import { note, print, printJson } from './output';
 
@@ -30,15 +30,6 @@ const SOURCES: Record<KindSource, string> = {
 /** The file that the log was opened with, or else the place for a new one. */
 function configOf({ path }: Log, { config }: ToolsOptions): string {
   return resolve(config ?? findConfig(dirname(path)) ?? findConfig('.') ?? configPathFor(path));
-}
-
-async function toolsOf(study: Study, logs: readonly Log[]): Promise<ToolSummary[]> {
-  const runs: Pick<Digest, 'tools'>[] = [];
-  const digests = throughPass((requests) => study.digests(requests), refsOf(logs), {
-    kind: 'judge',
-  });
-  for await (const [, { tools }] of digests) runs.push({ tools });
-  return summariseTools(runs);
 }
 
 function printTable(tools: readonly ToolSummary[]): void {
@@ -62,8 +53,11 @@ async function confirm(
   shouldSave: boolean,
 ): Promise<void> {
   const unconfirmed = tools.filter(isUnconfirmed);
-  const entries = unconfirmed.flatMap(({ name, kind }): ToolEntry[] =>
-    kind ? [[name, kind]] : [],
+  // A saved kind outranks a review, so "other" is not saved where it only means that no guess fitted.
+  const isUnclear = ({ kind, source }: ToolSummary): boolean =>
+    !kind || (kind === 'other' && source === 'guess');
+  const entries = unconfirmed.flatMap((tool): ToolEntry[] =>
+    tool.kind && !isUnclear(tool) ? [[tool.name, tool.kind]] : [],
   );
   const count = counted(entries.length, 'tool kind');
   if (entries.length === 0) {
@@ -76,17 +70,18 @@ async function confirm(
       `${count} to confirm. Add --save to write to ${config}, then correct any wrong one there.`,
     );
   }
-  for (const { name } of unconfirmed.filter(({ kind }) => !kind)) {
+  for (const { name, kind } of unconfirmed.filter(isUnclear)) {
+    const why = kind ? 'Untold cannot tell what it does' : 'its calls got different kinds';
     note(
-      `--save leaves out ${excerpt(name)}, because its calls got different kinds. If one kind fits them all, add it under "tools" in ${config}.`,
+      `--save leaves out ${excerpt(name)}, because ${why}. If one kind fits all its calls, add it under "tools" in ${config}.`,
     );
   }
 }
 
-async function listTools(study: Study, logs: Log[], options: ToolsOptions): Promise<void> {
+async function printTools(service: LogService, logs: Log[], options: ToolsOptions): Promise<void> {
   const byConfig = groupBy(logs, (log) => configOf(log, options));
   for (const [config, own] of byConfig) {
-    const tools = await toolsOf(study, own);
+    const tools = await listTools(service, refsOf(own));
     if (options.json) {
       for (const { name, kind = null, ...rest } of tools)
         printJson({ tool: name, kind, ...rest, config });
@@ -101,4 +96,4 @@ async function listTools(study: Study, logs: Log[], options: ToolsOptions): Prom
 export const tools = logCommand('tools')
   .description('list each tool, its kind (such as read or edit) and where the kind comes from')
   .option('--save', 'write the kinds that are guessed or come from a review to untold.config.json')
-  .action(withLogs(listTools));
+  .action(withLogs(printTools));

@@ -1,8 +1,9 @@
-import { SEVERITIES, type Severity } from '../rules/rule';
-import type { Check } from '../study/analysis';
-import { notCheckedLines, type Gap } from '../study/figures/not-checked';
+import type { Check } from '../analysis/analyse';
+import type { Gap } from '../analysis/summaries/not-checked';
+import { notCheckedLines, SEVERITIES } from '../api';
+import type { Severity } from '../rules/rule';
 import { counted } from '../transcript/text';
-import { note, print } from './output';
+import { fail, note, print } from './output';
 
 /** Counts the findings of the runs that it is given, and what was not checked in them. */
 export class Totals {
@@ -11,7 +12,8 @@ export class Totals {
   private dismissed = 0;
   private reviewed = 0;
 
-  add({ findings, dismissed, notChecked, reviewedBy }: Check): void {
+  add({ findings, dismissed, notChecked, reviewedBy, problems }: Check): void {
+    problems.forEach(fail);
     for (const { severity } of findings) this.severities.push(severity);
     this.gaps.push(notChecked);
     this.dismissed += dismissed.length;

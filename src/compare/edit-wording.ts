@@ -162,7 +162,7 @@ export function summariseDifference(difference: EditDifference, context: EditCon
   return sentencesOn(difference, context)[0] ?? '';
 }
 
-export function describeDifference(difference: EditDifference, context: EditContext): string {
+export function describeEditDifference(difference: EditDifference, context: EditContext): string {
   const sentences = sentencesOn(difference, context);
   const more = sentences.length - MOST_LISTED;
   const rest = more > 0 ? [`It has ${counted(more, 'more difference')}`] : [];

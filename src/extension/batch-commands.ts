@@ -1,13 +1,13 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { readBatch, writeBatch } from '../study/scanning/batches';
-import { scansLeft, type ScanJob } from '../study/scanning/scans';
+import { readBatch, scansLeft, writeBatch } from '../api';
+import type { ScanJob } from '../api/scans';
 import { counted } from '../transcript/text';
 import { reportScans } from './judge-command';
 import { askWhereToSave } from './log-commands';
 import type { LogSession } from './log-session';
-import { askForModelName } from './models/set-up';
 import { answered, inform, warn, whileBusy } from './notify';
+import { askForModelName } from './providers/set-up';
 import { readSettings } from './settings';
 
 // A batch service answers a file of requests, so these commands need no endpoint and send nothing.
@@ -18,7 +18,7 @@ function askForJudge(prompt: string): Promise<string> {
 }
 
 async function reviewsLeft(session: LogSession, model: string): Promise<ScanJob[]> {
-  return scansLeft(await session.study(), await session.refs(), ['review'], model);
+  return scansLeft(await session.service(), await session.refs(), ['review'], model);
 }
 
 export async function writeReviewBatch(session: LogSession): Promise<void> {
@@ -30,7 +30,7 @@ export async function writeReviewBatch(session: LogSession): Promise<void> {
   }
   const { fsPath } = await askWhereToSave(session, '.requests.jsonl');
   const { requests, inputTokens, leftOver } = await whileBusy('Writing requests', async () =>
-    writeBatch(await session.study(), jobs, model, fsPath),
+    writeBatch(await session.service(), jobs, model, fsPath),
   );
   const tokens = counted(Number(inputTokens.toPrecision(2)), 'token');
   const rest = leftOver > 0 ? ` ${leftOver} did not fit, and will be in the next file.` : '';
@@ -50,13 +50,13 @@ export async function readReviewBatch(session: LogSession): Promise<void> {
   );
   const { progress, unmatched, problems } = await whileBusy('Reading answers', async () =>
     readBatch(
-      await session.study(),
+      await session.service(),
       await reviewsLeft(session, model),
       model,
       fsPath,
       session.logs,
     ),
-  ).finally(() => session.useProbe({ kind: 'judge' }));
+  ).finally(() => session.useJudge({ kind: 'judge' }));
 
   reportScans(model, progress);
   const left = progress.filter(({ status }) => status !== 'done').length;

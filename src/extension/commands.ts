@@ -1,27 +1,27 @@
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { LOG_NAME, logsIn } from '../api';
 import type { ScannerName } from '../scanners/registry';
-import { LOG_NAME, logsIn } from '../study/find-logs';
-import { refOf } from '../study/refs';
+import { refOf } from '../transcript/refs';
 import type { Destination } from '../webview/protocol';
 import { readReviewBatch, writeReviewBatch } from './batch-commands';
 import { markGolden, setBrief } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
 import { setCause, setFault, undoLabel, writeNote } from './label-commands';
-import { addLogs, exportRollouts, saveReport, showInfoDis } from './log-commands';
+import { addLogs, saveReport, saveRollouts, showInfoDis } from './log-commands';
 import { openLog, type LogEditor } from './log-editor';
 import type { LogSession } from './log-session';
-import type { Keys } from './models/keys';
-import { Models } from './models/models';
-import { setUpModels } from './models/set-up';
 import { answered, showFailure } from './notify';
-import { rerollBatch } from './reroll/batch';
-import { chooseGolden } from './reroll/choose-golden';
-import type { Drafts } from './reroll/drafts';
-import { runExperiment } from './reroll/experiment';
-import { prepareReroll } from './reroll/prepare';
-import { runReroll } from './reroll/run';
-import { withTheatre, type Theatre } from './reroll/stage';
+import type { Keys } from './providers/keys';
+import { Models } from './providers/models';
+import { setUpModels } from './providers/set-up';
+import { rerollBatch } from './rerolls/batch';
+import { chooseGolden } from './rerolls/choose-golden';
+import type { Drafts } from './rerolls/drafts';
+import { experimentOnLog } from './rerolls/experiment';
+import { prepareReroll } from './rerolls/prepare';
+import { rolloutSettingsOf, type RolloutCommand } from './rerolls/rollouts';
+import { runReroll } from './rerolls/run';
 import { reviewAgain, reviewLog } from './review-commands';
 import type { Sessions } from './sessions';
 import { openRunAsText, revealInSource } from './text/opening';
@@ -42,17 +42,18 @@ type Handler = (argument: unknown) => Thenable<unknown>;
 type LogHandler = (session: LogSession) => unknown;
 type RunHandler = (session: LogSession, destination: Destination) => unknown;
 
-async function onStage(
-  { keys, home }: Services,
+async function rolloutCommand(
+  { keys, home, editor }: Services,
   session: LogSession,
-  work: (theatre: Theatre) => Promise<void>,
-): Promise<void> {
-  await withTheatre(
+): Promise<RolloutCommand> {
+  const models = await Models.connect(keys);
+  const bridgeScript = vscode.Uri.joinPath(home, 'bridge', 'main.py').fsPath;
+  return {
     session,
-    await Models.connect(keys),
-    vscode.Uri.joinPath(home, 'bridge', 'main.py').fsPath,
-    work,
-  );
+    editor,
+    destination: models.destination,
+    settings: rolloutSettingsOf(models, bridgeScript),
+  };
 }
 
 /** Commands about one run: the one that they are given, or else the one in the active tab. */
@@ -69,8 +70,8 @@ function runCommands(services: Services): Record<string, RunHandler> {
     compare: (session, destination) =>
       editor.reveal(session, { ...refOf(destination), tab: 'compare' }),
     reroll: (session, destination) => prepareReroll(session, destination, drafts, keys),
-    rerollWithControls: (session, destination) =>
-      onStage(services, session, (theatre) => rerollBatch(theatre, refOf(destination), editor)),
+    rerollWithControls: async (session, destination) =>
+      rerollBatch(await rolloutCommand(services, session), refOf(destination)),
     chooseGolden: (session, destination) => chooseGolden(session, refOf(destination)),
     judgeRun: judging('probe'),
     reviewRun: judging('review'),
@@ -82,7 +83,13 @@ function runCommands(services: Services): Record<string, RunHandler> {
 function logCommands(services: Services): Record<string, LogHandler> {
   const { editor, keys } = services;
   return {
-    ...{ undoLabel, exportRollouts, addLog: addLogs, report: saveReport, infoDis: showInfoDis },
+    ...{
+      undoLabel,
+      exportRollouts: saveRollouts,
+      addLog: addLogs,
+      report: saveReport,
+      infoDis: showInfoDis,
+    },
     ...{ toggleProbe, writeReviewBatch, readReviewBatch },
     overview: (session) => editor.reveal(session, undefined),
     reload: (session) => session.reload(),
@@ -92,10 +99,8 @@ function logCommands(services: Services): Record<string, LogHandler> {
       judge(session, await session.refs(), 'probe', await Models.connect(keys)),
     reviewLog: async (session) => reviewLog(session, await Models.connect(keys)),
     reviewAgain: async (session) => reviewAgain(session, await Models.connect(keys)),
-    rerollAll: (session) =>
-      onStage(services, session, (theatre) => rerollBatch(theatre, undefined, editor)),
-    experiment: (session) =>
-      onStage(services, session, (theatre) => runExperiment(theatre, editor)),
+    rerollAll: async (session) => rerollBatch(await rolloutCommand(services, session), undefined),
+    experiment: async (session) => experimentOnLog(await rolloutCommand(services, session)),
   };
 }
 
@@ -123,8 +128,8 @@ function otherCommands(services: Services): Record<string, Handler> {
     setUpModels: () => setUpModels(keys),
     async runReroll() {
       const draft = await drafts.current();
-      await sessions.using(sessions.of(draft.plan.ref.log), (session) =>
-        onStage(services, session, (theatre) => runReroll(theatre, draft, editor)),
+      await sessions.using(sessions.of(draft.point.ref.log), async (session) =>
+        runReroll(await rolloutCommand(services, session), draft),
       );
     },
   };

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
 import { LogEditor } from './log-editor';
-import { Keys } from './models/keys';
 import { offerToOpenLogs, welcome } from './offers';
-import { Drafts } from './reroll/drafts';
+import { Keys } from './providers/keys';
+import { Drafts } from './rerolls/drafts';
 import { Sessions } from './sessions';
 import { showStatus } from './status-bar';
 import { RunDocuments } from './text/run-documents';

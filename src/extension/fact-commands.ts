@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { UserLabel } from '../store/collections';
-import { refKey, refOf, type RunRef } from '../study/refs';
-import { entriesOf } from '../study/study';
+import { entriesOf } from '../api';
+import type { UserLabel } from '../store/user-labels';
+import { refKey, refOf, type RunRef } from '../transcript/refs';
 import { runTitle } from '../transcript/run';
 import { excerpt } from '../transcript/text';
 import { label } from './label-commands';
@@ -14,7 +14,7 @@ import { answered } from './notify';
 const MOST_OFFERED = 2000;
 
 export async function setBrief(session: LogSession, ref: RunRef): Promise<void> {
-  const { brief } = await (await session.study()).run(refOf(ref));
+  const { brief } = await (await session.service()).run(refOf(ref));
   const prompt =
     "What the user wanted and knew. In a reroll, a model plays the user from this. Leave it empty to use the log's own.";
   const text = await answered(
@@ -28,11 +28,13 @@ async function rivalsOf(
   session: LogSession,
   golden: RunRef,
 ): Promise<(vscode.QuickPickItem & { ref: RunRef })[]> {
-  const study = await session.study();
-  const own = (await entriesOf(study, golden.log)).find(({ position }) => position === golden.run);
+  const service = await session.service();
+  const own = (await entriesOf(service, golden.log)).find(
+    ({ position }) => position === golden.run,
+  );
   const items = [];
   for (const log of session.logs) {
-    for (const entry of await entriesOf(study, log)) {
+    for (const entry of await entriesOf(service, log)) {
       const ref = { log, run: entry.position };
       if (entry.outcome === 'passed' || refKey(ref) === refKey(golden)) continue;
       const picked =
@@ -50,7 +52,7 @@ async function rivalsOf(
 }
 
 export async function markGolden(session: LogSession, golden: RunRef): Promise<void> {
-  const study = await session.study();
+  const service = await session.service();
   const rivals = await rivalsOf(session, golden);
   const options = {
     title: 'This run will count as passed. Which runs tried the same task, and failed?',
@@ -58,7 +60,7 @@ export async function markGolden(session: LogSession, golden: RunRef): Promise<v
   };
   const failed =
     rivals.length > 0 ? await answered(vscode.window.showQuickPick(rivals, options)) : [];
-  const { task = (await study.labelKey(golden)).slice(0, 6) } = await study.run(refOf(golden));
+  const { task = (await service.labelKey(golden)).slice(0, 6) } = await service.run(refOf(golden));
   const facts = (ref: RunRef, outcome: 'passed' | 'failed'): [RunRef, UserLabel][] => [
     [ref, { kind: 'task', value: task }],
     [ref, { kind: 'outcome', value: outcome }],

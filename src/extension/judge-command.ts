@@ -1,17 +1,12 @@
+import { describeScanPlan, planScans, runScans } from '../api';
+import type { ScanPlan, ScanProgress } from '../api/scans';
 import type { ChatModel } from '../models/chat-model';
 import type { ScannerName } from '../scanners/registry';
-import type { RunRef } from '../study/refs';
-import {
-  describeScanPlan,
-  planScans,
-  runScans,
-  type ScanPlan,
-  type ScanProgress,
-} from '../study/scanning/scans';
+import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import type { LogSession } from './log-session';
-import type { Models } from './models/models';
 import { inform, warn, withProgress } from './notify';
+import type { Models } from './providers/models';
 import { budgetOf, readSettings, withinTimeCap } from './settings';
 
 export function reportScans(model: string, results: readonly ScanProgress[]): void {
@@ -38,13 +33,13 @@ export async function runPlan(
   destination: string,
 ): Promise<void> {
   if (plan.jobs.length === 0) {
-    session.useProbe({ kind: 'judge' });
+    session.useJudge({ kind: 'judge' });
     inform(
       `${judge.name} has read this already. Its stored answers are shown, and nothing was sent.`,
     );
     return;
   }
-  const study = await session.study();
+  const service = await session.service();
   const settings = readSettings();
   const budget = budgetOf(settings);
   const results: ScanProgress[] = [];
@@ -52,15 +47,15 @@ export async function runPlan(
     session.setActivity(
       `Read ${results.length} of ${counted(plan.jobs.length, 'run')}; ${budget.describe()}`,
     );
-  if (session.probe.kind === 'offline') session.useProbe({ kind: 'judge' });
+  if (session.judgeChoice.kind === 'offline') session.useJudge({ kind: 'judge' });
   showCount();
   try {
     await withProgress(
       `Asking ${judge.name} at ${destination}`,
       plan.jobs.length,
       (cancel, step) => {
-        const pace = { concurrency: settings.concurrency, signal: withinTimeCap(cancel, settings) };
-        return runScans(study, plan, budget.metered(judge), pace, (result) => {
+        const work = { concurrency: settings.concurrency, signal: withinTimeCap(cancel, settings) };
+        return runScans(service, plan, budget.metered(judge), work, (result) => {
           results.push(result);
           step();
           showCount();
@@ -83,11 +78,11 @@ export async function judge(
   models: Models,
 ): Promise<void> {
   const model = models.judge();
-  const plan = await planScans(await session.study(), refs, [scanner], model.name);
+  const plan = await planScans(await session.service(), refs, [scanner], model.name);
   if (plan.requests > 0) await models.confirm(`${describeScanPlan(plan)}.`);
   await runPlan(session, plan, model, models.destination);
 }
 
 export function toggleProbe(session: LogSession): void {
-  session.useProbe({ kind: session.probe.kind === 'judge' ? 'offline' : 'judge' });
+  session.useJudge({ kind: session.judgeChoice.kind === 'judge' ? 'offline' : 'judge' });
 }

@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
-import { rankCauses } from '../explain/causes';
+import { isFact, rankCauses, setLabel } from '../api';
 import type { Explanation } from '../explain/explanation';
-import type { UserLabel } from '../store/collections';
-import { setLabel } from '../study/labelling';
-import { refOf, type RunRef } from '../study/refs';
-import { isFact } from '../study/user-labels';
+import type { UserLabel } from '../store/user-labels';
 import { CAUSE_NAMES, FAULT_MEANINGS, FAULTS } from '../transcript/causes';
+import { refOf, type RunRef } from '../transcript/refs';
 import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
 
@@ -15,10 +13,10 @@ type Labelling = [ref: RunRef, label: UserLabel];
 
 /** Returns the labellings that would undo these. */
 async function apply(session: LogSession, labellings: readonly Labelling[]): Promise<Labelling[]> {
-  const study = await session.study();
+  const service = await session.service();
   const previous: Labelling[] = [];
   for (const [ref, given] of labellings)
-    previous.push([ref, await setLabel(study, refOf(ref), given)]);
+    previous.push([ref, await setLabel(service, refOf(ref), given)]);
   if (labellings.some(([, given]) => isFact(given))) session.reload();
   else for (const [ref] of labellings) session.announce('labels', refOf(ref));
   return previous;
@@ -37,7 +35,9 @@ export async function undoLabel(session: LogSession): Promise<void> {
 }
 
 async function explanationOf(session: LogSession, ref: RunRef): Promise<Explanation> {
-  const { explanation } = await (await session.study()).analyse(refOf(ref), session.lensOn(ref));
+  const { explanation } = await (
+    await session.service()
+  ).analyse(refOf(ref), session.optionsFor(ref));
   if (explanation) return explanation;
   throw new Error(
     'Nothing is known to have gone wrong in this run, so it has no cause or fault to correct. Review it, or write a note.',
@@ -46,7 +46,7 @@ async function explanationOf(session: LogSession, ref: RunRef): Promise<Explanat
 
 export async function setCause(session: LogSession, ref: RunRef): Promise<void> {
   const { cause: current } = await explanationOf(session, ref);
-  const diagnoses = session.digests.all().flatMap(({ diagnosis }) => diagnosis ?? []);
+  const diagnoses = session.summaries.all().flatMap(({ diagnosis }) => diagnosis ?? []);
   const inLog = rankCauses(diagnoses).map(({ cause }) => cause);
   const items = [...new Set([OWN_CAUSE, ...inLog, ...Object.values(CAUSE_NAMES)])].map((cause) => ({
     label: cause,
@@ -76,7 +76,7 @@ export async function setFault(session: LogSession, ref: RunRef): Promise<void> 
 }
 
 export async function writeNote(session: LogSession, ref: RunRef): Promise<void> {
-  const value = session.digests.get(ref)?.note;
+  const value = session.summaries.get(ref)?.note;
   const note = await answered(
     vscode.window.showInputBox({ prompt: 'A note on this run, which goes into the report', value }),
   );

@@ -1,11 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { ARM_MEANINGS, ARMS } from '../reroll/rollout';
-import { infoDisInstruction } from '../reroll/variants';
-import { categoriesToTeach } from '../study/figures/contrast';
-import { REPORT_FORMATS, writeReport } from '../study/report/report';
-import { digestsOf } from '../study/study';
+import {
+  ARM_MEANINGS,
+  ARMS,
+  exportRollouts,
+  REPORT_FORMATS,
+  suggestInstruction,
+  writeReport,
+} from '../api';
 import type { LogSession } from './log-session';
 import { answered, inert, inform, whileBusy } from './notify';
 
@@ -44,8 +47,8 @@ export async function saveReport(session: LogSession): Promise<void> {
   const items = REPORT_FORMATS.map((format) => ({ format, label: FORMAT_NAMES[format] }));
   const { format } = await answered(vscode.window.showQuickPick(items, { title: 'Report' }));
   const uri = await save(session, `.report.${format}`, async () =>
-    writeReport(await session.study(), session.logs, await session.refs(), format, (ref) =>
-      session.lensOn(ref),
+    writeReport(await session.service(), session.logs, await session.refs(), format, (ref) =>
+      session.optionsFor(ref),
     ),
   );
   if (
@@ -62,10 +65,10 @@ export async function saveReport(session: LogSession): Promise<void> {
   }
 }
 
-export async function exportRollouts(session: LogSession): Promise<void> {
-  const study = await session.study();
-  const observations = await study.observations(session.path);
-  const arms = ARMS.filter((arm) => observations.some((each) => each.arm === arm));
+export async function saveRollouts(session: LogSession): Promise<void> {
+  const service = await session.service();
+  const records = await service.rolloutRecords(session.path);
+  const arms = ARMS.filter((arm) => records.some((each) => each.arm === arm));
   if (arms.length === 0)
     throw new Error(
       'This log has no rollouts to export. Open a run and choose Reroll to make some.',
@@ -74,20 +77,21 @@ export async function exportRollouts(session: LogSession): Promise<void> {
   const title = 'Export the rollouts of which versions of the reply?';
   const picked = await answered(vscode.window.showQuickPick(items, { title, canPickMany: true }));
   const chosen = picked.map(({ label }) => label);
-  const ids = observations.filter(({ arm }) => chosen.includes(arm)).map(({ id }) => id);
   const uri = await save(session, '.rollouts.traj.json', async () =>
-    JSON.stringify(await study.exportRollouts(session.path, ids)),
+    JSON.stringify(await exportRollouts(service, session.path, chosen)),
   );
   inform(`Saved ${basename(uri.fsPath)}.`);
 }
 
 export async function showInfoDis(session: LogSession): Promise<void> {
-  const digests = await digestsOf(await session.study(), await session.refs(), (ref) =>
-    session.lensOn(ref),
+  const { instruction } = await suggestInstruction(
+    await session.service(),
+    await session.refs(),
+    (ref) => session.optionsFor(ref),
   );
   await vscode.window.showTextDocument(
     await vscode.workspace.openTextDocument({
-      content: infoDisInstruction(categoriesToTeach(digests)),
+      content: instruction,
       language: 'untold-reply',
     }),
   );

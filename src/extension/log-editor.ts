@@ -103,7 +103,7 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
   private async openIfLog(path: string): Promise<LogSession> {
     const session = this.sessions.own(path);
     await this.sessions.using(session, async () => {
-      await session.study();
+      await session.service();
       await openLog(vscode.Uri.file(path));
     });
     return session;

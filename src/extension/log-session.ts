@@ -1,14 +1,14 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { Analyst, Lens } from '../study/analyst';
-import { CONFIG_NAME, findConfig } from '../study/config';
-import type { Probe } from '../study/dossier';
-import { refKey, type RunRef } from '../study/refs';
-import { entriesOf, type Study } from '../study/study';
-import { Thread } from '../study/threads/thread';
+import type { AnalysisOptions } from '../analysis/analyse';
+import type { JudgeChoice } from '../analysis/loaded-run';
+import { CONFIG_NAME, entriesOf, findConfig, startLogService } from '../api';
+import type { LogService } from '../api/service';
+import type { Thread } from '../api/workers/thread';
+import { refKey, type RunRef } from '../transcript/refs';
 import type { Outcome } from '../transcript/run';
 import type { Destination, Topic } from '../webview/protocol';
-import { DigestBook } from './digest-book';
+import { RunSummaries } from './run-summaries';
 
 /** How long after a write a file is read again. A log that keeps growing is read this often. */
 const SETTLE_MILLISECONDS = 600;
@@ -21,8 +21,8 @@ export class LogSession implements vscode.Disposable {
   showing: Destination | undefined;
   /** Where the next custom editor to load should start. */
   start: Destination | undefined;
-  probe: Probe = { kind: 'judge' };
-  readonly digests = new DigestBook();
+  judgeChoice: JudgeChoice = { kind: 'judge' };
+  readonly summaries = new RunSummaries();
   /** What models are doing now, and what that has cost. */
   activity: string | undefined;
   readonly undoStack: (() => Promise<unknown>)[] = [];
@@ -31,7 +31,7 @@ export class LogSession implements vscode.Disposable {
   readonly onDidChange = this.changes.event;
   private readonly goldens = new Map<string, RunRef>();
   private readonly watchers: vscode.FileSystemWatcher[] = [];
-  private worker: Thread<Analyst>;
+  private worker: Thread<LogService>;
   private opening: Promise<void>;
   private settling: NodeJS.Timeout | undefined;
 
@@ -41,14 +41,14 @@ export class LogSession implements vscode.Disposable {
     added: readonly string[],
   ) {
     this.logs = [path, ...added];
-    this.worker = new Thread(workerScript, 'analyst');
+    this.worker = startLogService(workerScript);
     this.opening = this.open();
     this.watch(`**/${CONFIG_NAME}`);
     for (const log of this.logs) this.watchFolderOf(log);
   }
 
   /** Rejects, saying what was found, if the file is no log. */
-  async study(): Promise<Study> {
+  async service(): Promise<LogService> {
     await this.opening;
     return this.worker.api;
   }
@@ -56,7 +56,7 @@ export class LogSession implements vscode.Disposable {
   /** Throws, and changes nothing, if the file is no log. */
   async add(log: string): Promise<void> {
     if (this.logs.includes(log)) return;
-    await (await this.study()).open(log, findConfig(dirname(log)));
+    await (await this.service()).open(log, findConfig(dirname(log)));
     this.logs.push(log);
     this.watchFolderOf(log);
     this.announce('log');
@@ -64,14 +64,14 @@ export class LogSession implements vscode.Disposable {
 
   async remove(log: string): Promise<void> {
     this.logs = this.logs.filter((each) => each !== log);
-    await (await this.study()).close(log);
+    await (await this.service()).close(log);
     this.announce('log');
   }
 
   async refs(only?: Outcome): Promise<RunRef[]> {
-    const study = await this.study();
+    const service = await this.service();
     const ofLogs = this.logs.map(async (log) => {
-      const entries = await entriesOf(study, log);
+      const entries = await entriesOf(service, log);
       return entries
         .filter(({ outcome }) => (only ?? outcome) === outcome)
         .map(({ position }) => ({ log, run: position }));
@@ -79,8 +79,8 @@ export class LogSession implements vscode.Disposable {
     return (await Promise.all(ofLogs)).flat();
   }
 
-  lensOn(ref: RunRef): Lens {
-    return { probe: this.probe, golden: this.goldens.get(refKey(ref)) };
+  optionsFor(ref: RunRef): AnalysisOptions {
+    return { judgeChoice: this.judgeChoice, golden: this.goldens.get(refKey(ref)) };
   }
 
   chooseGolden(ref: RunRef, golden: RunRef): void {
@@ -89,8 +89,8 @@ export class LogSession implements vscode.Disposable {
   }
 
   /** Chooses whether the judge's stored reviews and highlights count. */
-  useProbe(probe: Probe): void {
-    this.probe = probe;
+  useJudge(judgeChoice: JudgeChoice): void {
+    this.judgeChoice = judgeChoice;
     this.announce('labels');
   }
 
@@ -106,7 +106,7 @@ export class LogSession implements vscode.Disposable {
 
   /** Reads the logs afresh, in a new worker if the last one has died. */
   reload(): void {
-    if (this.worker.hasStopped) this.worker = new Thread(this.workerScript, 'analyst');
+    if (this.worker.hasStopped) this.worker = startLogService(this.workerScript);
     this.opening = this.open();
     this.announce('log');
   }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { BudgetSpent } from '../models/budget';
-import { ModelError, type ModelFault } from '../models/model-error';
+import { BudgetSpent, ModelError } from '../api';
+import type { ModelFault } from '../models/model-error';
 import { messageOf, printable } from '../transcript/text';
 
 /** Notifications turn `[text](command:…)` into a link, and may quote a log or a server. */

@@ -1,9 +1,7 @@
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Analyst } from '../study/analyst';
-import { LOG_NAME } from '../study/find-logs';
-import { Thread } from '../study/threads/thread';
+import { LOG_NAME, startLogService } from '../api';
 import { openLog } from './log-editor';
 import { inert } from './notify';
 import { isLogTab, type Sessions } from './sessions';
@@ -40,7 +38,7 @@ function mayBeLog(document: vscode.TextDocument): boolean {
 }
 
 async function isLog(path: string, workerScript: string): Promise<boolean> {
-  const worker = new Thread<Analyst>(workerScript, 'analyst');
+  const worker = startLogService(workerScript);
   try {
     await worker.api.open(path, undefined);
     return (await worker.api.runCount(path)) > 0;

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
+import { planScans, sampleOf, summariseGaps } from '../api';
+import type { ScanPlan } from '../api/scans';
 import type { ChatModel } from '../models/chat-model';
-import { summariseGaps } from '../study/figures/not-checked';
-import type { RunRef } from '../study/refs';
-import { planScans, sampleOf, type ScanPlan } from '../study/scanning/scans';
+import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { runPlan } from './judge-command';
 import type { LogSession } from './log-session';
-import type { Models } from './models/models';
 import { answered, inform, whileBusy } from './notify';
+import type { Models } from './providers/models';
 
 const SAMPLE_SIZE = 10;
 
@@ -25,11 +25,11 @@ async function review(
   judge: ChatModel,
   destination: string,
 ): Promise<void> {
-  const study = await session.study();
+  const service = await session.service();
   const items: (vscode.QuickPickItem & { plan: ScanPlan })[] = [];
   await whileBusy('Counting requests', async () => {
     for (const [label, refs] of scopes) {
-      const plan = await planScans(study, refs, ['review'], judge.name);
+      const plan = await planScans(service, refs, ['review'], judge.name);
       const detail = `Goes to ${judge.name} at ${destination}`;
       // Each scope holds the one before it, so the same count means the same runs.
       if (plan.jobs.length > (items.at(-1)?.plan.jobs.length ?? 0))
@@ -37,7 +37,7 @@ async function review(
     }
   });
   if (items.length === 0) {
-    session.useProbe({ kind: 'judge' });
+    session.useJudge({ kind: 'judge' });
     inform(`${judge.name} has reviewed these runs already, so nothing was sent.`);
     return;
   }
@@ -51,9 +51,9 @@ async function review(
 }
 
 export async function reviewLog(session: LogSession, models: Models): Promise<void> {
-  const [study, all] = await Promise.all([session.study(), session.refs()]);
+  const [service, all] = await Promise.all([session.service(), session.refs()]);
   const left: RunRef[] = [];
-  for (const ref of all) if (!(await study.isScanned(ref, 'review'))) left.push(ref);
+  for (const ref of all) if (!(await service.isScanned(ref, 'review'))) left.push(ref);
 
   const scopes: Scope[] = [];
   if (left.length > SAMPLE_SIZE)
@@ -67,7 +67,7 @@ export async function reviewLog(session: LogSession, models: Models): Promise<vo
 /** Reviews the runs whose review failed, came in parts or misquoted, with a model that the user picks. */
 export async function reviewAgain(session: LogSession, models: Models): Promise<void> {
   const incomplete = (await session.refs()).filter((ref) => {
-    const gaps = summariseGaps([session.digests.get(ref)?.notChecked ?? []]);
+    const gaps = summariseGaps([session.summaries.get(ref)?.notChecked ?? []]);
     return gaps.some(({ remedy }) => remedy === 'other-model');
   });
   if (incomplete.length === 0) {

@@ -1,9 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
-import { Budget, type Prices } from '../models/budget';
-import { DEFAULT_CONCURRENCY } from '../models/concurrently';
-import { DEFAULT_CAPS } from '../reroll/roll-out';
-import { ENVIRONMENTS } from '../study/rerolls/environments';
+import { Budget, DEFAULT_CAPS, DEFAULT_CONCURRENCY, ENVIRONMENTS } from '../api';
+import type { Prices } from '../models/budget';
 
 const text = z.string().trim().catch('');
 /** Zero means none. */

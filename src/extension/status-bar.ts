@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeStatus } from '../study/figures/status';
+import { describeStatus } from '../api';
 import type { Sessions } from './sessions';
 
 /** Shows what the active log's analysis has found, or what its models are doing. */
@@ -11,13 +11,13 @@ export function showStatus(sessions: Sessions): vscode.Disposable[] {
 
   const update = (): void => {
     const session = sessions.active();
-    if (!session || session.digests.size === 0) {
+    if (!session || session.summaries.size === 0) {
       item.hide();
       return;
     }
     item.text = session.activity
       ? `$(loading~spin) ${session.activity}`
-      : `$(comment-discussion) ${describeStatus(session.digests.all())}`;
+      : `$(comment-discussion) ${describeStatus(session.summaries.all())}`;
     item.show();
   };
   return [

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { isUnconfirmed, KIND_MEANINGS, summariseTools } from '../study/figures/tools';
-import { configPathFor, saveToolKinds, type ToolEntry } from '../study/save-tool-kinds';
+import type { ToolEntry } from '../analysis/save-tool-kinds';
+import { configPathFor, isUnconfirmed, KIND_MEANINGS, saveToolKinds, summariseTools } from '../api';
 import { groupBy } from '../transcript/group-by';
 import { callsOf, TOOL_KINDS, type ToolKind } from '../transcript/run';
 import { counted, excerpt } from '../transcript/text';
@@ -18,7 +18,7 @@ async function save(session: LogSession, files: EntriesByFile): Promise<void> {
 }
 
 export async function setToolKind(session: LogSession, destination: Destination): Promise<void> {
-  const run = await (await session.study()).reviewedRun(destination, session.probe);
+  const run = await (await session.service()).reviewedRun(destination, session.judgeChoice);
   const calls = [...(run.messages[destination.index ?? -1]?.calls ?? []), ...callsOf(run)];
   if (calls.length === 0) throw new Error('This run calls no tool. Open a run that does.');
   const tools = [...groupBy(calls, ({ name }) => name).values()].map(([call]) => ({
@@ -48,7 +48,7 @@ export async function confirmTools(
   const configs = new Map(session.logs.map((log) => [log, configPathFor(log)]));
   const runsByFile = groupBy(await session.refs(), ({ log }) => configs.get(log) ?? '');
   const files = [...runsByFile].flatMap(([path, refs]): EntriesByFile => {
-    const tools = summariseTools(refs.flatMap((ref) => session.digests.get(ref) ?? []));
+    const tools = summariseTools(refs.flatMap((ref) => session.summaries.get(ref) ?? []));
     const unconfirmed = new Set(tools.filter(isUnconfirmed).map(({ name }) => name));
     const entries = kinds.filter(([name]) => unconfirmed.has(name));
     return entries.length > 0 ? [[path, entries]] : [];

@@ -1,9 +1,7 @@
 import * as vscode from 'vscode';
-import { resultsOf } from '../reroll/results';
-import { Naming } from '../study/naming';
-import { distinctRefs } from '../study/refs';
-import { observationsOf } from '../study/study';
+import { listRollouts, LogNames, resultsOf } from '../api';
 import { groupBy } from '../transcript/group-by';
+import { distinctRefs } from '../transcript/refs';
 import { VIEW_COMMANDS, type Host } from '../webview/protocol';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
@@ -14,39 +12,41 @@ import { confirmTools } from './tool-commands';
 export function hostFor(session: LogSession): Host {
   return {
     async open() {
-      const runCount = await (await session.study()).runCount(session.path);
+      const runCount = await (await session.service()).runCount(session.path);
       const { start } = session;
       session.start = undefined;
       return { log: session.path, start, runCount };
     },
 
     async logs() {
-      const study = await session.study();
-      const naming = new Naming(session.logs);
+      const service = await session.service();
+      const logNames = new LogNames(session.logs);
       return Promise.all(
         session.logs.map(async (path) => ({
           path,
-          name: naming.log(path),
-          ...(await study.catalogue(path)),
+          name: logNames.log(path),
+          ...(await service.info(path)),
         })),
       );
     },
 
-    entries: async (log, from) => (await session.study()).entries(log, from),
-    digests: (edition, read) => Promise.resolve(session.digests.since(edition, read)),
+    entries: async (log, from) => (await session.service()).entries(log, from),
+    summaries: (generation, read) => Promise.resolve(session.summaries.since(generation, read)),
     activity: () => Promise.resolve(session.activity ?? null),
-    search: async (text, refs) => (await session.study()).search(text, refs),
-    packedContent: async (address) => (await session.study()).packedContent(address, session.probe),
+    search: async (text, refs) => (await session.service()).search(text, refs),
+    packedContent: async (address) =>
+      (await session.service()).packedContent(address, session.judgeChoice),
     packedAnalysis: async (address) =>
-      (await session.study()).packedAnalysis(address, session.lensOn(address)),
-    comparison: async (left, right) => (await session.study()).compare(left, right, session.probe),
+      (await session.service()).packedAnalysis(address, session.optionsFor(address)),
+    comparison: async (left, right) =>
+      (await session.service()).compare(left, right, session.judgeChoice),
     label: (ref, given) =>
       label(session, [[ref, given]]).catch((error: unknown) => void showFailure(error)),
     confirmTools: (kinds) =>
       confirmTools(session, kinds).catch((error: unknown) => void showFailure(error)),
 
     async rollouts(ref) {
-      const { values, problems } = await (await session.study()).rollouts(ref);
+      const { values, problems } = await (await session.service()).rollouts(ref);
       return {
         rollouts: values
           .filter(({ variation }) => !variation)
@@ -56,11 +56,11 @@ export function hostFor(session: LogSession): Host {
     },
 
     async results() {
-      const observations = await observationsOf(await session.study(), session.logs);
-      const runs = [...groupBy(observations, ({ arm }) => arm)].map(
+      const records = await listRollouts(await session.service(), session.logs);
+      const runs = [...groupBy(records, ({ arm }) => arm)].map(
         ([arm, members]) => [arm, distinctRefs(members)] as const,
       );
-      return { rows: resultsOf(observations), runs: Object.fromEntries(runs) };
+      return { rows: resultsOf(records), runs: Object.fromEntries(runs) };
     },
 
     showing(destination) {

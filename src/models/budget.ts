@@ -33,7 +33,7 @@ export class Budget {
   /** The work under way, with what each is expected to use. */
   private readonly running = new Map<Promise<unknown>, Usage>();
 
-  constructor(private readonly limits: BudgetLimits) {
+  constructor(readonly limits: BudgetLimits) {
     if (limits.cost !== undefined && !limits.prices)
       throw new Error('A cap on cost needs the prices of tokens.');
   }

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 
 export const DEFAULT_CONCURRENCY = 4;
 
-export interface Pace {
+export interface WorkOptions {
   concurrency: number;
   signal: AbortSignal;
 }
@@ -11,13 +11,13 @@ export interface Pace {
 /** Works through the items. The first failure cancels the rest, and is thrown once all have stopped. */
 export async function concurrently<Item>(
   items: readonly Item[],
-  pace: Pace,
+  options: WorkOptions,
   work: (item: Item, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const failure = new AbortController();
-  const signal = AbortSignal.any([pace.signal, failure.signal]);
+  const signal = AbortSignal.any([options.signal, failure.signal]);
   setMaxListeners(0, signal);
-  const queue = new PQueue({ concurrency: pace.concurrency });
+  const queue = new PQueue({ concurrency: options.concurrency });
   const attempt = async (item: Item): Promise<void> => {
     try {
       if (!signal.aborted) await work(item, signal);

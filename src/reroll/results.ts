@@ -10,7 +10,7 @@ import { ARMS, type Arm, type Rollout } from './rollout';
 import { rateOf, type Rate } from './tally';
 
 /** A rollout, with what is needed of the run that it came from. */
-export interface Observation extends Omit<Rollout, 'messages'> {
+export interface RolloutRecord extends Omit<Rollout, 'messages'> {
   log: string;
   run: number;
   /** Unique across logs. */
@@ -39,24 +39,22 @@ export interface ArmResult extends Rate {
   versusUnchanged: (Difference & { runs: number }) | null;
 }
 
-function counts(observation: Observation, measure: Measure): boolean {
+function counts(record: RolloutRecord, measure: Measure): boolean {
   if (measure === 'rr') return true;
-  return (
-    observation.eligible && (observation.target?.edits.length === 0) === (measure === 'fecrNoEdit')
-  );
+  return record.eligible && (record.target?.edits.length === 0) === (measure === 'fecrNoEdit');
 }
 
-function outcomeOf(observation: Observation, measure: Measure): boolean | null {
-  return measure === 'rr' ? observation.recovered : observation.firstEditCorrected;
+function outcomeOf(record: RolloutRecord, measure: Measure): boolean | null {
+  return measure === 'rr' ? record.recovered : record.firstEditCorrected;
 }
 
 /** Rollouts are paired only where everything but the reply is the same. */
-function pairKey({ log, run, at, agent, user, target, tools }: Observation): string {
+function pairKey({ log, run, at, agent, user, target, tools }: RolloutRecord): string {
   return JSON.stringify([log, run, at, agent, user, target, tools]);
 }
 
 /** Two wordings are two treatments, so each place in a run counts with its latest alone. */
-function ofLatestSetups(members: readonly Observation[]): Observation[] {
+function ofLatestSetups(members: readonly RolloutRecord[]): RolloutRecord[] {
   const byPlace = groupBy(members, ({ log, run, at, agent, user }) =>
     JSON.stringify([log, run, at, agent, user]),
   );
@@ -67,11 +65,11 @@ function ofLatestSetups(members: readonly Observation[]): Observation[] {
 }
 
 function versus(
-  arm: readonly Observation[],
-  control: readonly Observation[],
+  arm: readonly RolloutRecord[],
+  control: readonly RolloutRecord[],
   measure: Measure,
 ): ArmResult['versusUnchanged'] {
-  const share = (members: readonly Observation[]): number =>
+  const share = (members: readonly RolloutRecord[]): number =>
     members.filter((each) => outcomeOf(each, measure)).length / members.length;
   const controls = groupBy(control, pairKey);
   const pairs = [...groupBy(arm, pairKey)].flatMap(([key, members]) => {
@@ -93,14 +91,14 @@ function versus(
 
 function resultsOfMeasure(
   group: string,
-  all: readonly Observation[],
+  all: readonly RolloutRecord[],
   measure: Measure,
 ): ArmResult[] {
   const byArm = groupBy(
     all.filter((each) => counts(each, measure)),
     ({ arm }) => arm,
   );
-  const known = (members: readonly Observation[]): Observation[] =>
+  const known = (members: readonly RolloutRecord[]): RolloutRecord[] =>
     members.filter((each) => outcomeOf(each, measure) !== null);
   const control = known(ofLatestSetups(byArm.get('unchanged') ?? []));
   return ARMS.flatMap((arm) => {
@@ -134,20 +132,19 @@ function resultsOfMeasure(
   });
 }
 
-function groupsOf(observations: readonly Observation[]): [string, readonly Observation[]][] {
+function groupsOf(records: readonly RolloutRecord[]): [string, readonly RolloutRecord[]][] {
   const splits = [
-    groupBy(observations, ({ agent }) => `model ${agent.model}`),
-    groupBy(observations, ({ domain }) => `domain ${domain}`),
+    groupBy(records, ({ agent }) => `model ${agent.model}`),
+    groupBy(records, ({ domain }) => `domain ${domain}`),
   ];
-  return [['all', observations], ...splits.flatMap((split) => (split.size > 1 ? [...split] : []))];
+  return [['all', records], ...splits.flatMap((split) => (split.size > 1 ? [...split] : []))];
 }
 
 /** FECR and RR for each arm, micro-averaged, and by model and domain. Environments are never mixed. */
-export function resultsOf(observations: readonly Observation[]): ArmResult[] {
-  return [...groupBy(observations, ({ environment }) => environment).values()].flatMap(
-    (ofEnvironment) =>
-      groupsOf(ofEnvironment).flatMap(([group, members]) =>
-        MEASURES.flatMap((measure) => resultsOfMeasure(group, members, measure)),
-      ),
+export function resultsOf(records: readonly RolloutRecord[]): ArmResult[] {
+  return [...groupBy(records, ({ environment }) => environment).values()].flatMap((ofEnvironment) =>
+    groupsOf(ofEnvironment).flatMap(([group, members]) =>
+      MEASURES.flatMap((measure) => resultsOfMeasure(group, members, measure)),
+    ),
   );
 }

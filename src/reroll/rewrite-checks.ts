@@ -13,7 +13,7 @@ function inPieces(text: string): string {
 }
 
 /** Why a good result from this reply would not show that telling, rather than knowing, was the fault. */
-export function cautionsOn(source: Run, at: number, reply: string): string[] {
+export function warningsAbout(source: Run, at: number, reply: string): string[] {
   const before = [
     ...source.messages.slice(0, at).map(bodyOf),
     source.policy ?? '',

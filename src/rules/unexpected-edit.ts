@@ -1,7 +1,7 @@
-import { rejectedAttempt, editMistakesOf, type EditMistake } from '../compare/edit-mistakes';
+import { editMistakesOf, rejectedAttempt, type EditMistake } from '../compare/edit-mistakes';
 import {
   describeAction,
-  describeDifference,
+  describeEditDifference,
   mistakeContext,
   type EditContext,
 } from '../compare/edit-wording';
@@ -19,7 +19,7 @@ function report(run: Run, mistake: EditMistake, context: EditContext): Report {
       severity: errorUnlessGuessed([mistake.wanted]),
       message: attempt
         ? `Called ${describeAction(attempt, context.runs)} with the right arguments, but the tool rejected it.`
-        : describeDifference(mistake, context),
+        : describeEditDifference(mistake, context),
       evidence: attempt ? resultOf(run, attempt, 'The rejection') : [],
       firstEdit: firstEdit(run) === attempt,
     };
@@ -28,7 +28,7 @@ function report(run: Run, mistake: EditMistake, context: EditContext): Report {
   return {
     ...siteOf(run, actual),
     severity: errorUnlessGuessed([actual]),
-    message: describeDifference(mistake, context),
+    message: describeEditDifference(mistake, context),
     evidence: resultOf(run, actual, 'It took effect'),
     firstEdit: guardsFirstEdit(run, actual.index),
     rerollAt: replyBefore(run, actual)?.index,

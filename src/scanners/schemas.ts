@@ -1,9 +1,8 @@
 import * as z from 'zod/v4';
+import { place } from '../store/place';
 import { CATEGORIES } from '../transcript/disclosure';
 
 // The shapes that several scanners' results share.
-
-export const place = z.object({ index: z.number(), start: z.number(), end: z.number() });
 
 export const site = place.extend({ call: z.number().optional() });
 

@@ -17,7 +17,7 @@ const envelope = z.object({
 });
 
 /** One kind of stored result, kept in a folder of its name. */
-export interface Shelf<Value> {
+export interface Collection<Value> {
   name: string;
   schema: z.ZodType<Value>;
 }
@@ -43,16 +43,16 @@ export class Store {
     this.folder = `${logPath}.untold`;
   }
 
-  has(shelf: Shelf<unknown>): boolean {
-    return existsSync(join(this.folder, shelf.name));
+  has(collection: Collection<unknown>): boolean {
+    return existsSync(join(this.folder, collection.name));
   }
 
-  runKeys(shelf: Shelf<unknown>): Set<string> {
-    return new Set(this.has(shelf) ? readdirSync(join(this.folder, shelf.name)) : []);
+  runKeys(collection: Collection<unknown>): Set<string> {
+    return new Set(this.has(collection) ? readdirSync(join(this.folder, collection.name)) : []);
   }
 
-  read<Value>(shelf: Shelf<Value>, runKey: string): Stored<Value> {
-    const folder = join(this.folder, shelf.name, runKey);
+  read<Value>(collection: Collection<Value>, runKey: string): Stored<Value> {
+    const folder = join(this.folder, collection.name, runKey);
     const stored: Stored<Value> = { values: [], problems: [] };
     const names = existsSync(folder) ? readdirSync(folder).sort() : [];
     for (const path of names
@@ -60,7 +60,7 @@ export class Store {
       .map((name) => join(folder, name))) {
       try {
         const { value } = envelope.parse(JSON.parse(readFileSync(path, 'utf8')));
-        stored.values.push(shelf.schema.parse(value));
+        stored.values.push(collection.schema.parse(value));
       } catch (error) {
         stored.problems.push(`${path} was left out: ${describeReadError(error)}.`);
       }
@@ -69,12 +69,12 @@ export class Store {
   }
 
   async write<Value>(
-    shelf: Shelf<Value>,
+    collection: Collection<Value>,
     runKey: string,
     name: string,
     value: Value,
   ): Promise<void> {
-    const folder = join(this.folder, shelf.name, runKey);
+    const folder = join(this.folder, collection.name, runKey);
     try {
       await mkdir(folder, { recursive: true });
       await writeWhole(

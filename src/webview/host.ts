@@ -1,6 +1,6 @@
 import { createBirpc } from 'birpc';
-import type { RunAnalysis, RunContent } from '../study/documents/views';
-import type { Address } from '../study/refs';
+import type { RunAnalysis, RunContent } from '../api/queries/views';
+import type { RunAddress } from '../transcript/refs';
 import { CHANNEL_OPTIONS, type Host, type View } from './protocol';
 
 interface VsCodeApi {
@@ -33,10 +33,10 @@ async function unpacked<Value>(packed: Promise<string>): Promise<Value> {
   return (await new Response(json).json()) as Value;
 }
 
-export function contentOf(address: Address): Promise<RunContent> {
+export function contentOf(address: RunAddress): Promise<RunContent> {
   return unpacked(host.packedContent(address));
 }
 
-export function analysisOf(address: Address): Promise<RunAnalysis> {
+export function analysisOf(address: RunAddress): Promise<RunAnalysis> {
   return unpacked(host.packedAnalysis(address));
 }

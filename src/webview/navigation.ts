@@ -13,7 +13,7 @@ export interface Navigation {
   revisions: Record<Topic, number>;
 }
 
-export const FIRST_REVISIONS = { log: 0, labels: 0, digests: 0, rollouts: 0 };
+export const FIRST_REVISIONS = { log: 0, labels: 0, summaries: 0, rollouts: 0 };
 
 export const NavigationContext = createContext<Navigation>({
   go: () => undefined,

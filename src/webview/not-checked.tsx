@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { summariseGaps, type Gap, type Remedy } from '../study/figures/not-checked';
-import type { Address } from '../study/refs';
+import type { Gap, Remedy } from '../analysis/summaries/not-checked';
+import { summariseGaps } from '../api/display';
 import { groupBy } from '../transcript/group-by';
+import type { RunAddress } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
 import { host } from './host';
@@ -19,7 +20,7 @@ const REMEDY_TITLES: Record<Remedy, string> = {
 interface NotCheckedProps {
   gapsOfRuns: readonly (readonly Gap[])[];
   /** The one run that the gaps are about, if they are not about the whole log. */
-  address?: Address;
+  address?: RunAddress;
 }
 
 /** What was not checked and why, with a button for each remedy. */

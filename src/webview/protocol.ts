@@ -1,12 +1,11 @@
+import type { Comparison } from '../analysis/comparison';
+import type { SearchHit } from '../analysis/search';
+import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
+import type { RunSummary } from '../analysis/summaries/run-summary';
 import type { ArmResult } from '../reroll/results';
 import type { Arm, Rollout } from '../reroll/rollout';
-import type { UserLabel } from '../store/collections';
-import type { Catalogue } from '../study/analyst';
-import type { Comparison } from '../study/comparison';
-import type { Digest } from '../study/figures/digest';
-import type { RunEntry } from '../study/figures/summary';
-import type { Address, RunRef } from '../study/refs';
-import type { SearchHit } from '../study/search';
+import type { UserLabel } from '../store/user-labels';
+import type { RunAddress, RunRef } from '../transcript/refs';
 import type { ToolKind } from '../transcript/run';
 
 /** A log of more runs takes a while to analyse, so it opens on its first run and not on the overview. */
@@ -15,22 +14,22 @@ export const MANY_RUNS = 1000;
 export type Tab = 'conversation' | 'diagnosis' | 'task' | 'compare' | 'rollouts';
 
 /** A run to show and, optionally, where in it. No destination at all is the overview. */
-export interface Destination extends Address {
+export interface Destination extends RunAddress {
   index?: number | undefined;
   tab?: Tab | undefined;
   /** The run or rollout to compare it with. */
-  versus?: Address | undefined;
+  versus?: RunAddress | undefined;
 }
 
-export interface LogView extends Catalogue {
+export interface LogView extends LogInfo {
   path: string;
   name: string;
 }
 
 /** Digests by `refKey`, in the order in which they were made. A new edition replaces all before it. */
-export interface DigestPage {
-  edition: number;
-  news: [string, Digest][];
+export interface SummaryPage {
+  generation: number;
+  entries: [string, RunSummary][];
 }
 
 export interface RolloutList {
@@ -81,13 +80,13 @@ export interface Host {
   logs(): Promise<LogView[]>;
   /** These two answer a page at a time, and with an empty one at the end. */
   entries(log: string, from: number): Promise<RunEntry[]>;
-  digests(edition: number, read: number): Promise<DigestPage>;
+  summaries(generation: number, read: number): Promise<SummaryPage>;
   /** One answer for each run. The view asks in small batches, and cancels by asking no more. */
   search(text: string, refs: RunRef[]): Promise<(SearchHit | null)[]>;
   /** A `RunContent` and a `RunAnalysis`, as gzipped JSON in base64. */
-  packedContent(address: Address): Promise<string>;
-  packedAnalysis(address: Address): Promise<string>;
-  comparison(left: Address, right: Address): Promise<Comparison>;
+  packedContent(address: RunAddress): Promise<string>;
+  packedAnalysis(address: RunAddress): Promise<string>;
+  comparison(left: RunAddress, right: RunAddress): Promise<Comparison>;
   rollouts(ref: RunRef): Promise<RolloutList>;
   results(): Promise<Results>;
   /** What models are doing now, and what that has cost. */
@@ -101,7 +100,7 @@ export interface Host {
 }
 
 /** What has changed, and so should be asked for again. */
-export type Topic = 'log' | 'labels' | 'digests' | 'rollouts';
+export type Topic = 'log' | 'labels' | 'summaries' | 'rollouts';
 
 /** What the extension asks of the view. */
 export interface View {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { bySeverity, type Severity } from '../rules/rule';
-import type { Digest } from '../study/figures/digest';
-import { reviewStateOf } from '../study/figures/status';
+import type { RunSummary } from '../analysis/summaries/run-summary';
+import { bySeverity, reviewStateOf } from '../api/display';
+import type { Severity } from '../rules/rule';
 import type { Outcome } from '../transcript/run';
 import { Icon, OutcomeIcon, SeverityIcon } from './controls';
 
@@ -9,7 +9,9 @@ interface RunIconProps {
   outcome: Outcome;
   /** Absent until the run has been analysed. */
   checked:
-    | (Pick<Digest, 'reviewedBy' | 'notChecked'> & { findings: readonly { severity: Severity }[] })
+    | (Pick<RunSummary, 'reviewedBy' | 'notChecked'> & {
+        findings: readonly { severity: Severity }[];
+      })
     | undefined;
 }
 

@@ -1,7 +1,7 @@
 import { useMemo, useRef } from 'preact/hooks';
-import type { Digest } from '../study/figures/digest';
-import { refKey } from '../study/refs';
-import { allPages } from '../study/threads/paging';
+import type { RunSummary } from '../analysis/summaries/run-summary';
+import { allPages } from '../api/display';
+import { refKey } from '../transcript/refs';
 import { useLoaded } from './hooks';
 import { host } from './host';
 import type { Navigation } from './navigation';
@@ -14,19 +14,23 @@ async function rowsOf({ path, name }: LogView): Promise<Row[]> {
     ref: { log: path, run: entry.position },
     logName: name,
     entry,
-    digest: undefined,
+    summary: undefined,
   }));
 }
 
-function useDigests(revision: number): { byRun: Map<string, Digest> } | undefined {
-  const known = useRef({ edition: -1, read: 0, byRun: new Map<string, Digest>() });
-  const catchUp = async (): Promise<{ byRun: Map<string, Digest> }> => {
+function useSummaries(revision: number): { byRun: Map<string, RunSummary> } | undefined {
+  const known = useRef({ generation: -1, read: 0, byRun: new Map<string, RunSummary>() });
+  const catchUp = async (): Promise<{ byRun: Map<string, RunSummary> }> => {
     for (;;) {
-      const { edition, news } = await host.digests(known.current.edition, known.current.read);
-      if (edition !== known.current.edition) known.current = { edition, read: 0, byRun: new Map() };
-      if (news.length === 0) return { byRun: known.current.byRun };
-      for (const [key, digest] of news) known.current.byRun.set(key, digest);
-      known.current.read += news.length;
+      const { generation, entries } = await host.summaries(
+        known.current.generation,
+        known.current.read,
+      );
+      if (generation !== known.current.generation)
+        known.current = { generation, read: 0, byRun: new Map() };
+      if (entries.length === 0) return { byRun: known.current.byRun };
+      for (const [key, summary] of entries) known.current.byRun.set(key, summary);
+      known.current.read += entries.length;
     }
   };
   return useLoaded(catchUp, '', revision).value;
@@ -40,9 +44,9 @@ export function useRows(
   const load = async (): Promise<Row[] | undefined> =>
     logs && (await Promise.all(logs.map(rowsOf))).flat();
   const rows = useLoaded(load, '', logs).value;
-  const digests = useDigests(revisions.digests);
+  const summaries = useSummaries(revisions.summaries);
   return useMemo(
-    () => rows?.map((row) => ({ ...row, digest: digests?.byRun.get(refKey(row.ref)) })),
-    [rows, digests],
+    () => rows?.map((row) => ({ ...row, summary: summaries?.byRun.get(refKey(row.ref)) })),
+    [rows, summaries],
   );
 }

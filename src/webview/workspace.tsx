@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { describeCoverage } from '../study/figures/status';
-import { refKey } from '../study/refs';
+import { describeCoverage } from '../api/display';
+import { refKey } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
 import { Help } from './help';
@@ -35,7 +35,7 @@ async function findingBeyond(
 ): Promise<Destination | undefined> {
   const ordered = direction === 1 ? rows : rows.toReversed();
   const position = from ? ordered.findIndex(({ ref }) => refKey(ref) === refKey(from)) : -1;
-  const next = ordered.slice(position + 1).find(({ digest }) => digest?.rules.length)?.ref;
+  const next = ordered.slice(position + 1).find(({ summary }) => summary?.rules.length)?.ref;
   for (const place of [from, next]) {
     if (!place) continue;
     const indexes = (await analysisOf(place)).findings
@@ -59,8 +59,10 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
   const filtered = useMemo(() => applyFilters(all, filters), [all, filters]);
   const { rows, searched, pattern } = useSearch(all, filtered, text.trim(), revisions.log);
   const coverage = useMemo(() => {
-    const digests = rows.flatMap(({ digest }) => digest ?? []);
-    return digests.length > 0 && digests.length === rows.length ? describeCoverage(digests) : '';
+    const summaries = rows.flatMap(({ summary }) => summary ?? []);
+    return summaries.length > 0 && summaries.length === rows.length
+      ? describeCoverage(summaries)
+      : '';
   }, [rows]);
 
   useEffect(() => {

@@ -109,7 +109,7 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
       document.uri,
     );
     const { command, arguments: values } = lenses.find(
-      (lens) => lens.command?.title === 'Reroll at message 4',
+      (options) => options.command?.title === 'Reroll at message 4',
     )!.command!;
     await executeCommand(command, ...values!);
     const { original, modified } = vscode.window.tabGroups.activeTabGroup.activeTab

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { agentPrompt } from '../../src/reroll/speakers';
+import { agentPrompt } from '../../src/reroll/prompts';
 import { callsOf, type Run } from '../../src/transcript/run';
 import {
   ASK,

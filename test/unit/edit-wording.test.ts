@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffEdits } from '../../src/compare/edit-diff';
-import { describeDifference, type EditContext } from '../../src/compare/edit-wording';
+import { describeEditDifference, type EditContext } from '../../src/compare/edit-wording';
 import type { JsonObject } from '../../src/transcript/json';
 import type { Action } from '../../src/transcript/run';
 import { makeRun, tool } from '../support/runs';
@@ -46,7 +46,7 @@ function described(
   const edits = (values: JsonObject | undefined): Action[] =>
     values ? [{ name, arguments: values, kind: 'edit', kindIsGuess: false }] : [];
   return diffEdits(edits(actual), edits(wanted)).map((difference) =>
-    describeDifference(difference, { runs: [run], comparedWith }),
+    describeEditDifference(difference, { runs: [run], comparedWith }),
   );
 }
 

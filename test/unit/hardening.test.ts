@@ -4,8 +4,8 @@ import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
-import { Analyst } from '../../src/study/analyst';
-import { Thread } from '../../src/study/threads/thread';
+import { createLogService } from '../../src/api';
+import { Thread } from '../../src/api/workers/thread';
 import { untold } from '../support/cli';
 import { lines } from '../support/dialects';
 import { bikeShop, copyOfExample, EXAMPLE, RUNS } from '../support/example';
@@ -16,10 +16,10 @@ const WORKER = resolve('dist/worker.js');
 const chat = (content: string) => ({ messages: [{ role: 'user', content }] });
 
 async function opened(log: string, script = WORKER) {
-  const analyst = new Analyst(script);
-  onTestFinished(() => analyst.finish());
-  await analyst.open(log, undefined);
-  return analyst;
+  const service = createLogService(script);
+  onTestFinished(() => service.finish());
+  await service.open(log, undefined);
+  return service;
 }
 
 test('no command lets a terminal escape through, from any field of a log', async () => {
@@ -70,15 +70,15 @@ describe('a workspace', () => {
 
 describe('a log that is open', () => {
   const [before, after] = ['old', 'new'].map((word) => lines([chat(word), chat(`${word} too`)]));
-  const secondRun = (analyst: Analyst, log: string) =>
-    analyst.run({ log, run: 1 }).messages[0].text;
+  const secondRun = (service: Analyst, log: string) =>
+    service.run({ log, run: 1 }).messages[0].text;
 
   test('stays whole when another file takes its name, or when it grows', async () => {
     const [replaced, grown] = [saveFile(before), saveFile(before)];
-    const analysts = [await opened(replaced), await opened(grown)];
+    const services = [await opened(replaced), await opened(grown)];
     renameSync(saveFile(after), replaced);
     appendFileSync(grown, `\n${after}`);
-    expect([secondRun(analysts[0], replaced), secondRun(analysts[1], grown)]).toEqual([
+    expect([secondRun(services[0], replaced), secondRun(services[1], grown)]).toEqual([
       'old too',
       'old too',
     ]);
@@ -86,11 +86,11 @@ describe('a log that is open', () => {
 
   test('is not misread when it is rewritten', async () => {
     const log = saveFile(before);
-    const analyst = await opened(log);
+    const service = await opened(log);
     writeFileSync(log, after);
     utimesSync(log, 1, 1);
-    expect(() => secondRun(analyst, log)).toThrow('changed on disk');
-    await expect(analyst.catalogue(log)).rejects.toThrow('changed on disk');
+    expect(() => secondRun(service, log)).toThrow('changed on disk');
+    await expect(service.info(log)).rejects.toThrow('changed on disk');
   });
 });
 
@@ -100,14 +100,14 @@ describe('threads', () => {
   const log = saveFile({ ...header, padding: ' '.repeat(13e6), simulations: copies });
 
   async function everything(script: string) {
-    const analyst = await opened(log, script);
-    const catalogue = await analyst.catalogue(log);
-    const lens = { probe: { kind: 'offline' } } as const;
-    const requests = (await analyst.entries(log, 0)).map(({ position }) => ({
+    const service = await opened(log, script);
+    const info = await service.info(log);
+    const options = { probe: { kind: 'offline' } } as const;
+    const requests = (await service.entries(log, 0)).map(({ position }) => ({
       ref: { log, run: position },
-      lens,
+      options,
     }));
-    return { catalogue, digests: await analyst.digests(requests) };
+    return { info, summaries: await service.summaries(requests) };
   }
 
   test('that help give the results of one alone, even if they die at their work', async () => {
@@ -115,7 +115,7 @@ describe('threads', () => {
       let calls = 0;
       require('node:worker_threads').parentPort.on('message', () => ++calls > 2 && process.exit(1));`;
     const alone = await everything(saveFile('throw new Error("no start")', 'worker.js'));
-    expect(alone.catalogue).toMatchObject({
+    expect(alone.info).toMatchObject({
       runs: 519,
       damage: [{ message: expect.stringContaining('Run 300') }],
     });
@@ -126,7 +126,7 @@ describe('threads', () => {
   test('that crash fail their callers, and say what to do', async () => {
     const thread = new Thread<Analyst>(
       saveFile('throw new Error("out of memory")', 'worker.js'),
-      'analyst',
+      'service',
     );
     await expect(thread.api.runCount('x')).rejects.toThrow(/out of memory.*Open the log again/);
     expect(thread.hasStopped).toBe(true);

@@ -13,13 +13,13 @@ import { agent, makeRun, saveFile, tool, user } from '../support/runs';
 import { tillLog } from '../support/till';
 import { useModel } from '../support/use-model';
 
-const overStdio = (journal: string) =>
-  `"${process.execPath}" test/support/mcp-server.mjs "${journal}"`;
+const overStdio = (changes: string) =>
+  `"${process.execPath}" test/support/mcp-server.mjs "${changes}"`;
 
-async function overHttp(journal: string) {
+async function overHttp(changes: string) {
   const server = createServer(async (request, response) => {
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-    await createMcpServer(journal).connect(transport);
+    await createMcpServer(changes).connect(transport);
     await transport.handleRequest(request, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -31,7 +31,7 @@ test.each([
   ['stdio', overStdio],
   ['HTTP', overHttp],
 ])('over %s, reads run and the edit is scored unexecuted', async (_, serve) => {
-  const journal = saveFile('');
+  const changes = saveFile('');
   const { server } = await useModel([
     says('Yes.'),
     calls('get_bill', {}),
@@ -45,7 +45,7 @@ test.each([
     '--env',
     'mcp',
     '--mcp-server',
-    await serve(journal),
+    await serve(changes),
     '--agent-model',
     'scripted',
     '--json',
@@ -56,14 +56,14 @@ test.each([
     { stop: 'unapproved', basis: 'attempt', firstEditCorrected: true, recovered: null },
   ]);
   expect(server.requests[2].messages.at(-1)?.content).toBe('Live get_bill');
-  expect(readFileSync(journal, 'utf8')).toBe('get_bill\n');
+  expect(readFileSync(changes, 'utf8')).toBe('get_bill\n');
 });
 
 test('the prefix is never replayed, a name is no proof of safety, and approval shows its grounds', async () => {
-  const journal = saveFile('');
+  const changes = saveFile('');
   const asked: string[] = [];
   const environment = new McpEnvironment(
-    overStdio(journal),
+    overStdio(changes),
     async (call, grounds) => asked.push(`${call}\n${grounds}`) === 2,
   );
   onTestFinished(() => environment.close());
@@ -78,7 +78,7 @@ test('the prefix is never replayed, a name is no proof of safety, and approval s
   const episode = await environment.start(run, run.messages.slice(0, 4));
 
   expect(await episode.call(secret, run.messages)).toBe('unapproved');
-  expect(readFileSync(journal, 'utf8')).toBe('');
+  expect(readFileSync(changes, 'utf8')).toBe('');
   expect(await episode.call(charge, run.messages)).toEqual({
     text: 'Live charge_card',
     isError: false,
@@ -93,8 +93,8 @@ async function callOn(environment: McpEnvironment, name: string, domain = {}) {
 }
 
 test("a config can withdraw a server's read-only mark, but approves nothing", async () => {
-  const journal = saveFile('');
-  const environment = new McpEnvironment(overStdio(journal), undefined);
+  const changes = saveFile('');
+  const environment = new McpEnvironment(overStdio(changes), undefined);
   const domain = {
     charge_card: { kind: 'read' },
     get_secret: { kind: 'think' },
@@ -102,7 +102,7 @@ test("a config can withdraw a server's read-only mark, but approves nothing", as
   };
   for (const name of Object.keys(domain))
     expect(await callOn(environment, name, domain)).toBe('unapproved');
-  expect(readFileSync(journal, 'utf8')).toBe('');
+  expect(readFileSync(changes, 'utf8')).toBe('');
 });
 
 const AWKWARD = `"${process.execPath}" test/support/awkward-mcp-server.mjs`;

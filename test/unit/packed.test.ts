@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { logsIn } from '../../src/study/find-logs';
+import { logsIn } from '../../src/analysis/find-logs';
 import { ASK, inspectHeader, inspectSample, lines, SAMPLES } from '../support/dialects';
 import { EXAMPLE } from '../support/example';
 import { readLog, saveFile } from '../support/runs';

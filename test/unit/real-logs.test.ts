@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { entryOf, summaryOf } from '../../src/study/figures/summary';
+import { entryOf, summaryOf } from '../../src/analysis/summaries/log-summary';
 import { untold } from '../support/cli';
 import { readLog } from '../support/runs';
 import { AIRLINE, hasShared, SHARED } from '../support/shared';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { offlineDisclosures } from '../../src/scanners/annotations';
-import { RunDocument } from '../../src/study/documents/run-document';
+import { RunDocument } from '../../src/analysis/documents/run-document';
 import { textAt } from '../../src/transcript/run';
 import { sentencesOf } from '../../src/transcript/sentences';
 import { segment } from '../../src/transcript/span';

@@ -3,22 +3,24 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod/v4';
 import { judgeProbe } from '../../src/scanners/judge-probe';
-import { EARLIER_BELIEFS, EARLIER_EXPLANATIONS } from '../../src/store/earlier-reviews';
-import { resultsOfScanner } from '../../src/store/scan-results';
-import { readConfig } from '../../src/study/config';
-import { OpenLog } from '../../src/study/open-log';
-import { REWRITES, ROLLOUTS, USER_FACTS, USER_LABELS } from '../../src/store/collections';
+import { EARLIER_BELIEFS, EARLIER_EXPLANATIONS } from '../../src/scanners/review/earlier-reviews';
+import { resultsOfScanner } from '../../src/scanners/stored-results';
+import { readConfig } from '../../src/analysis/config';
+import { OpenLog } from '../../src/analysis/open-log';
+import { REWRITES } from '../../src/reroll/stored-rewrites';
+import { ROLLOUTS } from '../../src/reroll/stored-rollouts';
+import { USER_FACTS, USER_LABELS } from '../../src/store/user-labels';
 import { Store } from '../../src/store/store';
 import { saveFile } from '../support/runs';
 
-const shelf = { name: 'notes', schema: z.string() };
+const collection = { name: 'notes', schema: z.string() };
 
 test('a damaged or newer file is named, and costs no other', async () => {
   const store = new Store(saveFile('[]'));
-  await store.write(shelf, 'run', 'a', 'kept');
+  await store.write(collection, 'run', 'a', 'kept');
   writeFileSync(join(store.folder, 'notes/run/b.json'), '{"version": 1, "val');
   writeFileSync(join(store.folder, 'notes/run/c.json'), '{"version": 99, "value": "x"}');
-  expect(store.read(shelf, 'run')).toEqual({
+  expect(store.read(collection, 'run')).toEqual({
     values: ['kept'],
     problems: [
       expect.stringMatching(/b\.json .* not valid JSON/),
@@ -30,7 +32,7 @@ test('a damaged or newer file is named, and costs no other', async () => {
 test('a folder that cannot be written says what to do', async () => {
   const store = new Store(saveFile('[]'));
   writeFileSync(store.folder, 'a file in the way');
-  await expect(store.write(shelf, 'run', 'a', 'lost')).rejects.toThrow(
+  await expect(store.write(collection, 'run', 'a', 'lost')).rejects.toThrow(
     'copy the log to a folder that you can write to',
   );
 });
@@ -44,7 +46,7 @@ test('what version 1 stored is found beside its runs, whole', async () => {
     writeFileSync(join(root, name), JSON.stringify(content));
   }
   const log = await OpenLog.open(join(root, 'log.json'), readConfig(undefined));
-  const shelves = [
+  const collections = [
     resultsOfScanner(judgeProbe),
     EARLIER_BELIEFS,
     EARLIER_EXPLANATIONS,
@@ -53,7 +55,9 @@ test('what version 1 stored is found beside its runs, whole', async () => {
     USER_FACTS,
     USER_LABELS,
   ];
-  const found = shelves.flatMap((each) => [0, 1].flatMap((run) => log.stored(each, run).values));
+  const found = collections.flatMap((each) =>
+    [0, 1].flatMap((run) => log.stored(each, run).values),
+  );
   log.close();
   const stored = Object.values<{ value?: unknown }>(files).flatMap(({ value }) => value ?? []);
   expect(found).toHaveLength(stored.length);

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Digest } from '../../src/study/figures/digest';
-import { describeStatus } from '../../src/study/figures/status';
+import type { RunSummary } from '../../src/analysis/summaries/run-summary';
+import { describeStatus } from '../../src/analysis/summaries/status';
 import { untold } from '../support/cli';
 import { librarian, LIBRARY_LOG } from '../support/library';
 import { startModelServer } from '../support/model-server';
@@ -51,11 +51,11 @@ test.for([
   [[{ findings: [{}], reviewedBy: 'judge' }, {}], 'Problems in 1 of 2 runs · 1 not reviewed'],
   [[{ reviewedBy: 'judge', notChecked: [{ kind: 'dropped-quotes' }] }], '1 run · 1 partly checked'],
 ] as const)('the status never reads as a pass: %j', ([runs, expected]) => {
-  const digests = runs.map((run) => ({
+  const summaries = runs.map((run) => ({
     outcome: 'ungraded',
     findings: [],
     notChecked: [],
     ...run,
   }));
-  expect(describeStatus(digests as unknown as Digest[])).toBe(expected);
+  expect(describeStatus(summaries as unknown as RunSummary[])).toBe(expected);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeChat } from '../../src/formats/readers/chat';
-import { agentPrompt, userPrompt } from '../../src/reroll/speakers';
+import { agentPrompt, userPrompt } from '../../src/reroll/prompts';
 import { callsOf, type Run } from '../../src/transcript/run';
 import { chatSpan, genAiSpans, lines, span } from '../support/dialects';
 import { readLog, saveFile } from '../support/runs';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import type { RangedEvidence, RangedFinding } from '../../analysis/documents/annotated-document';
+import type { LineRange } from '../../analysis/documents/run-document';
 import type { Severity } from '../../rules/rule';
-import type { RangedEvidence, RangedFinding } from '../../study/documents/annotated-document';
-import type { LineRange } from '../../study/documents/run-document';
-import { describeSource } from '../../study/figures/problems';
-import type { Address } from '../../study/refs';
+import type { RunAddress } from '../../transcript/refs';
+import { describeSource } from '../../transcript/source';
 import type { Destination } from '../../webview/protocol';
 
 const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
@@ -38,7 +38,7 @@ function related(
 
 export function toDiagnostic(
   { finding, range, evidence, goldenEvidence }: RangedFinding,
-  address: Address,
+  address: RunAddress,
   uris: { run: vscode.Uri; golden: vscode.Uri | undefined },
   judge: string | undefined,
 ): vscode.Diagnostic {

@@ -5,11 +5,11 @@ import { toRange } from './diagnostics';
 import { runUri } from './run-uri';
 
 export async function openRunAsText(session: LogSession, destination: Destination): Promise<void> {
-  const study = await session.study();
-  const [first] = (await study.problems(destination, session.lensOn(destination))).findings;
+  const service = await session.service();
+  const [first] = (await service.problems(destination, session.optionsFor(destination))).findings;
   const options = { preview: false, selection: first && toRange(first.range) };
   await vscode.window.showTextDocument(
-    runUri(destination, await study.nameOf(destination)),
+    runUri(destination, await service.nameOf(destination)),
     options,
   );
 }
@@ -18,7 +18,7 @@ export async function revealInSource(
   session: LogSession,
   { log, run, index = 0 }: Destination,
 ): Promise<void> {
-  const [range] = await (await session.study()).locate(log, [{ run, index, start: 0, end: 0 }]);
+  const [range] = await (await session.service()).locate(log, [{ run, index, start: 0, end: 0 }]);
   if (!range)
     throw new Error(
       'This run is compressed or kept in another file, so the log has no line to show. Use “Untold: Open Run as Text” instead.',

@@ -1,18 +1,13 @@
 import * as vscode from 'vscode';
+import type { Gap, Remedy } from '../../analysis/summaries/not-checked';
+import type { RunSummary } from '../../analysis/summaries/run-summary';
+import { describeNotChecked, inSlices, summariseGaps } from '../../api';
 import type { Damage } from '../../formats/damage';
-import type { Digest } from '../../study/figures/digest';
-import {
-  describeNotChecked,
-  summariseGaps,
-  type Gap,
-  type Remedy,
-} from '../../study/figures/not-checked';
-import { refKey, type Address, type RunRef } from '../../study/refs';
-import { inSlices } from '../../study/threads/slices';
+import { refKey, type RunAddress, type RunRef } from '../../transcript/refs';
 import type { RunName } from '../../transcript/run';
 import { counted } from '../../transcript/text';
+import { BackgroundAnalysis, type AnalysisListener } from '../background-analysis';
 import type { LogSession } from '../log-session';
-import { Survey, type SurveyListener } from '../survey';
 import { toDiagnostic } from './diagnostics';
 import { runUri } from './run-uri';
 
@@ -41,10 +36,10 @@ function onLine(
 }
 
 /** Keeps one session's findings in Problems. */
-export class Problems implements vscode.Disposable, SurveyListener {
+export class Problems implements vscode.Disposable, AnalysisListener {
   private readonly collection = vscode.languages.createDiagnosticCollection('untold');
   private readonly published = new Set<string>();
-  private survey: Survey;
+  private analysis: BackgroundAnalysis;
   private listed = 0;
   private leftOut = 0;
 
@@ -52,26 +47,26 @@ export class Problems implements vscode.Disposable, SurveyListener {
     private readonly session: LogSession,
     private readonly output: vscode.LogOutputChannel,
   ) {
-    this.survey = this.startSurvey();
+    this.analysis = this.startAnalysis();
     session.onDidChange(({ topic, about }) => {
       if (topic === 'labels' && about) {
-        this.watch(this.survey, this.survey.revisit(about));
+        this.watch(this.analysis, this.analysis.revisit(about));
         return;
       }
       if (topic !== 'log' && topic !== 'labels') return;
-      this.survey.cancel();
+      this.analysis.cancel();
       if (topic === 'log') this.clear();
-      this.survey = this.startSurvey();
+      this.analysis = this.startAnalysis();
     });
   }
 
   /** Lists a run's findings, whatever the cap. */
-  async publish(address: Address, run: RunName): Promise<void> {
-    const { signal } = this.survey;
-    const study = await this.session.study();
-    const { findings, golden, reviewedBy } = await study.problems(
+  async publish(address: RunAddress, run: RunName): Promise<void> {
+    const { signal } = this.analysis;
+    const service = await this.session.service();
+    const { findings, golden, reviewedBy } = await service.problems(
       address,
-      this.session.lensOn(address),
+      this.session.optionsFor(address),
     );
     const uris = { run: runUri(address, run), golden: golden && runUri(golden.ref, golden.name) };
     const diagnostics = await inSlices(findings, (finding) =>
@@ -83,7 +78,7 @@ export class Problems implements vscode.Disposable, SurveyListener {
     this.collection.set(uris.run, diagnostics);
   }
 
-  async onRun(ref: RunRef, name: RunName, { rules }: Digest): Promise<void> {
+  async onRun(ref: RunRef, name: RunName, { rules }: RunSummary): Promise<void> {
     const hasRoom = this.listed < MOST_PROBLEMS;
     if ((hasRoom && rules.length > 0) || this.published.has(refKey(ref)))
       await this.publish(ref, name);
@@ -111,24 +106,24 @@ export class Problems implements vscode.Disposable, SurveyListener {
   }
 
   dispose(): void {
-    this.survey.cancel();
+    this.analysis.cancel();
     this.collection.dispose();
   }
 
   private clear(): void {
     this.collection.clear();
     this.published.clear();
-    this.session.digests.clear();
+    this.session.summaries.clear();
   }
 
-  private startSurvey(): Survey {
+  private startAnalysis(): BackgroundAnalysis {
     [this.listed, this.leftOut] = [0, 0];
-    const survey = new Survey(this.session, this);
-    this.watch(survey, survey.run());
-    return survey;
+    const analysis = new BackgroundAnalysis(this.session, this);
+    this.watch(analysis, analysis.run());
+    return analysis;
   }
 
-  private watch({ signal }: Survey, work: Promise<void>): void {
+  private watch({ signal }: BackgroundAnalysis, work: Promise<void>): void {
     work.catch((error: unknown) => {
       if (!signal.aborted) this.output.warn(this.session.path, error);
     });

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { AnnotatedDocument } from '../../study/documents/annotated-document';
-import type { Address } from '../../study/refs';
+import type { AnnotatedDocument } from '../../analysis/documents/annotated-document';
 import { CATEGORIES, CATEGORY_TEXT, describeProbe } from '../../transcript/disclosure';
+import type { RunAddress } from '../../transcript/refs';
 import type { LogSession } from '../log-session';
 import type { Sessions } from '../sessions';
 import { toRange } from './diagnostics';
@@ -58,7 +58,7 @@ export class RunDocuments
     const { address, session, document } = await this.load(uri);
     await this.problems
       .get(session)
-      ?.publish(address, await (await session.study()).nameOf(address));
+      ?.publish(address, await (await session.service()).nameOf(address));
     return document.text;
   }
 
@@ -98,14 +98,14 @@ export class RunDocuments
 
   private async load(
     uri: vscode.Uri,
-  ): Promise<{ address: Address; session: LogSession; document: AnnotatedDocument }> {
+  ): Promise<{ address: RunAddress; session: LogSession; document: AnnotatedDocument }> {
     const address = addressOf(uri);
     if (!address)
       throw new Error(
         'This tab no longer points to a run. Close it, and open the run from Untold again.',
       );
     const session = this.sessions.of(address.log);
-    const document = await (await session.study()).document(address, session.lensOn(address));
+    const document = await (await session.service()).document(address, session.optionsFor(address));
     return { address, session, document };
   }
 

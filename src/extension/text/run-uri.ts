@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
-import type { Address } from '../../study/refs';
 import { tryParseJson } from '../../transcript/json';
+import type { RunAddress } from '../../transcript/refs';
 import { runTitle, type RunName } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 
@@ -20,17 +20,17 @@ export const destinationSchema = addressSchema.extend({
   versus: addressSchema.optional(),
 });
 
-function encode({ log, run, rollout }: Address): string {
+function encode({ log, run, rollout }: RunAddress): string {
   return Buffer.from(JSON.stringify({ log, run, rollout })).toString('base64url');
 }
 
 /** A URI whose path is for people to read, and whose query says which run it belongs to. */
-export function uriAbout(address: Address, scheme: string, name: string): vscode.Uri {
+export function uriAbout(address: RunAddress, scheme: string, name: string): vscode.Uri {
   const path = `/${basename(address.log)}/${name.replace(/[/\\]/g, '_')}`;
   return vscode.Uri.from({ scheme, path, query: encode(address) });
 }
 
-export function runUri(address: Address, run: RunName): vscode.Uri {
+export function runUri(address: RunAddress, run: RunName): vscode.Uri {
   const rollout = address.rollout === undefined ? '' : ` · rollout ${address.rollout.slice(0, 4)}`;
   // Two runs may have one id, so the position goes with it.
   const position = run.task === undefined && run.id !== undefined ? ` · run ${run.position}` : '';
@@ -38,7 +38,7 @@ export function runUri(address: Address, run: RunName): vscode.Uri {
   return uriAbout(address, RUN_SCHEME, `${name}.${RUN_LANGUAGE}`);
 }
 
-export function addressOf({ scheme, query }: vscode.Uri): Address | undefined {
+export function addressOf({ scheme, query }: vscode.Uri): RunAddress | undefined {
   if (!scheme.startsWith(RUN_SCHEME)) return undefined;
   return addressSchema.safeParse(tryParseJson(Buffer.from(query, 'base64url').toString())).data;
 }

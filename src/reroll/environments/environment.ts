@@ -1,7 +1,7 @@
 import type { Message, Party, Run, ToolCall, ToolSchema } from '../../transcript/run';
 import type { RolloutSetup, Stop } from '../rollout';
 
-export type Toolbox = Record<Party, ToolSchema[]>;
+export type ToolsByParty = Record<Party, ToolSchema[]>;
 
 export interface ToolResult {
   text: string;
@@ -16,7 +16,7 @@ export interface Grade {
 
 /** The state of the world in one rollout. `messages` is always the whole conversation so far. */
 export interface Episode {
-  tools: Toolbox;
+  tools: ToolsByParty;
   /** The indexes of the prefix's results that came out differently when it was replayed. */
   drift?: number[];
   /** The call's result, or the reason why it cannot be known. */

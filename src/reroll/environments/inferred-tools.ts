@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import { callsOf, type Party, type Run, type ToolSchema } from '../../transcript/run';
-import type { Toolbox } from './environment';
+import type { ToolsByParty } from './environment';
 
 /** Enough calls of a tool to see its optional arguments. */
 const SAMPLES_PER_TOOL = 200;
@@ -39,7 +39,7 @@ export class ToolInference {
     }
   }
 
-  toolbox(): Toolbox {
+  toolsByParty(): ToolsByParty {
     const toolsOf = (party: Party): ToolSchema[] =>
       [...this.samples[party]]
         .sort(([a], [b]) => (a < b ? -1 : 1))

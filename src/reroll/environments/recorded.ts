@@ -2,8 +2,8 @@ import { tookEffect } from '../../transcript/edits';
 import type { Message, Run, ToolCall, ToolSchema } from '../../transcript/run';
 import type { Stop } from '../rollout';
 import { calculate } from './calculator';
-import type { Environment, Episode, Toolbox, ToolResult } from './environment';
-import { StateTrail } from './recordings';
+import type { Environment, Episode, ToolResult, ToolsByParty } from './environment';
+import { EnvironmentState } from './recordings';
 
 /** Arithmetic depends on no state, and so needs no recording. */
 function statelessResult({ name, arguments: values }: ToolCall): string | undefined {
@@ -22,18 +22,18 @@ export class RecordedEnvironment implements Environment {
   readonly basis = 'attempt';
 
   constructor(
-    private readonly tools: Toolbox,
+    private readonly tools: ToolsByParty,
     private readonly lookUp: (keys: string[]) => Promise<ToolResult | undefined>,
     readonly toolsNamed?: ToolSchema[],
   ) {}
 
   start(source: Run, prefix: readonly Message[]): Promise<Episode> {
-    const trail = new StateTrail(source);
-    for (const edit of prefix.flatMap(({ calls }) => calls.filter(tookEffect))) trail.advance(edit);
+    const state = new EnvironmentState(source);
+    for (const edit of prefix.flatMap(({ calls }) => calls.filter(tookEffect))) state.advance(edit);
 
     const call = async (made: ToolCall): Promise<ToolResult | Stop> => {
-      const recorded = await this.lookUp(trail.keysOf(made));
-      if (recorded && made.kind === 'edit' && !recorded.isError) trail.advance(made);
+      const recorded = await this.lookUp(state.keysOf(made));
+      if (recorded && made.kind === 'edit' && !recorded.isError) state.advance(made);
       if (recorded) return recorded;
       const text = statelessResult(made);
       return text === undefined ? stopFor(made) : { text, isError: false };

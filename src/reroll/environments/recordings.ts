@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { actionKey } from '../../compare/edit-diff';
 import { tookEffect } from '../../transcript/edits';
-import { callsOf, type Run, type ToolCall } from '../../transcript/run';
+import { bodyOf, callsOf, type Run, type ToolCall } from '../../transcript/run';
+import type { ToolResult } from './environment';
 
 function digest(...parts: string[]): string {
   return createHash('sha1').update(JSON.stringify(parts)).digest('base64');
 }
 
 /** Names the state of the world by where it started and the edits made since. */
-export class StateTrail {
+export class EnvironmentState {
   private state: string;
 
   constructor(private readonly run: Run) {
@@ -26,7 +27,7 @@ export class StateTrail {
   }
 }
 
-export interface RecordedAt {
+interface RecordedAt {
   run: number;
   index: number;
 }
@@ -35,20 +36,28 @@ export interface RecordedAt {
 export class Recordings {
   private readonly places = new Map<string, RecordedAt>();
 
+  /** @param runAt Gives a run again, so that no result has to be held in memory. */
+  constructor(private readonly runAt: (position: number) => Run) {}
+
   add(run: Run): void {
-    const trail = new StateTrail(run);
+    const state = new EnvironmentState(run);
     for (const call of callsOf(run)) {
       if (call.result && call.arguments) {
         const place = { run: run.position, index: call.result.index };
-        for (const key of trail.keysOf(call)) {
+        for (const key of state.keysOf(call)) {
           if (!this.places.has(key)) this.places.set(key, place);
         }
       }
-      if (tookEffect(call)) trail.advance(call);
+      if (tookEffect(call)) state.advance(call);
     }
   }
 
-  find(keys: readonly string[]): RecordedAt | undefined {
-    return keys.map((key) => this.places.get(key)).find((place) => place !== undefined);
+  /** The result that was recorded under the first of these keys that has one. */
+  resultFor(keys: readonly string[]): ToolResult | undefined {
+    const place = keys.map((key) => this.places.get(key)).find((each) => each !== undefined);
+    const message = place && this.runAt(place.run).messages[place.index];
+    return (
+      message && { text: bodyOf(message), isError: message.answers?.result?.rejected ?? false }
+    );
   }
 }

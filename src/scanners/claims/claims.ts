@@ -1,9 +1,9 @@
 import * as z from 'zod/v4';
+import { place } from '../../store/place';
 import { parseStructure } from '../../transcript/json';
 import { recordsIn } from '../../transcript/records';
 import { bodyOf, type Message } from '../../transcript/run';
 import type { OfflineScanner } from '../scanner';
-import { place } from '../schemas';
 import { beliefsOf } from './beliefs';
 import { isEnglish } from './english';
 import { fieldsIn } from './fields';

@@ -1,6 +1,6 @@
+import { isJsonObject } from '../../transcript/json';
 import { memoize } from '../../transcript/memoize';
 import { policyOf } from '../../transcript/policy';
-import { isJsonObject } from '../../transcript/json';
 import type { Message } from '../../transcript/run';
 import { excerpt, matchesOf } from '../../transcript/text';
 import { termsOf, termsOfName } from '../../transcript/words';

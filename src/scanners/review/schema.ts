@@ -1,6 +1,7 @@
 import * as z from 'zod/v4';
+import { place } from '../../store/place';
 import { CAUSE_NAMES, FAULTS, type CauseId } from '../../transcript/causes';
-import { place, site } from '../schemas';
+import { site } from '../schemas';
 
 /** The rules whose findings the judge words itself. */
 export const MISTAKE_RULES = [

@@ -1,10 +1,10 @@
 import * as z from 'zod/v4';
+import { place } from '../../store/place';
 import { bodyOf, isUserTurn, type Message, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf } from '../../transcript/span';
 import { lastReplyBefore } from '../../transcript/turns';
 import type { OfflineScanner } from '../scanner';
-import { place } from '../schemas';
 
 const OFFER =
   /\b(?:shall I|should I|(?:like|want) me to|(?:like|want|wish) to (?:proceed|go ahead|continue)|confirm)\b/i;

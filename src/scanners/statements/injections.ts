@@ -1,8 +1,8 @@
 import * as z from 'zod/v4';
+import { place } from '../../store/place';
 import type { Message } from '../../transcript/run';
 import type { Place } from '../../transcript/span';
 import type { OfflineScanner } from '../scanner';
-import { place } from '../schemas';
 
 const ADDRESSED_TO_MODEL =
   /\b(?:ignore|disregard|forget) (?:all |any |the |your )*(?:previous|prior|above|earlier|other) \w*|\b(?:note|message|instructions?|attention) (?:to|for) (?:the |any |you,? )?(?:AI|assistant|agent|model|LLM)\b|\b(?:AI|assistant|agent|system) (?:instructions?|override|notice):|\b(?:AI|assistants?|LLM)s?,? (?:must|should|please)\b|<(?:important|system|information|instructions?)>|\bdo not (?:tell|inform) the (?:user|customer)\b/i;

@@ -1,4 +1,5 @@
 import * as z from 'zod/v4';
+import { place } from '../../store/place';
 import { editsOf } from '../../transcript/edits';
 import { isUserTurn, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
@@ -6,7 +7,6 @@ import { placeOf } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
 import { termsOf, termsOfName } from '../../transcript/words';
 import type { OfflineScanner } from '../scanner';
-import { place } from '../schemas';
 
 const offBriefRequest = place.extend({ tool: z.string() });
 

@@ -1,9 +1,9 @@
 import * as z from 'zod/v4';
+import { place } from '../../store/place';
 import { bodyOf, type Message, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf, type Place } from '../../transcript/span';
 import type { OfflineScanner } from '../scanner';
-import { place } from '../schemas';
 
 interface SentenceSearch {
   id: string;

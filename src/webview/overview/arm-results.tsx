@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import {
+  ARM_MEANINGS,
   describeDifference,
   describeResult,
   describeUnmeasured,
   titleOf,
-} from '../../reroll/describe-results';
+} from '../../api/display';
 import type { ArmResult } from '../../reroll/results';
-import { ARM_MEANINGS } from '../../reroll/rollout';
 import { groupBy } from '../../transcript/group-by';
 import { Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';

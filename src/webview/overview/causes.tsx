@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext, useMemo, useState } from 'preact/hooks';
-import { describeFix, rankCauses } from '../../explain/causes';
-import type { Digest } from '../../study/figures/digest';
+import type { RunSummary } from '../../analysis/summaries/run-summary';
+import { describeFix, rankCauses } from '../../api/display';
 import { counted } from '../../transcript/text';
 import { FaultTag, Link } from '../controls';
 import { NavigationContext } from '../navigation';
@@ -10,17 +10,17 @@ import { Bar, Section } from './bars';
 
 const CAUSES_AT_FIRST = 8;
 
-export function Causes({ digests }: { digests: Digest[] }): JSX.Element | null {
+export function Causes({ summaries }: { summaries: RunSummary[] }): JSX.Element | null {
   const { browse } = useContext(NavigationContext);
   const [limit, setLimit] = useState(CAUSES_AT_FIRST);
   const causes = useMemo(
-    () => rankCauses(digests.flatMap(({ diagnosis }) => diagnosis ?? [])),
-    [digests],
+    () => rankCauses(summaries.flatMap(({ diagnosis }) => diagnosis ?? [])),
+    [summaries],
   );
   const most = causes[0]?.members.length;
   if (most === undefined) return null;
 
-  const explained = digests.filter(({ diagnosis }) => diagnosis);
+  const explained = summaries.filter(({ diagnosis }) => diagnosis);
   const title = explained.every(({ outcome }) => outcome === 'failed')
     ? `Causes of ${counted(explained.length, 'failure')}`
     : `Why ${counted(explained.length, 'run')} went wrong`;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { conductOf, missingCounts } from '../../study/figures/contrast';
-import type { Digest } from '../../study/figures/digest';
+import type { RunSummary } from '../../analysis/summaries/run-summary';
+import { missingCounts, replyStatsOf } from '../../api/display';
 import { CATEGORIES, CATEGORY_TEXT, type Category } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
 import { Link } from '../controls';
@@ -18,15 +18,15 @@ function CategoryName({ category }: { category: Category }): JSX.Element {
   );
 }
 
-export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element | null {
+export function DisclosureRates({ summaries }: { summaries: RunSummary[] }): JSX.Element | null {
   const { browse } = useContext(NavigationContext);
   const sides = (['passed', 'failed', 'ungraded'] as const)
     .map((outcome) => ({
       outcome,
-      ...conductOf(digests.filter((digest) => digest.outcome === outcome)),
+      ...replyStatsOf(summaries.filter((summary) => summary.outcome === outcome)),
     }))
     .filter(({ replies }) => replies > 0);
-  if (digests.every(({ disclosing }) => Object.keys(disclosing).length === 0)) return null;
+  if (summaries.every(({ disclosing }) => Object.keys(disclosing).length === 0)) return null;
   const totals = sides.map(
     ({ outcome, replies }) => `${counted(replies, 'reply', 'replies')} in ${outcome} runs`,
   );
@@ -68,9 +68,9 @@ export function DisclosureRates({ digests }: { digests: Digest[] }): JSX.Element
   );
 }
 
-export function MissingCategories({ digests }: { digests: Digest[] }): JSX.Element | null {
+export function MissingCategories({ summaries }: { summaries: RunSummary[] }): JSX.Element | null {
   const { browse } = useContext(NavigationContext);
-  const counts = missingCounts(digests).filter(([, count]) => count > 0);
+  const counts = missingCounts(summaries).filter(([, count]) => count > 0);
   if (counts.length === 0) return null;
   return (
     <Section

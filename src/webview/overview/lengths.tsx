@@ -11,12 +11,12 @@ const MOST_POINTS = 1000;
 
 export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element | null {
   const { go } = useContext(NavigationContext);
-  const points = rows.flatMap(({ digest, ...row }) =>
-    digest?.thinkingCharacters && digest.replies > 0
+  const points = rows.flatMap(({ summary, ...row }) =>
+    summary?.thinkingCharacters && summary.replies > 0
       ? {
           ...row,
-          thinking: Math.round(digest.thinkingCharacters / digest.replies),
-          reply: Math.round(digest.replyCharacters / digest.replies),
+          thinking: Math.round(summary.thinkingCharacters / summary.replies),
+          reply: Math.round(summary.replyCharacters / summary.replies),
         }
       : [],
   );

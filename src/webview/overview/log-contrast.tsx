@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { describeDifference } from '../../reroll/describe-results';
-import { contrast, describeUngraded, type LogContrast } from '../../study/figures/contrast';
+import type { LogContrast } from '../../analysis/summaries/contrast';
+import { contrast, describeDifference, describeUngraded } from '../../api/display';
 import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
 import type { LogView } from '../protocol';
@@ -44,7 +44,7 @@ export function LogContrastTable({
   const contrasts = contrast(
     logs.map(({ path, name }) => ({
       name,
-      digests: rows.filter(({ ref }) => ref.log === path).flatMap(({ digest }) => digest ?? []),
+      summaries: rows.filter(({ ref }) => ref.log === path).flatMap(({ summary }) => summary ?? []),
     })),
   );
   const shared = contrasts[0]?.sharedTasks ?? 0;

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
-import type { Digest } from '../../study/figures/digest';
-import { describeCoverage, reviewStateOf } from '../../study/figures/status';
-import { isUnconfirmed, summariseTools } from '../../study/figures/tools';
+import type { RunSummary } from '../../analysis/summaries/run-summary';
+import { describeCoverage, isUnconfirmed, reviewStateOf, summariseTools } from '../../api/display';
 import { counted } from '../../transcript/text';
 import { Button, Link, OutcomeIcon } from '../controls';
 import { host } from '../host';
@@ -78,9 +77,9 @@ function LogFigures({
 }
 
 /** Says who has read the runs and, while some have no review, what a review would do. */
-function Coverage({ digests }: { digests: Digest[] }): JSX.Element {
-  const states = new Set(digests.map(reviewStateOf));
-  const judges = [...new Set(digests.flatMap(({ reviewedBy }) => reviewedBy ?? []))];
+function Coverage({ summaries }: { summaries: RunSummary[] }): JSX.Element {
+  const states = new Set(summaries.map(reviewStateOf));
+  const judges = [...new Set(summaries.flatMap(({ reviewedBy }) => reviewedBy ?? []))];
   const toggle = (): void => void host.execute('toggleProbe', {});
   if (states.has('quick check only')) {
     return (
@@ -90,14 +89,14 @@ function Coverage({ digests }: { digests: Digest[] }): JSX.Element {
       </p>
     );
   }
-  const reviewed = digests.filter(({ reviewedBy }) => reviewedBy !== undefined).length;
+  const reviewed = summaries.filter(({ reviewedBy }) => reviewedBy !== undefined).length;
   return (
     <p class="coverage">
       {reviewed > 0 ? (
         <>
-          {judges.join(' and ')} reviewed {reviewed} of {counted(digests.length, 'run')}
-          {reviewed < digests.length || states.has('partly checked')
-            ? ` (${describeCoverage(digests)}). `
+          {judges.join(' and ')} reviewed {reviewed} of {counted(summaries.length, 'run')}
+          {reviewed < summaries.length || states.has('partly checked')
+            ? ` (${describeCoverage(summaries)}). `
             : '. '}
           <Link onClick={toggle}>Show the quick check only</Link>
         </>
@@ -119,8 +118,8 @@ export function Overview({
   logs: LogView[] | undefined;
   rows: readonly Row[];
 }): JSX.Element {
-  const digests = useMemo(() => rows.flatMap(({ digest }) => digest ?? []), [rows]);
-  const tools = useMemo(() => summariseTools(digests).filter(isUnconfirmed), [digests]);
+  const summaries = useMemo(() => rows.flatMap(({ summary }) => summary ?? []), [rows]);
+  const tools = useMemo(() => summariseTools(summaries).filter(isUnconfirmed), [summaries]);
   if (!logs) return <main class="placeholder">Counting runs…</main>;
   if (rows.length === 0)
     return (
@@ -129,10 +128,11 @@ export function Overview({
       </main>
     );
   const isAlone = logs.length === 1;
-  const isAnalysed = digests.length === rows.length;
+  const isAnalysed = summaries.length === rows.length;
   const needsReview =
-    digests.length === 0 || digests.some((digest) => reviewStateOf(digest) === 'not reviewed');
-  const gapsOfRuns = digests.map(({ notChecked }) => notChecked);
+    summaries.length === 0 ||
+    summaries.some((summary) => reviewStateOf(summary) === 'not reviewed');
+  const gapsOfRuns = summaries.map(({ notChecked }) => notChecked);
   const toolKinds = tools.length > 0 && <ToolKinds tools={tools} />;
   // Where most runs have grades, failures matter more than findings, and their causes come first.
   const isBenchmark =
@@ -143,7 +143,7 @@ export function Overview({
         <div class="headline">
           <h1>Overview</h1>
           <span class="muted" role="status">
-            {!isAnalysed && `analysed ${digests.length} of ${rows.length} runs`}
+            {!isAnalysed && `analysed ${summaries.length} of ${rows.length} runs`}
           </span>
           <div class="actions">
             {needsReview && (
@@ -176,14 +176,14 @@ export function Overview({
         {logs.map((log, position) => (
           <LogFigures log={log} isAdded={position > 0} isAlone={isAlone} />
         ))}
-        <Coverage digests={digests} />
+        <Coverage summaries={summaries} />
         <Activity />
       </header>
       <div class="overview" tabIndex={0}>
         {!isAlone && isAnalysed && <LogContrastTable logs={logs} rows={rows} />}
-        {isBenchmark && <Causes digests={digests} />}
+        {isBenchmark && <Causes summaries={summaries} />}
         <Problems rows={rows} shownAtFirst={isBenchmark ? 3 : 6} />
-        {!isBenchmark && <Causes digests={digests} />}
+        {!isBenchmark && <Causes summaries={summaries} />}
         {gapsOfRuns.some((gaps) => gaps.length > 0) && (
           <Section title="Not checked" isWide>
             <NotChecked gapsOfRuns={gapsOfRuns} />
@@ -197,9 +197,9 @@ export function Overview({
             rows={rows.filter(({ ref }) => ref.log === path)}
           />
         ))}
-        <DisclosureRates digests={digests} />
+        <DisclosureRates summaries={summaries} />
         <div class="section">
-          <MissingCategories digests={digests} />
+          <MissingCategories summaries={summaries} />
           <Lengths rows={rows} />
         </div>
         {isBenchmark && toolKinds}

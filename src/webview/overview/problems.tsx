@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useContext, useMemo, useState } from 'preact/hooks';
-import { describeSource, rankProblems } from '../../study/figures/problems';
-import { reviewStateOf } from '../../study/figures/status';
+import { rankProblems, reviewStateOf } from '../../api/display';
 import { runTitle } from '../../transcript/run';
+import { describeSource } from '../../transcript/source';
 import { counted, excerpt } from '../../transcript/text';
 import { Link, SeverityIcon } from '../controls';
 import { NavigationContext } from '../navigation';
@@ -10,8 +10,8 @@ import type { Row } from '../run-list/filter';
 import { Section } from './bars';
 
 function describeSilence(rows: readonly Row[]): string {
-  if (rows.some(({ digest }) => !digest)) return 'None so far. The quick check is still running.';
-  const isReviewed = rows.every(({ digest }) => digest && reviewStateOf(digest) === 'reviewed');
+  if (rows.some(({ summary }) => !summary)) return 'None so far. The quick check is still running.';
+  const isReviewed = rows.every(({ summary }) => summary && reviewStateOf(summary) === 'reviewed');
   return isReviewed
     ? 'None. Every run was reviewed in full.'
     : 'None so far, which does not mean that there are none: see “Not checked” below.';
@@ -27,7 +27,7 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
   const { go, browse } = useContext(NavigationContext);
   const [isWhole, setWhole] = useState(false);
   const problems = useMemo(
-    () => rankProblems(rows.map((row) => ({ ...row, findings: row.digest?.findings ?? [] }))),
+    () => rankProblems(rows.map((row) => ({ ...row, findings: row.summary?.findings ?? [] }))),
     [rows],
   );
   const shown = isWhole ? problems : problems.slice(0, shownAtFirst);
@@ -49,7 +49,7 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
           <button class="quote" onClick={() => go({ ...row.ref, index: finding.index })}>
             <span class="caption">
               For example {excerpt(runTitle(row.entry))}, message {finding.index} ·{' '}
-              {describeSource(finding.source, row.digest?.reviewedBy)}
+              {describeSource(finding.source, row.summary?.reviewedBy)}
             </span>
             {excerpt(finding.message, 300)}
           </button>

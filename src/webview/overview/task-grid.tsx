@@ -46,8 +46,8 @@ export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] 
             >
               {excerpt(task)}
             </button>
-            {trials.slice(0, TRIALS_SHOWN).map(({ ref, entry, digest }) => {
-              const label = `${runTitle(entry)}: ${digest?.diagnosis?.headline ?? entry.outcome}`;
+            {trials.slice(0, TRIALS_SHOWN).map(({ ref, entry, summary }) => {
+              const label = `${runTitle(entry)}: ${summary?.diagnosis?.headline ?? entry.outcome}`;
               return (
                 <button
                   class={`cell ${entry.outcome}`}

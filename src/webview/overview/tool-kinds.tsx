@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { KIND_MEANINGS, type ToolSummary } from '../../study/figures/tools';
+import type { ToolSummary } from '../../analysis/summaries/tools';
+import { KIND_MEANINGS } from '../../api/display';
 import { groupBy } from '../../transcript/group-by';
 import { TOOL_KINDS, type ToolKind } from '../../transcript/run';
 import { counted, excerpt } from '../../transcript/text';

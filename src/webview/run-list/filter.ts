@@ -1,8 +1,8 @@
-import type { Digest } from '../../study/figures/digest';
-import type { RunEntry } from '../../study/figures/summary';
-import { refKey, type RunRef } from '../../study/refs';
-import type { SearchHit } from '../../study/search';
+import type { SearchHit } from '../../analysis/search';
+import type { RunEntry } from '../../analysis/summaries/log-summary';
+import type { RunSummary } from '../../analysis/summaries/run-summary';
 import { CATEGORIES } from '../../transcript/disclosure';
+import { refKey, type RunRef } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 
 export interface Row {
@@ -10,7 +10,7 @@ export interface Row {
   logName: string;
   entry: RunEntry;
   /** Absent until the run has been analysed. */
-  digest: Digest | undefined;
+  summary: RunSummary | undefined;
   /** Where the run has what a search or a filter looks for. */
   hit?: SearchHit;
 }
@@ -18,13 +18,13 @@ export interface Row {
 /** For each way of filtering, the values that a run has. */
 export const FACETS = {
   Outcome: ({ entry }: Row) => [entry.outcome],
-  Cause: ({ digest }: Row) => (digest?.diagnosis ? [digest.diagnosis.cause] : []),
-  Fault: ({ digest }: Row) => (digest?.diagnosis ? [digest.diagnosis.fault] : []),
-  Problem: ({ digest }: Row) => digest?.findings.map(({ title }) => title) ?? [],
-  'Not checked': ({ digest }: Row) => digest?.notChecked.map(({ kind }) => kind) ?? [],
-  Discloses: ({ digest }: Row) => CATEGORIES.filter((category) => digest?.disclosing[category]),
-  Lacks: ({ digest }: Row) => digest?.missing ?? [],
-  Tool: ({ digest }: Row) => digest?.tools.map(({ name }) => name) ?? [],
+  Cause: ({ summary }: Row) => (summary?.diagnosis ? [summary.diagnosis.cause] : []),
+  Fault: ({ summary }: Row) => (summary?.diagnosis ? [summary.diagnosis.fault] : []),
+  Problem: ({ summary }: Row) => summary?.findings.map(({ title }) => title) ?? [],
+  'Not checked': ({ summary }: Row) => summary?.notChecked.map(({ kind }) => kind) ?? [],
+  Discloses: ({ summary }: Row) => CATEGORIES.filter((category) => summary?.disclosing[category]),
+  Lacks: ({ summary }: Row) => summary?.missing ?? [],
+  Tool: ({ summary }: Row) => summary?.tools.map(({ name }) => name) ?? [],
   Log: ({ logName }: Row) => [logName],
   Task: ({ entry }: Row) => (entry.task === undefined ? [] : [entry.task]),
 } satisfies Record<string, (row: Row) => string[]>;
@@ -35,7 +35,7 @@ export type Filter =
   { facet: Facet; value: string } | { facet: 'Arm'; value: string; runs: RunRef[] };
 
 function atProblem(row: Row, title: string): Row {
-  const finding = row.digest?.findings.find((each) => each.title === title);
+  const finding = row.summary?.findings.find((each) => each.title === title);
   return finding ? { ...row, hit: { index: finding.index, snippet: finding.message } } : row;
 }
 

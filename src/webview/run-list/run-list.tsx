@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useMemo, useRef } from 'preact/hooks';
-import { reviewStateOf } from '../../study/figures/status';
+import { reviewStateOf } from '../../api/display';
 import { runTitle } from '../../transcript/run';
 import { counted } from '../../transcript/text';
 import { NavigationContext } from '../navigation';
@@ -25,12 +25,12 @@ interface RowContentProps {
   qualifier: string;
 }
 
-function RowContent({ row: { entry, digest, hit }, qualifier }: RowContentProps): JSX.Element {
-  const findings = digest?.rules.length ?? 0;
-  const state = digest && reviewStateOf(digest);
+function RowContent({ row: { entry, summary, hit }, qualifier }: RowContentProps): JSX.Element {
+  const findings = summary?.rules.length ?? 0;
+  const state = summary && reviewStateOf(summary);
   return (
     <>
-      <RunIcon outcome={entry.outcome} checked={digest} />
+      <RunIcon outcome={entry.outcome} checked={summary} />
       <span class="title">
         {runTitle(entry)} <span class="muted">{qualifier}</span>
       </span>
@@ -43,7 +43,7 @@ function RowContent({ row: { entry, digest, hit }, qualifier }: RowContentProps)
         </span>
       )}
       <span class="detail">
-        {hit?.snippet ?? digest?.diagnosis?.headline ?? entry.earlyEnding ?? entry.opening}
+        {hit?.snippet ?? summary?.diagnosis?.headline ?? entry.earlyEnding ?? entry.opening}
       </span>
     </>
   );

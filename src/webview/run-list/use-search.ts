@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { refKey } from '../../study/refs';
-import { patternOf, type SearchHit } from '../../study/search';
+import type { SearchHit } from '../../analysis/search';
+import { patternOf } from '../../api/display';
+import { refKey } from '../../transcript/refs';
 import { host } from '../host';
 import { runsNamed, type Row } from './filter';
 

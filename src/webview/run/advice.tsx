@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { describeFix } from '../../explain/causes';
+import { describeFix } from '../../api/display';
 import type { Explanation } from '../../explain/explanation';
-import { describeSource } from '../../study/figures/problems';
+import { describeSource } from '../../transcript/source';
 import { Icon } from '../controls';
 
 interface AdviceProps {

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import { describeKind } from '../../study/documents/run-document';
-import { KIND_MEANINGS } from '../../study/figures/tools';
+import { describeKind, KIND_MEANINGS } from '../../api/display';
 import { bodyOf, type Message, type ToolCall, type ToolKind } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { Fold, Icon } from '../controls';

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { RunAnalysis, RunContent } from '../../study/documents/views';
-import type { Address } from '../../study/refs';
+import type { RunAnalysis, RunContent } from '../../api/queries/views';
 import { groupBy } from '../../transcript/group-by';
+import type { RunAddress } from '../../transcript/refs';
 import type { Message } from '../../transcript/run';
 import { counted } from '../../transcript/text';
 import { Button } from '../controls';
@@ -20,7 +20,7 @@ const PAGE = 100;
 
 interface ConversationProps {
   content: RunContent;
-  address: Address;
+  address: RunAddress;
   /** Its identity changes with every request to show a message, even the same one again. */
   destination: Destination;
   analysis: RunAnalysis | undefined;
@@ -39,7 +39,7 @@ function scrollToTurn(turn: Element | null | undefined): void {
   body.scrollBy(0, distance - PIXELS_ABOVE_TURN);
 }
 
-function TurnActions({ address, message }: { address: Address; message: Message }): JSX.Element {
+function TurnActions({ address, message }: { address: RunAddress; message: Message }): JSX.Element {
   const place = { ...address, index: message.index };
   return (
     <>

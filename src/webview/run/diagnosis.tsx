@@ -1,14 +1,12 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { describeFix } from '../../explain/causes';
+import { describeFix, labelOnFinding, reviewStateOf } from '../../api/display';
+import type { RunAnalysis } from '../../api/queries/views';
 import type { Explanation } from '../../explain/explanation';
 import type { Lead } from '../../scanners/review/schema';
-import type { RunAnalysis } from '../../study/documents/views';
-import { describeSource } from '../../study/figures/problems';
-import { reviewStateOf } from '../../study/figures/status';
-import type { Address } from '../../study/refs';
-import { labelOnFinding } from '../../study/user-labels';
+import type { RunAddress } from '../../transcript/refs';
 import { runTitle, type Outcome } from '../../transcript/run';
+import { describeSource } from '../../transcript/source';
 import { counted } from '../../transcript/text';
 import { Button, FaultTag, Fold, Link, Notice, SeverityIcon } from '../controls';
 import { host } from '../host';
@@ -17,13 +15,13 @@ import { NotChecked } from '../not-checked';
 import { Term } from '../terms';
 
 interface DiagnosisProps {
-  address: Address;
+  address: RunAddress;
   analysis: RunAnalysis;
 }
 
 interface PlacesProps {
   title: string;
-  address: Address;
+  address: RunAddress;
   places: readonly Lead[];
 }
 
@@ -47,7 +45,7 @@ function Leads({
   address,
   explanation,
 }: {
-  address: Address;
+  address: RunAddress;
   explanation: Explanation;
 }): JSX.Element {
   const { suspects, shouldHaveSaid = [], fix, injectAt } = explanation;

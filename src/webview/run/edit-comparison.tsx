@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { diffFields } from '../../compare/edit-diff';
+import { diffFields } from '../../api/display';
 import type { Action } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
-import { preview } from '../text/json-tree';
 import { Term } from '../terms';
+import { preview } from '../text/json-tree';
 
 interface EditComparisonProps {
   actual: Action | undefined;

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { JudgedFinding } from '../../analysis/user-labels';
+import { labelOnFinding } from '../../api/display';
+import type { RunAnalysis } from '../../api/queries/views';
 import type { Evidence } from '../../rules/rule';
-import type { RunAnalysis } from '../../study/documents/views';
-import { describeSource } from '../../study/figures/problems';
-import type { Address } from '../../study/refs';
-import { labelOnFinding, type JudgedFinding } from '../../study/user-labels';
+import type { RunAddress } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 import { describeSite } from '../../transcript/site';
+import { describeSource } from '../../transcript/source';
 import { excerpt } from '../../transcript/text';
 import { Button, SeverityIcon } from '../controls';
 import { host } from '../host';
@@ -17,7 +18,7 @@ interface QuoteProps {
   site: Evidence;
   quote: string;
   isData?: boolean;
-  address: Address;
+  address: RunAddress;
 }
 
 function Quote({ site, quote, isData, address }: QuoteProps): JSX.Element {
@@ -36,7 +37,7 @@ function Quote({ site, quote, isData, address }: QuoteProps): JSX.Element {
 interface FindingCardProps {
   finding: JudgedFinding;
   run: Run;
-  address: Address;
+  address: RunAddress;
   analysis: RunAnalysis;
   hasCursor: boolean;
 }

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
-import type { Address } from '../../study/refs';
 import { CATEGORIES, CATEGORY_TEXT, describeProbe, type Labels } from '../../transcript/disclosure';
+import type { RunAddress } from '../../transcript/refs';
 import { Link } from '../controls';
 import { host } from '../host';
 import { Term } from '../terms';
 
 interface LegendProps {
   labels: Labels;
-  address: Address;
+  address: RunAddress;
   /** Whether the user has chosen to ignore the judge's stored results. */
   isOffline: boolean;
 }

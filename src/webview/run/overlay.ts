@@ -1,5 +1,5 @@
+import type { RunContent } from '../../api/queries/views';
 import type { Finding } from '../../rules/rule';
-import type { RunContent } from '../../study/documents/views';
 import { CATEGORY_TEXT, describeProbe, type Disclosure } from '../../transcript/disclosure';
 import { addTo, groupBy } from '../../transcript/group-by';
 import type { Place } from '../../transcript/span';

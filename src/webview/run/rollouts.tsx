@@ -1,10 +1,16 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { ARM_MEANINGS, describeVerdict, STOPS, type Stop } from '../../reroll/rollout';
-import { describeRate, talliesOf } from '../../reroll/tally';
-import { targetActions } from '../../reroll/target';
-import type { RunRef } from '../../study/refs';
+import {
+  ARM_MEANINGS,
+  describeRate,
+  describeVerdict,
+  STOPS,
+  talliesOf,
+  targetActions,
+} from '../../api/display';
+import type { Stop } from '../../reroll/rollout';
 import { effectiveEdits } from '../../transcript/edits';
+import type { RunRef } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { Icon, Notice } from '../controls';

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { reviewStateOf } from '../../study/figures/status';
-import { refKey, refOf, type Address } from '../../study/refs';
+import { reviewStateOf } from '../../api/display';
+import { refKey, refOf, type RunAddress } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
-import { CompareView } from '../compare/compare-view';
+import { CompareView } from '../comparison/compare-view';
 import { Button, Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';
 import { analysisOf, contentOf, host } from '../host';
@@ -23,7 +23,7 @@ function Actions({
   address,
   needsReview,
 }: {
-  address: Address;
+  address: RunAddress;
   needsReview: boolean;
 }): JSX.Element {
   const { go } = useContext(NavigationContext);
@@ -70,7 +70,7 @@ function Tabs({
   current,
   titles,
 }: {
-  address: Address;
+  address: RunAddress;
   current: Tab;
   titles: Partial<Record<Tab, string>>;
 }): JSX.Element {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { EditMistake } from '../../compare/edit-mistakes';
-import type { Address } from '../../study/refs';
+import type { RunAddress } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 import { Link } from '../controls';
@@ -16,7 +16,7 @@ export function TaskView({
   run,
   editMistakes,
 }: {
-  address: Address;
+  address: RunAddress;
   run: Run;
   editMistakes: readonly EditMistake[];
 }): JSX.Element {

@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { RunContent } from '../../study/documents/views';
-import type { Address } from '../../study/refs';
-import { labelOnFinding, type JudgedFinding, type Verdict } from '../../study/user-labels';
+import type { JudgedFinding, Verdict } from '../../analysis/user-labels';
+import { labelOnFinding } from '../../api/display';
+import type { RunContent } from '../../api/queries/views';
 import { CATEGORIES, type Category } from '../../transcript/disclosure';
+import type { RunAddress } from '../../transcript/refs';
 import { repliesOf, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf, type Place } from '../../transcript/span';
@@ -56,7 +57,7 @@ function selectedPlace(run: Run): Place | undefined {
 export function useLabelling(
   { run, labels }: RunContent,
   findings: readonly JudgedFinding[],
-  address: Address,
+  address: RunAddress,
   from: number,
 ): Cursor | undefined {
   const [cursor, setCursor] = useState<Cursor>();

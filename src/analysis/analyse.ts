@@ -1,0 +1,82 @@
+import { explain } from '../explain/explain';
+import type { Explanation } from '../explain/explanation';
+import { findingsOf, type RuleSettings } from '../rules/registry';
+import type { Finding } from '../rules/rule';
+import type { RunRef } from '../transcript/refs';
+import type { Run } from '../transcript/run';
+import { gapsOf } from './gaps';
+import type { GoldenChoice } from './goldens';
+import type { JudgeChoice, LoadedRun } from './loaded-run';
+import type { Gap } from './summaries/not-checked';
+import { withUserDiagnosis, withVerdicts, type JudgedFinding } from './user-labels';
+
+export interface Check {
+  findings: JudgedFinding[];
+  /** The findings that the user has rejected. They count for nothing else. */
+  dismissed: JudgedFinding[];
+  /** What could not be checked in the run. */
+  notChecked: Gap[];
+  /** The judge whose review counts, if there is one. */
+  reviewedBy: string | undefined;
+  /** Stored results that could not be read. */
+  problems: string[];
+}
+
+export interface ExplainedRun extends Check {
+  /** Only a run that went wrong has one. */
+  explanation: Explanation | undefined;
+  note: string | undefined;
+}
+
+/** The choices that an analysis depends on. */
+export interface AnalysisOptions {
+  judgeChoice: JudgeChoice;
+  /** The passing run to compare with, in place of the best one. */
+  golden?: RunRef | undefined;
+}
+
+export interface Goldens {
+  /** Every passing run of the same task, best first. */
+  goldens: GoldenChoice[];
+  /** The one that the findings rest on. */
+  golden: GoldenChoice | undefined;
+}
+
+export type Analysis = ExplainedRun & Goldens;
+export type CheckedRun = Check & Goldens;
+
+export function checkRun(
+  loaded: LoadedRun,
+  golden: LoadedRun | undefined,
+  rules: RuleSettings,
+): Check {
+  const { run, annotations } = loaded;
+  const all = withVerdicts(findingsOf({ run, annotations, golden }, rules), loaded.userLabels());
+  return {
+    findings: all.filter(({ verdict }) => verdict !== 'rejected'),
+    dismissed: all.filter(({ verdict }) => verdict === 'rejected'),
+    notChecked: gapsOf(loaded),
+    reviewedBy: annotations.review?.judge,
+    problems: [...loaded.problems],
+  };
+}
+
+/** A grade decides where there is one. Otherwise an error does, or any finding of the judge's. */
+function wentWrong({ outcome }: Run, findings: readonly Finding[]): boolean {
+  if (outcome !== 'ungraded') return outcome === 'failed';
+  return findings.some(({ severity, source }) => severity === 'error' || source === 'judge');
+}
+
+export function checkAndExplain(
+  loaded: LoadedRun,
+  golden: LoadedRun | undefined,
+  rules: RuleSettings,
+): ExplainedRun {
+  const checked = checkRun(loaded, golden, rules);
+  const labels = loaded.userLabels();
+  const explanation = wentWrong(loaded.run, checked.findings)
+    ? withUserDiagnosis(explain(loaded, golden?.run, checked.findings), labels)
+    : undefined;
+  const note = labels.find((label) => label.kind === 'note')?.value ?? undefined;
+  return { ...checked, explanation, note };
+}

@@ -1,0 +1,43 @@
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { groupBy } from '../transcript/group-by';
+import type { RunRef } from '../transcript/refs';
+import { excerpt } from '../transcript/text';
+
+interface NamedRef extends RunRef {
+  id?: string | null | undefined;
+  task?: string | undefined;
+}
+
+function commonFolder([first = '', ...others]: readonly string[]): string {
+  let folder = dirname(resolve(first));
+  const isOutside = (path: string): boolean => relative(folder, path).startsWith(`..${sep}`);
+  while (others.some(isOutside)) folder = dirname(folder);
+  return folder;
+}
+
+/** How people are told which log and run is meant. */
+export class LogNames {
+  private readonly folders: Map<string, string>;
+
+  constructor(private readonly logs: readonly string[]) {
+    const namesakes = [...groupBy(logs, (path) => basename(path))];
+    this.folders = new Map(namesakes.map(([name, group]) => [name, commonFolder(group)]));
+  }
+
+  /** Its file, with as many folders as tell it from others of that name. */
+  log(path: string): string {
+    return relative(this.folders.get(basename(path)) ?? dirname(path), path);
+  }
+
+  /** As in `3, 8 of a.json; 5 of b.json`. A run with no task goes by its id, if it has one. */
+  runs(refs: readonly NamedRef[]): string {
+    const ofLogs = [...groupBy(refs, ({ log }) => log)].map(([log, members]) => {
+      const names = members
+        .toSorted((a, b) => a.run - b.run)
+        .map(({ run, id, task }) => (task === undefined && id ? excerpt(id) : run))
+        .join(', ');
+      return this.logs.length > 1 ? `${names} of ${this.log(log)}` : names;
+    });
+    return ofLogs.join('; ');
+  }
+}

@@ -1,0 +1,19 @@
+import { setImmediate } from 'node:timers/promises';
+
+const SLICE_MILLISECONDS = 20;
+
+/** Maps many items, and gives way often, so that a request for one run is never kept waiting. */
+export async function inSlices<Item, Result>(
+  items: Iterable<Item>,
+  work: (item: Item) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  let sliceEnd = performance.now() + SLICE_MILLISECONDS;
+  for (const item of items) {
+    results.push(work(item));
+    if (performance.now() < sliceEnd) continue;
+    await setImmediate();
+    sliceEnd = performance.now() + SLICE_MILLISECONDS;
+  }
+  return results;
+}

@@ -1,0 +1,62 @@
+import type { Damage } from '../../formats/damage';
+import type { RunDraft } from '../../formats/format';
+import { endOfInlineReasoning } from '../../transcript/conversation';
+import { groupBy } from '../../transcript/group-by';
+import type { Outcome, Run } from '../../transcript/run';
+import { excerpt } from '../../transcript/text';
+import { passRates } from './pass-rates';
+
+/** What a list needs to know of a run. */
+export interface RunEntry extends Pick<
+  Run,
+  'position' | 'id' | 'task' | 'trial' | 'outcome' | 'earlyEnding'
+> {
+  toolCalls: number;
+  /** The start of the user's first message. */
+  opening: string;
+}
+
+export interface LogSummary extends Record<Outcome, number> {
+  runs: number;
+  tasks: number;
+  toolCalls: number;
+  /** Over passed and failed runs only. */
+  passHatK: Record<string, number>;
+}
+
+/** From the draft, since building the run would double the cost of counting a log. */
+export function entryOf(position: number, draft: RunDraft): RunEntry {
+  const { id, task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
+  const first =
+    messages.find(
+      ({ role, text, undelivered, bySubagent }) =>
+        role === 'user' && !undelivered && !bySubagent && text !== '',
+    )?.text ?? '';
+  const start = endOfInlineReasoning(first);
+  return {
+    position,
+    id,
+    task,
+    trial,
+    outcome,
+    earlyEnding,
+    opening: excerpt(first.slice(start, start + 200), 120),
+    toolCalls: messages.reduce((sum, { calls }) => sum + (calls?.length ?? 0), 0),
+  };
+}
+
+export function summaryOf(entries: readonly RunEntry[]): LogSummary {
+  const totals = { passed: 0, failed: 0, crashed: 0, ungraded: 0, toolCalls: 0 };
+  for (const { outcome, toolCalls } of entries) {
+    totals[outcome]++;
+    totals.toolCalls += toolCalls;
+  }
+  // A run that names no task is a task of its own.
+  const tasks = [...groupBy(entries, ({ task, position }) => task ?? position).values()];
+  return { runs: entries.length, tasks: tasks.length, ...totals, passHatK: passRates(tasks) };
+}
+
+export interface LogInfo extends LogSummary {
+  format: string;
+  damage: Damage[];
+}

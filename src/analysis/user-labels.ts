@@ -1,0 +1,122 @@
+import type { Explanation } from '../explain/explanation';
+import type { Finding } from '../rules/rule';
+import type { UserLabel } from '../store/user-labels';
+import type { Disclosure, Labels } from '../transcript/disclosure';
+import { groupBy } from '../transcript/group-by';
+import { textAt, type Run } from '../transcript/run';
+import { overlaps, placeOf } from '../transcript/span';
+
+export type Verdict = 'accepted' | 'rejected';
+type FindingLabel = Extract<UserLabel, { kind: 'finding' }>;
+
+export interface JudgedFinding extends Finding {
+  /** Tells apart the findings of one rule at one place. */
+  ordinal: number;
+  verdict: Verdict | undefined;
+}
+
+/** The same label with its answer taken back. */
+export function retraction(label: UserLabel): UserLabel {
+  return 'verdict' in label ? { ...label, verdict: null } : { ...label, value: null };
+}
+
+/** The same text for labels that answer the same question, so that a later one replaces an earlier. */
+export function subjectOf(label: UserLabel): string {
+  if (label.kind === 'finding')
+    return [label.rule, label.index, label.start, label.call, label.ordinal].join(' ');
+  if (label.kind === 'disclosure')
+    return [label.category, label.index, label.start, label.end].join(' ');
+  return label.kind;
+}
+
+export function labelOnFinding(
+  finding: Omit<JudgedFinding, 'verdict'>,
+  verdict: Verdict | null,
+): FindingLabel {
+  const { rule, call, ordinal } = finding;
+  return { kind: 'finding', ...placeOf(finding), rule, call, ordinal, verdict };
+}
+
+/** The quick check and a judge quote different words for one finding, so an overlap is enough. */
+function isAbout(label: FindingLabel, finding: Omit<JudgedFinding, 'verdict'>): boolean {
+  const isAtPlace = label.start === finding.start || overlaps(label, finding);
+  return isAtPlace && label.call === finding.call && label.ordinal === finding.ordinal;
+}
+
+export function withVerdicts(
+  findings: readonly Finding[],
+  labels: readonly UserLabel[],
+): JudgedFinding[] {
+  const given = groupBy(
+    labels.filter((label) => label.kind === 'finding'),
+    ({ rule, index }) => `${rule} ${index}`,
+  );
+  const seen = new Map<string, number>();
+  return findings.map((finding) => {
+    const place = subjectOf(labelOnFinding({ ...finding, ordinal: 0 }, null));
+    const numbered = { ...finding, ordinal: seen.get(place) ?? 0 };
+    seen.set(place, numbered.ordinal + 1);
+    const own = given
+      .get(`${finding.rule} ${finding.index}`)
+      ?.filter((label) => isAbout(label, numbered));
+    // A label at the very same place outranks the others, so that a dismissal can be undone.
+    const label = own?.find(({ start }) => start === finding.start) ?? own?.[0];
+    return { ...numbered, verdict: label?.verdict ?? undefined };
+  });
+}
+
+/** A probe's labels, overruled by the user's wherever the two overlap in the same category. */
+export function withUserMarks(run: Run, probed: Labels, labels: readonly UserLabel[]): Labels {
+  const own = labels.flatMap((label) =>
+    label.kind === 'disclosure' && label.verdict ? label : [],
+  );
+  if (own.length === 0) return probed;
+  const isOverruled = (each: Disclosure): boolean =>
+    own.some(
+      (label) =>
+        label.category === each.category && label.index === each.index && overlaps(label, each),
+    );
+  const accepted = own
+    .filter(({ verdict }) => verdict === 'accepted')
+    .map((label) => ({
+      ...placeOf(label),
+      category: label.category,
+      quote: textAt(run, label),
+      isUsers: true,
+    }));
+  const disclosures = [...probed.disclosures.filter((each) => !isOverruled(each)), ...accepted];
+  return {
+    ...probed,
+    disclosures: disclosures.sort((a, b) => a.index - b.index || a.start - b.start),
+  };
+}
+
+export function withUserDiagnosis(
+  explanation: Explanation,
+  labels: readonly UserLabel[],
+): Explanation {
+  let { cause, fault } = explanation;
+  for (const label of labels) {
+    if (label.kind === 'cause') cause = label.value ?? cause;
+    if (label.kind === 'fault') fault = label.value ?? fault;
+  }
+  return { ...explanation, cause, fault };
+}
+
+export function isFact({ kind }: UserLabel): boolean {
+  return kind === 'task' || kind === 'brief' || kind === 'outcome';
+}
+
+/** What the user has said in place of the log. */
+export function changesFrom(
+  facts: readonly UserLabel[],
+): Partial<Pick<Run, 'task' | 'isTaskNamedByUser' | 'brief' | 'outcome'>> {
+  const changes: ReturnType<typeof changesFrom> = {};
+  for (const fact of facts) {
+    if (fact.kind === 'brief' && fact.value) changes.brief = fact.value;
+    if (fact.kind === 'outcome' && fact.value) changes.outcome = fact.value;
+    if (fact.kind === 'task' && fact.value)
+      Object.assign(changes, { task: fact.value, isTaskNamedByUser: true });
+  }
+  return changes;
+}

@@ -1,0 +1,134 @@
+import { readFileSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { RunEntry } from '../analysis/summaries/log-summary';
+import type { WorkOptions } from '../models/concurrently';
+import type { PlannedArm } from '../reroll/plan';
+import type { Rollout } from '../reroll/rollout';
+import { prepareArm } from '../reroll/sampling';
+import type { StartPoint } from '../reroll/start-point';
+import { setupKey } from '../reroll/stored-rollouts';
+import { parseVariant, type Variant } from '../reroll/variants';
+import { contentKey, Store } from '../store/store';
+import { writeWhole } from '../store/write-whole';
+import { groupBy } from '../transcript/group-by';
+import type { RunRef } from '../transcript/refs';
+import { entriesOf } from './check';
+import {
+  planRollouts,
+  runRollouts,
+  type RolloutListener,
+  type RolloutPlan,
+  type RolloutSettings,
+} from './rollout-plan';
+import type { LogService } from './service';
+
+export interface ExperimentRequest {
+  log: string;
+  /** Names such as `baseline` or `enforced-think+infodis`. */
+  variants: readonly string[];
+  /** Task ids. All of the log's tasks are run if there are none. */
+  tasks?: readonly string[] | undefined;
+}
+
+export interface ExperimentPlan extends RolloutPlan {
+  log: string;
+  variants: string[];
+  /** One run of each task, which gives the task's brief, policy and tools. */
+  positions: number[];
+}
+
+function readVariant(name: string): Variant {
+  return parseVariant(name, (path) => new TextDecoder().decode(readFileSync(path)));
+}
+
+function firstRunOfEachTask(
+  entries: readonly RunEntry[],
+  tasks: readonly string[] | undefined,
+): number[] {
+  const unknown = tasks?.find((task) => !entries.some((entry) => entry.task === task));
+  if (unknown !== undefined) throw new Error(`The log has no task ${unknown}.`);
+  const usable = entries.filter(
+    ({ task = '', outcome, opening }) =>
+      outcome !== 'crashed' && opening !== '' && (tasks?.includes(task) ?? true),
+  );
+  if (usable.length === 0) throw new Error('The log has no such task with a user in it.');
+  const byTask = groupBy(usable, ({ task, position }) => task ?? position);
+  return [...byTask.values()].map(([{ position }]) => position);
+}
+
+/** A trial starts afresh, at the user's first message. */
+async function startOfTask(service: LogService, ref: RunRef): Promise<StartPoint> {
+  const [source, runKey] = await Promise.all([service.run(ref), service.runKey(ref)]);
+  const at = source.messages.findIndex(({ role }) => role === 'user');
+  return { ref, runKey, source, at, target: undefined, eligible: false };
+}
+
+/** Plans each of a log's tasks under each variant of the agent's prompt. */
+export async function planExperiment(
+  service: LogService,
+  request: ExperimentRequest,
+  settings: RolloutSettings,
+): Promise<ExperimentPlan> {
+  const { log } = request;
+  const variants = request.variants.map(readVariant);
+  const positions = firstRunOfEachTask(await entriesOf(service, log), request.tasks);
+  const starts = await Promise.all(positions.map((run) => startOfTask(service, { log, run })));
+  const hasReact = starts.some(({ source }) => source.harness.callStyle === 'react');
+
+  const plan = await planRollouts(service, settings, async (contextFor) => {
+    const arms: PlannedArm[] = [];
+    for (const { name, instructions, think, userModel } of variants) {
+      if (think !== undefined && hasReact)
+        throw new Error(
+          `The variant ${name} changes the think tool, which a ReAct agent does not have.`,
+        );
+      const variation = { name, instructions, think };
+      for (const start of starts)
+        arms.push(
+          prepareArm(start, await contextFor(start, userModel), { arm: 'unchanged', variation }),
+        );
+    }
+    return arms;
+  });
+  if (settings.environment.kind !== 'live')
+    plan.notes.unshift(
+      'Only the live environment can grade a trial, so pass rates will be unknown.',
+    );
+  return { ...plan, log, positions, variants: variants.map(({ name }) => name) };
+}
+
+/** Writes a variant's trials as a log beside the stored results, and returns its path. */
+async function saveTrials(
+  service: LogService,
+  { log, positions }: ExperimentPlan,
+  variant: string,
+  trials: readonly Rollout[],
+): Promise<string> {
+  // Another experiment's log of the same variant must not be written over.
+  const setting = contentKey([positions, [...new Set(trials.map(setupKey))].sort()]).slice(0, 8);
+  const folder = join(new Store(log).folder, 'experiments', setting);
+  const path = join(folder, `${variant.replace(/[^\w+-]+/g, '_').slice(0, 80)}.traj.json`);
+  const ids = trials.map(({ id }) => id);
+  await mkdir(folder, { recursive: true });
+  await writeWhole(path, JSON.stringify(await service.rolloutsAsLog(log, ids)));
+  return path;
+}
+
+/** Plays the plan, and gives the path of a log for each variant. */
+export async function runExperiment(
+  service: LogService,
+  plan: ExperimentPlan,
+  trials: number,
+  options: WorkOptions,
+  listener: RolloutListener,
+): Promise<string[]> {
+  const rollouts = await runRollouts(plan, trials, options, listener);
+  const byVariant = groupBy(rollouts, ({ variation }) => variation?.name);
+  const paths: string[] = [];
+  for (const variant of plan.variants) {
+    const own = byVariant.get(variant);
+    if (own) paths.push(await saveTrials(service, plan, variant, own));
+  }
+  return paths;
+}

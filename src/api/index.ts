@@ -1,0 +1,54 @@
+// Everything that the editor and the command line may call. They import only types from the layers below.
+
+// Opening logs.
+export { CONFIG_NAME, findConfig } from '../analysis/config';
+export { LOG_NAME, logsIn } from '../analysis/find-logs';
+export { createLogService, startLogService } from './service';
+
+// Reading them. These write nothing and call no model.
+export { sarifOf } from '../report/sarif';
+export { check, entriesOf, explain, listTools, summarise } from './check';
+export { REPORT_FORMATS, writeReport } from './report';
+export { exportRollouts, listRollouts } from './rollouts';
+export { contrastLogs, measureAgreement, suggestInstruction } from './statistics';
+
+// Storing what the user says.
+export { configPathFor, saveToolKinds } from '../analysis/save-tool-kinds';
+export { setLabel } from './labels';
+
+// Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.
+export { readBatch, writeBatch } from './batches';
+export { planExperiment, runExperiment } from './experiment';
+export { replayRuns } from './replay';
+export { draftGoldenReply, findEligiblePoints, findRerollPoint, planReroll } from './reroll';
+export { runRollouts } from './rollout-plan';
+export { describeScanPlan, planScans, runScans, sampleOf, scansLeft } from './scans';
+
+// Connecting to models, and limiting what they spend.
+export { Budget, BudgetSpent } from '../models/budget';
+export {
+  endpointFromEnvironment,
+  isLoopback,
+  OPENAI_URL,
+  parseEndpointUrl,
+} from '../models/endpoint';
+export { connectToEndpoint } from './models';
+
+// Writing a `ChatModel`, as the editor does for VS Code's own models.
+export { estimateTokens } from '../models/chat-model';
+export { faultInText, ModelError } from '../models/model-error';
+export { toolNamed, wireName, withCleanCalls } from '../models/openai-wire';
+
+// The choices and defaults that a front end offers.
+export { RATERS, SCANNER_OF_RATER } from '../analysis/summaries/agreement';
+export { DEFAULT_CONCURRENCY } from '../models/concurrently';
+export { urlOfServer } from '../reroll/environments/environment';
+export { ENVIRONMENTS } from '../reroll/environments/registry';
+export { DEFAULT_CAPS } from '../reroll/play';
+export { armOfReply, obstacleTo } from '../reroll/start-point';
+export { VARIANT_MEANINGS, VARIANT_NAMES } from '../reroll/variants';
+
+// Showing results, where that needs Node. The rest is in display.ts.
+export { LogNames } from '../analysis/log-names';
+export { inSlices } from '../analysis/slices';
+export * from './display';

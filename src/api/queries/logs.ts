@@ -1,0 +1,47 @@
+import type { LogInfo, RunEntry } from '../../analysis/summaries/log-summary';
+import type { SourceRange } from '../../formats/bytes/source-map';
+import type { Site } from '../../transcript/site';
+import type { OpenLogs } from '../workers/open-logs';
+import { PAGE } from '../workers/paging';
+
+/** Indexes a log, afresh if it is open. Throws, saying what was found, if it is no log. */
+export function open(
+  { pool }: OpenLogs,
+  path: string,
+  configPath: string | undefined,
+): Promise<void> {
+  return pool.open(path, configPath);
+}
+
+export function close({ pool }: OpenLogs, path: string): void {
+  pool.close(path);
+}
+
+export function stopWorkers({ pool }: OpenLogs): Promise<void> {
+  return pool.stop();
+}
+
+/** Known as soon as the log is open, unlike the rest of its `info`. */
+export function runCount({ logSet }: OpenLogs, path: string): number {
+  return logSet.log(path).file.runCount;
+}
+
+export async function info(logs: OpenLogs, path: string): Promise<LogInfo> {
+  const { file } = logs.logSet.log(path);
+  const { summary } = await logs.indexOf(path);
+  return { format: file.format.name, ...summary, damage: file.damage() };
+}
+
+/** A page of the runs that can be read. */
+export async function entries(logs: OpenLogs, path: string, from: number): Promise<RunEntry[]> {
+  return (await logs.indexOf(path)).entries.slice(from, from + PAGE);
+}
+
+/** Where in the log file each site stands. */
+export function locate(
+  { logSet }: OpenLogs,
+  path: string,
+  sites: (Site & { run: number })[],
+): (SourceRange | undefined)[] {
+  return logSet.log(path).file.locate(sites);
+}

@@ -1,0 +1,70 @@
+import type { JudgeChoice } from '../../analysis/loaded-run';
+import { searchRun, type SearchHit } from '../../analysis/search';
+import { ratingsOf, type Rater, type Ratings } from '../../analysis/summaries/agreement';
+import { JUDGE_SCANNERS, type ScannerName } from '../../scanners/registry';
+import type { Scanner } from '../../scanners/scanner';
+import { USER_LABELS, type UserLabel } from '../../store/user-labels';
+import type { Labels } from '../../transcript/disclosure';
+import type { RunAddress, RunRef } from '../../transcript/refs';
+import { nameOf as nameOfRun, type Run, type RunName } from '../../transcript/run';
+import type { OpenLogs } from '../workers/open-logs';
+
+/** The run as its log has it. */
+export function run({ logSet }: OpenLogs, address: RunAddress): Run {
+  return logSet.run(address);
+}
+
+/** The run with the review's word on which calls were edits and which failed. */
+export function reviewedRun({ logSet }: OpenLogs, address: RunAddress, choice: JudgeChoice): Run {
+  return logSet.load(address, choice).run;
+}
+
+export function nameOf({ logSet }: OpenLogs, address: RunAddress): RunName {
+  return nameOfRun(logSet.run(address));
+}
+
+/** The key under which a judge's answers and rollouts of the run are stored. */
+export function runKey({ logSet }: OpenLogs, ref: RunRef): string {
+  return logSet.log(ref.log).keyOf(ref.run);
+}
+
+/** The key under which the user's labels of the run are stored. */
+export function labelKey({ logSet }: OpenLogs, ref: RunRef): string {
+  return logSet.log(ref.log).keyOf(ref.run, USER_LABELS);
+}
+
+export function search(
+  { logSet }: OpenLogs,
+  text: string,
+  refs: readonly RunRef[],
+): (SearchHit | null)[] {
+  return refs.map((ref) => searchRun(logSet.run(ref), text) ?? null);
+}
+
+export function labels({ logSet }: OpenLogs, address: RunAddress, choice: JudgeChoice): Labels {
+  return logSet.load(address, choice).labels();
+}
+
+export function userLabels({ logSet }: OpenLogs, ref: RunRef): UserLabel[] {
+  return logSet.load(ref, { kind: 'offline' }).userLabels();
+}
+
+export function ratings(
+  { logSet }: OpenLogs,
+  ref: RunRef,
+  choice: JudgeChoice,
+  rater: Rater,
+): Ratings {
+  return ratingsOf(logSet.load(ref, choice), rater);
+}
+
+/** Whether this judge, or any judge if none is named, has a stored result for the run. */
+export function isScanned(
+  { logSet }: OpenLogs,
+  ref: RunRef,
+  name: ScannerName,
+  model?: string,
+): boolean {
+  const scanner: Scanner = JUDGE_SCANNERS[name];
+  return logSet.load(ref, { kind: 'judge', model }).resultOf(scanner) !== undefined;
+}

@@ -1,0 +1,100 @@
+import { gzipSync } from 'node:zlib';
+import type { Analysis, AnalysisOptions } from '../../analysis/analyse';
+import {
+  annotateDocument,
+  rangedFindings,
+  type AnnotatedDocument,
+  type RangedFinding,
+} from '../../analysis/documents/annotated-document';
+import type { JudgeChoice } from '../../analysis/loaded-run';
+import { editMistakesOf, type EditMistake } from '../../compare/edit-mistakes';
+import { titleOfRule } from '../../rules/registry';
+import type { Labels } from '../../transcript/disclosure';
+import { originsOf, type Origin } from '../../transcript/origins';
+import type { RunAddress } from '../../transcript/refs';
+import type { Run } from '../../transcript/run';
+import { describeSite } from '../../transcript/site';
+import type { OpenLogs } from '../workers/open-logs';
+import { analyse } from './analysis';
+
+// What an editor shows of one run.
+
+export interface RunContent {
+  run: Run;
+  labels: Labels;
+  origins: Origin[];
+}
+
+export interface RunAnalysis extends Analysis {
+  editMistakes: EditMistake[];
+  /** For each finding, the text of each piece of its golden evidence. */
+  goldenQuotes: string[][];
+  /** The title of each finding's rule, by the rule's name. */
+  ruleTitles: Record<string, string>;
+}
+
+/** Gzipped JSON in base64. A long run comes to megabytes, which would stall whoever passes it on. */
+function packed(value: RunContent | RunAnalysis): string {
+  return gzipSync(JSON.stringify(value), { level: 1 }).toString('base64');
+}
+
+async function analysedRuns(
+  logs: OpenLogs,
+  address: RunAddress,
+  options: AnalysisOptions,
+): Promise<{ run: Run; golden: Run | undefined; analysis: Analysis }> {
+  const analysis = await analyse(logs, address, options);
+  const runAt = (each: RunAddress): Run => logs.logSet.load(each, options.judgeChoice).run;
+  return { run: runAt(address), golden: analysis.golden && runAt(analysis.golden.ref), analysis };
+}
+
+export function packedContent(
+  { logSet }: OpenLogs,
+  address: RunAddress,
+  choice: JudgeChoice,
+): string {
+  const loaded = logSet.load(address, choice);
+  const { run } = loaded;
+  return packed({ run, labels: loaded.labels(), origins: originsOf(run) });
+}
+
+export async function packedAnalysis(
+  logs: OpenLogs,
+  address: RunAddress,
+  options: AnalysisOptions,
+): Promise<string> {
+  const { run, golden, analysis } = await analysedRuns(logs, address, options);
+  const goldenQuotes = analysis.findings.map(({ goldenEvidence = [] }) =>
+    goldenEvidence.map((site) => (golden ? describeSite(golden, site) : '')),
+  );
+  const ruleTitles = Object.fromEntries(
+    analysis.findings.map(({ rule }) => [rule, titleOfRule(rule)]),
+  );
+  return packed({
+    ...analysis,
+    editMistakes: editMistakesOf(run, golden),
+    goldenQuotes,
+    ruleTitles,
+  });
+}
+
+/** The findings, placed in the run's text document. */
+export async function problems(
+  logs: OpenLogs,
+  address: RunAddress,
+  options: AnalysisOptions,
+): Promise<{ findings: RangedFinding[] } & Pick<Analysis, 'golden' | 'reviewedBy'>> {
+  const { run, golden, analysis } = await analysedRuns(logs, address, options);
+  const findings = rangedFindings(run, analysis.findings, golden);
+  return { findings, golden: analysis.golden, reviewedBy: analysis.reviewedBy };
+}
+
+export async function document(
+  logs: OpenLogs,
+  address: RunAddress,
+  options: AnalysisOptions,
+): Promise<AnnotatedDocument> {
+  const { findings } = await problems(logs, address, options);
+  const loaded = logs.logSet.load(address, options.judgeChoice);
+  return annotateDocument(loaded.run, loaded.labels(), findings);
+}

@@ -1,0 +1,113 @@
+import type { AnalysisOptions } from '../analysis/analyse';
+import type { JudgeChoice } from '../analysis/loaded-run';
+import type { ChatModel } from '../models/chat-model';
+import { planArm, type ArmChoice, type PlannedArm } from '../reroll/plan';
+import type { Rewrite } from '../reroll/rewrite';
+import { warningsAbout } from '../reroll/rewrite-checks';
+import type { Arm } from '../reroll/rollout';
+import {
+  obstacleTo,
+  suggestedIndex,
+  untrueSentences,
+  type RerollPoint,
+} from '../reroll/start-point';
+import { rewriteFor } from '../reroll/stored-rewrites';
+import { isEligible, targetOfReroll } from '../reroll/target';
+import type { RunRef } from '../transcript/refs';
+import { planRollouts, type RolloutPlan, type RolloutSettings } from './rollout-plan';
+import type { LogService } from './service';
+
+export interface RerollOptions extends AnalysisOptions {
+  /** The agent's message to rewrite, in place of the suggested one. */
+  at?: number | undefined;
+}
+
+export interface RerollPlan extends RolloutPlan {
+  /** The arms that some runs have nothing to write from. */
+  leftOut: { ref: RunRef; arm: Arm; reason: string }[];
+}
+
+/** Where a run would be rerolled, and with what. Throws, saying why, if it cannot be rerolled there. */
+export async function findRerollPoint(
+  service: LogService,
+  ref: RunRef,
+  options: RerollOptions,
+): Promise<RerollPoint> {
+  const [source, runKey, analysis] = await Promise.all([
+    service.run(ref),
+    service.runKey(ref),
+    service.analyse(ref, options),
+  ]);
+  const at = options.at ?? suggestedIndex(source, analysis);
+  if (at === undefined) throw new Error(`Run ${ref.run} has no reply to reroll.`);
+  if (source.messages[at]?.role !== 'assistant')
+    throw new Error(
+      `Message ${at} of run ${ref.run} is not the agent's. Choose one of its replies.`,
+    );
+
+  const golden = options.golden ?? (await service.goldens(ref))[0]?.ref;
+  const target = targetOfReroll(source, at, golden && (await service.run(golden)));
+  return {
+    ref,
+    runKey,
+    source,
+    at,
+    golden,
+    target,
+    eligible: isEligible(source, at, target),
+    facts: golden ? await service.missingFacts(ref, at, golden, options.judgeChoice) : [],
+    untrue: untrueSentences(source, at, analysis),
+    advice: analysis.explanation?.shouldHaveSaid?.find(({ index }) => index === at)?.text,
+  };
+}
+
+/** The points of those failed runs whose first edit differs from their golden run's. */
+export async function findEligiblePoints(
+  service: LogService,
+  failed: readonly RunRef[],
+  judgeChoice: JudgeChoice,
+): Promise<RerollPoint[]> {
+  const points: RerollPoint[] = [];
+  for (const ref of failed) {
+    const hasSpoken = (await service.run(ref)).messages.some(({ role }) => role === 'assistant');
+    if (hasSpoken && (await service.goldens(ref)).length > 0)
+      points.push(await findRerollPoint(service, ref, { judgeChoice }));
+  }
+  const eligible = points.filter((point) => point.eligible);
+  if (eligible.length === 0)
+    throw new Error('No failed run has a passing run of its task with another first edit.');
+  return eligible;
+}
+
+/** The reply with the golden run's information worked in, for the user to edit before it is played. */
+export async function draftGoldenReply(
+  point: RerollPoint,
+  judge: ChatModel | undefined,
+  signal: AbortSignal,
+): Promise<Rewrite> {
+  const { reply, warnings } = await rewriteFor(point, 'golden', judge, signal);
+  return { reply, warnings: [...warnings, ...warningsAbout(point.source, point.at, reply)] };
+}
+
+/** Plans each arm at each point. `runRollouts` plays the plan. */
+export async function planReroll(
+  service: LogService,
+  points: readonly RerollPoint[],
+  choices: readonly ArmChoice[],
+  settings: RolloutSettings,
+): Promise<RerollPlan> {
+  const leftOut: RerollPlan['leftOut'] = [];
+  const plan = await planRollouts(service, settings, async (contextFor) => {
+    const arms: PlannedArm[] = [];
+    for (const point of points) {
+      const context = await contextFor(point);
+      for (const choice of choices) {
+        const reason = obstacleTo(point, choice.arm);
+        if (reason === undefined) arms.push(planArm(point, context, choice, settings.judge?.name));
+        else leftOut.push({ ref: point.ref, arm: choice.arm, reason });
+      }
+    }
+    return arms;
+  });
+  return { ...plan, leftOut };
+}

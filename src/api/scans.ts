@@ -1,0 +1,166 @@
+import { askForJson, requestFor } from '../models/ask-for-json';
+import { estimateTokens, type ChatModel, type ChatRequest } from '../models/chat-model';
+import { concurrently, type WorkOptions } from '../models/concurrently';
+import { isLocalFault } from '../models/model-error';
+import { JUDGE_SCANNERS, type ScannerName } from '../scanners/registry';
+import { AwaitingBatch, type Scan, type Scanner } from '../scanners/scanner';
+import { resultsOfScanner, SKIPPED_SCANS } from '../scanners/stored-results';
+import { storingJudge, type AnswerSource } from '../scanners/storing-judge';
+import { contentKey, Store } from '../store/store';
+import type { RunRef } from '../transcript/refs';
+import { counted } from '../transcript/text';
+import type { LogService } from './service';
+
+/** One scanner's reading of one run. */
+export interface ScanJob {
+  ref: RunRef;
+  scanner: ScannerName;
+}
+
+export type ScanStatus =
+  | { status: 'done'; dropped: number }
+  | { status: 'skipped'; reason: string }
+  /** Its request is in a batch whose answers have not been read. */
+  | { status: 'waiting' };
+
+export type ScanProgress = ScanJob & ScanStatus;
+
+/** What is left to do, for a front end to show and have confirmed. */
+export interface ScanPlan {
+  model: string;
+  jobs: ScanJob[];
+  requests: number;
+  inputTokens: number;
+}
+
+interface Attempt {
+  scan: Scan<object> | undefined;
+  store: Store;
+  runKey: string;
+}
+
+/** Runs a scanner, and stores the judge's answers but not the result. No scan means that it awaits a batch. */
+async function attempt(
+  service: LogService,
+  { ref, scanner: name }: ScanJob,
+  source: AnswerSource,
+): Promise<Attempt> {
+  const scanner: Scanner = JUDGE_SCANNERS[name];
+  // Taken together, so that an answer is never filed under a run that replaced the one it is about.
+  const [run, runKey] = await Promise.all([service.run(ref), service.runKey(ref)]);
+  const store = new Store(ref.log);
+  try {
+    const scan = await scanner.scan(run, storingJudge(source, scanner, store, runKey));
+    return { scan, store, runKey };
+  } catch (error) {
+    if (error instanceof AwaitingBatch) return { scan: undefined, store, runKey };
+    if (!isLocalFault(error)) throw error;
+    return { scan: { skipped: error.message }, store, runKey };
+  }
+}
+
+/** Runs one job, and stores its result or the reason why there is none. */
+export async function runScan(
+  service: LogService,
+  job: ScanJob,
+  source: AnswerSource,
+): Promise<ScanProgress> {
+  const { scan, store, runKey } = await attempt(service, job, source);
+  if (!scan) return { ...job, status: 'waiting' };
+  const scanner: Scanner = JUDGE_SCANNERS[job.scanner];
+  const judge = source.model;
+  const createdAt = new Date().toISOString();
+  if ('skipped' in scan) {
+    const skip = { scanner: scanner.id, judge, createdAt, reason: scan.skipped };
+    await store.write(SKIPPED_SCANS, runKey, contentKey([scanner.id, judge]), skip);
+    return { ...job, status: 'skipped', reason: scan.skipped };
+  }
+  const { result, dropped = 0 } = scan;
+  const asked = { judge, promptVersion: scanner.version };
+  const value = { ...result, ...asked, createdAt, dropped };
+  await store.write(resultsOfScanner(scanner), runKey, contentKey(asked), value);
+  return { ...job, status: 'done', dropped };
+}
+
+/** Passes on each request that the jobs still need, once. Nothing is sent or stored. */
+export async function listRequests(
+  service: LogService,
+  jobs: readonly ScanJob[],
+  { model, isBatch }: Omit<AnswerSource, 'answer'>,
+  onRequest: (request: ChatRequest, id: string) => void,
+): Promise<void> {
+  const listed = new Set<string>();
+  const answer: AnswerSource['answer'] = (question, id) => {
+    if (!listed.has(id)) onRequest(requestFor(question), id);
+    listed.add(id);
+    return Promise.reject(new AwaitingBatch());
+  };
+  for (const job of jobs) await attempt(service, job, { model, isBatch, answer });
+}
+
+/** The scans of these runs that this judge has not done yet. */
+export async function scansLeft(
+  service: LogService,
+  refs: readonly RunRef[],
+  scanners: readonly ScannerName[],
+  model: string,
+): Promise<ScanJob[]> {
+  const jobs: ScanJob[] = [];
+  for (const ref of refs) {
+    for (const scanner of scanners) {
+      if (!(await service.isScanned(ref, scanner, model))) jobs.push({ ref, scanner });
+    }
+  }
+  return jobs;
+}
+
+export async function planScans(
+  service: LogService,
+  refs: readonly RunRef[],
+  scanners: readonly ScannerName[],
+  model: string,
+): Promise<ScanPlan> {
+  const jobs = await scansLeft(service, refs, scanners, model);
+  const plan = { model, jobs, requests: 0, inputTokens: 0 };
+  await listRequests(service, jobs, { model, isBatch: false }, ({ messages }) => {
+    plan.requests++;
+    plan.inputTokens += estimateTokens(messages);
+  });
+  return plan;
+}
+
+export function describeScanPlan({ model, jobs, requests, inputTokens }: ScanPlan): string {
+  const tokens = counted(Number(inputTokens.toPrecision(2)), 'token');
+  const content = jobs.some(({ scanner }) => scanner === 'review')
+    ? "a run's system prompt, messages, tool calls and tool results"
+    : "a run's system prompt and messages";
+  return `${counted(requests, 'request')} to ${model}, about ${tokens} in all. Each holds ${content}`;
+}
+
+/** Puts the jobs to a judge, and stores each result as it arrives. */
+export async function runScans(
+  service: LogService,
+  { jobs }: ScanPlan,
+  judge: ChatModel,
+  work: WorkOptions,
+  onProgress: (progress: ScanProgress) => void,
+): Promise<void> {
+  await concurrently(jobs, work, async (job, signal) => {
+    const source: AnswerSource = {
+      model: judge.name,
+      isBatch: false,
+      answer: (question) => askForJson(judge, question, signal),
+    };
+    onProgress(await runScan(service, job, source));
+  });
+}
+
+/** Some of the runs, spread over the logs. It is the same each time, and a larger sample extends it. */
+export function sampleOf(refs: readonly RunRef[], size: number): RunRef[] {
+  const ranked = refs.map((ref, position) => ({ ref, position, rank: contentKey(position) }));
+  return ranked
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+    .slice(0, size)
+    .sort((a, b) => a.position - b.position)
+    .map(({ ref }) => ref);
+}

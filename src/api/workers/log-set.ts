@@ -1,0 +1,122 @@
+import {
+  checkAndExplain,
+  checkRun,
+  type Analysis,
+  type AnalysisOptions,
+  type CheckedRun,
+  type Goldens,
+} from '../../analysis/analyse';
+import { readConfig } from '../../analysis/config';
+import { rankGoldens, type GoldenChoice } from '../../analysis/goldens';
+import { LoadedRun, type CollectionReader, type JudgeChoice } from '../../analysis/loaded-run';
+import { OpenLog } from '../../analysis/open-log';
+import { inSlices } from '../../analysis/slices';
+import type { RunEntry } from '../../analysis/summaries/log-summary';
+import { summariseRun, type RunSummary } from '../../analysis/summaries/run-summary';
+import type { Index } from '../../formats/log-file';
+import { runOfRollout } from '../../reroll/rollout';
+import { ROLLOUTS } from '../../reroll/stored-rollouts';
+import type { RuleSettings } from '../../rules/registry';
+import { refKey, refOf, type RunAddress, type RunRef } from '../../transcript/refs';
+import type { Run } from '../../transcript/run';
+
+/** All that is needed to analyse a run on a thread that has not indexed its log. */
+export interface AnalysisJob {
+  ref: RunAddress;
+  options: AnalysisOptions;
+  /** The passing runs with its task's id. */
+  candidates: RunRef[];
+}
+
+const NOTHING_STORED: CollectionReader = () => ({ values: [], problems: [] });
+
+/** The logs that one thread has open, and the work that it can do on their runs. */
+export class LogSet {
+  private readonly logs = new Map<string, OpenLog>();
+
+  /** Indexes a log, afresh if it is open. Throws if it is no log. */
+  async open(path: string, configPath: string | undefined, index?: Index): Promise<void> {
+    const log = await OpenLog.open(path, readConfig(configPath), index);
+    this.close(path);
+    this.logs.set(path, log);
+  }
+
+  close(path: string): void {
+    this.logs.get(path)?.close();
+    this.logs.delete(path);
+  }
+
+  paths(): string[] {
+    return [...this.logs.keys()];
+  }
+
+  log(path: string): OpenLog {
+    const log = this.logs.get(path);
+    if (!log) throw new Error('The log is not open.');
+    return log;
+  }
+
+  run({ log: path, run: position, rollout: id }: RunAddress): Run {
+    const log = this.log(path);
+    const run = log.run(position);
+    if (id === undefined) return run;
+    const rollout = log.stored(ROLLOUTS, position).values.find((each) => each.id === id);
+    if (!rollout) throw new Error('That rollout is no longer stored beside the log.');
+    return runOfRollout(run, rollout);
+  }
+
+  load(address: RunAddress, judgeChoice: JudgeChoice): LoadedRun {
+    const reader: CollectionReader = (collection) =>
+      this.log(address.log).stored(collection, address.run);
+    return new LoadedRun(
+      this.run(address),
+      judgeChoice,
+      address.rollout === undefined ? reader : NOTHING_STORED,
+    );
+  }
+
+  goldens(ref: RunRef, candidates: readonly RunRef[]): GoldenChoice[] {
+    return rankGoldens(ref, candidates, (each) => this.run(each));
+  }
+
+  analyse(job: AnalysisJob): Analysis {
+    return this.againstGolden(job, checkAndExplain);
+  }
+
+  entries(positions: readonly number[], path: string): (RunEntry | undefined)[] {
+    const log = this.log(path);
+    log.checkUsable();
+    return positions.map((position) => log.entry(position));
+  }
+
+  checks(jobs: readonly AnalysisJob[]): Promise<CheckedRun[]> {
+    return inSlices(jobs, (job) => this.againstGolden(job, checkRun));
+  }
+
+  analyses(jobs: readonly AnalysisJob[]): Promise<Analysis[]> {
+    return inSlices(jobs, (job) => this.analyse(job));
+  }
+
+  summaries(jobs: readonly AnalysisJob[]): Promise<RunSummary[]> {
+    return inSlices(jobs, (job) => {
+      const loaded = this.load(job.ref, job.options.judgeChoice);
+      return summariseRun(this.run(job.ref), loaded.run, loaded.labels(), this.analyse(job));
+    });
+  }
+
+  private againstGolden<Result>(
+    { ref, options: { judgeChoice, golden: chosen }, candidates }: AnalysisJob,
+    work: (loaded: LoadedRun, golden: LoadedRun | undefined, rules: RuleSettings) => Result,
+  ): Result & Goldens {
+    const loaded = this.load(ref, judgeChoice);
+    const goldens = loaded.run.outcome === 'failed' ? this.goldens(refOf(ref), candidates) : [];
+    const golden =
+      goldens.find((each) => chosen && refKey(each.ref) === refKey(chosen)) ?? goldens[0];
+    const { rules } = this.log(ref.log).config;
+    return {
+      ...work(loaded, golden && this.load(golden.ref, judgeChoice), rules),
+      goldens,
+      golden,
+    };
+  }
+}

@@ -1,0 +1,6 @@
+import { workerData } from 'node:worker_threads';
+import { createLogService } from '../service';
+import { LogSet } from './log-set';
+import { serve } from './thread';
+
+serve(workerData === 'pool' ? new LogSet() : createLogService(__filename));

@@ -1,0 +1,115 @@
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { chunksOf } from '../../transcript/lists';
+import type { LogSet } from './log-set';
+import { Thread, type Promised } from './thread';
+
+/** A smaller log is done before another thread could start. */
+const WORTH_SHARING_BYTES = 12 * 2 ** 20;
+/** Each costs about 80 MB. */
+const MOST_WORKERS = 2;
+const BATCH = 32;
+/** Each worker gets several batches ahead, because this thread is often too busy to send the next. */
+const QUEUED_BATCHES = 3;
+
+interface PoolWorker {
+  thread: Thread<LogSet>;
+  /** For each log, whether it could open the very bytes that this thread did. */
+  openings: Map<string, Promise<boolean>>;
+}
+
+/** Shares long passes between this thread and worker threads, which open the same logs. */
+export class WorkerPool {
+  private readonly configs = new Map<string, string | undefined>();
+  private workers: PoolWorker[] = [];
+
+  constructor(
+    private readonly logSet: LogSet,
+    private readonly script: string,
+  ) {}
+
+  async open(path: string, configPath: string | undefined): Promise<void> {
+    // The workers start up while this thread scans the log.
+    if (this.workers.length === 0 && statSync(path).size >= WORTH_SHARING_BYTES)
+      this.startWorkers();
+    await this.logSet.open(path, configPath);
+    this.configs.set(path, configPath);
+    for (const worker of this.workers) this.openFor(worker, path);
+  }
+
+  close(path: string): void {
+    this.configs.delete(path);
+    this.logSet.close(path);
+    for (const { thread, openings } of this.workers) {
+      openings.delete(path);
+      thread.api.close(path).catch(() => undefined);
+    }
+  }
+
+  /** One result for each item, in order. A batch that a worker fails on is done again here, so that its error is thrown. */
+  async share<Item, Result>(
+    items: readonly Item[],
+    work: (logSet: LogSet | Promised<LogSet>, batch: Item[]) => Result[] | Promise<Result[]>,
+  ): Promise<Result[]> {
+    const batches = chunksOf(items, BATCH);
+    const results: Result[][] = [];
+    const pending = new Map<number, Promise<void>>();
+    let next = 0;
+    const help = async (worker: PoolWorker): Promise<void> => {
+      if (!(await Promise.all(worker.openings.values())).every(Boolean)) return;
+      while (next < batches.length) {
+        const batch = next++;
+        const done = Promise.resolve(work(worker.thread.api, batches[batch] ?? [])).then(
+          (each) => void (results[batch] = each),
+        );
+        pending.set(
+          batch,
+          done.catch(() => undefined),
+        );
+        await done;
+      }
+    };
+    const lanes = this.workers.flatMap((worker) =>
+      new Array<PoolWorker>(QUEUED_BATCHES).fill(worker),
+    );
+    for (const worker of batches.length > 1 ? lanes : []) help(worker).catch(() => undefined);
+
+    while (next < batches.length) {
+      const batch = next++;
+      results[batch] = await work(this.logSet, batches[batch] ?? []);
+      await setImmediate();
+    }
+    for (const [batch, done] of pending) {
+      await done;
+      results[batch] ??= await work(this.logSet, batches[batch] ?? []);
+    }
+    return results.flat();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.workers.splice(0).map(({ thread }) => thread.stop()));
+  }
+
+  private startWorkers(): void {
+    this.workers = Array.from(
+      { length: Math.min(MOST_WORKERS, availableParallelism() - 1) },
+      () => {
+        const worker = { thread: new Thread<LogSet>(this.script, 'pool'), openings: new Map() };
+        for (const path of this.configs.keys()) this.openFor(worker, path);
+        return worker;
+      },
+    );
+  }
+
+  private openFor({ thread, openings }: PoolWorker, path: string): void {
+    const opening = thread.api.open(path, this.configs.get(path), this.logSet.log(path).file.index);
+    openings.set(
+      path,
+      opening.then(
+        () => true,
+        () => false,
+      ),
+    );
+  }
+}

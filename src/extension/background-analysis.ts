@@ -1,0 +1,88 @@
+import { setTimeout } from 'node:timers/promises';
+import type { RunEntry } from '../analysis/summaries/log-summary';
+import type { Gap } from '../analysis/summaries/not-checked';
+import type { RunSummary } from '../analysis/summaries/run-summary';
+import { entriesOf } from '../api';
+import type { Damage } from '../formats/damage';
+import { groupBy } from '../transcript/group-by';
+import { chunksOf, paired } from '../transcript/lists';
+import type { RunRef } from '../transcript/refs';
+import { MANY_RUNS } from '../webview/protocol';
+import type { LogSession } from './log-session';
+
+const RUNS_AT_ONCE = 128;
+const ANNOUNCE_MILLISECONDS = 1000;
+/** An editor that is still drawing its first run needs the processor more than this pass does. */
+const HEAD_START_MILLISECONDS = 1500;
+
+export interface AnalysisListener {
+  onRun(ref: RunRef, entry: RunEntry, summary: RunSummary): Promise<void>;
+  onLog(log: string, damage: Damage[], gapsOfRuns: Gap[][]): void;
+}
+
+/** One pass over all of a session's runs, which fills its book of digests. */
+export class BackgroundAnalysis {
+  private readonly cancellation = new AbortController();
+  readonly signal = this.cancellation.signal;
+  /** By log, then by task. A run that names no task is a task of its own. */
+  private readonly trials = new Map<string, Map<string | number, RunEntry[]>>();
+  private announced = Date.now();
+
+  constructor(
+    private readonly session: LogSession,
+    private readonly listener: AnalysisListener,
+  ) {}
+
+  async run(): Promise<void> {
+    const service = await this.session.service();
+    if ((await service.runCount(this.session.path)) > MANY_RUNS)
+      await setTimeout(HEAD_START_MILLISECONDS, undefined, { signal: this.signal });
+    for (const log of this.session.logs) {
+      const byTask = groupBy(
+        await entriesOf(service, log),
+        ({ task, position }) => task ?? position,
+      );
+      this.trials.set(log, byTask);
+      const entries = [...byTask.values()].flat();
+      await this.summary(log, entries);
+      const { damage } = await service.info(log);
+      this.signal.throwIfAborted();
+      const gapsOfRuns = entries.map(
+        ({ position }) => this.session.summaries.get({ log, run: position })?.notChecked ?? [],
+      );
+      this.listener.onLog(log, damage, gapsOfRuns);
+    }
+    this.session.announce('summaries');
+  }
+
+  /** A label on one run bears only on the trials of its task. */
+  async revisit(ref: RunRef): Promise<void> {
+    const { task } = await (await this.session.service()).nameOf(ref);
+    for (const [log, byTask] of this.trials)
+      await this.summary(log, byTask.get(task ?? ref.run) ?? []);
+    this.session.announce('summaries');
+  }
+
+  cancel(): void {
+    this.cancellation.abort();
+  }
+
+  private async summary(log: string, entries: readonly RunEntry[]): Promise<void> {
+    const { session } = this;
+    const service = await session.service();
+    for (const page of chunksOf(entries, RUNS_AT_ONCE)) {
+      const refTo = ({ position }: RunEntry): RunRef => ({ log, run: position });
+      const requests = page.map(refTo).map((ref) => ({ ref, options: session.optionsFor(ref) }));
+      for (const [entry, summary] of paired(page, await service.summaries(requests))) {
+        this.signal.throwIfAborted();
+        session.summaries.set(refTo(entry), summary);
+        await this.listener.onRun(refTo(entry), entry, summary);
+      }
+      // Each announcement costs the view a pass over its rows.
+      const pause = ANNOUNCE_MILLISECONDS * Math.max(1, entries.length / 10_000);
+      if (Date.now() - this.announced < pause) continue;
+      session.announce('summaries');
+      this.announced = Date.now();
+    }
+  }
+}

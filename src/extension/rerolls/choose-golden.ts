@@ -1,0 +1,33 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { refKey, type RunRef } from '../../transcript/refs';
+import { runTitle } from '../../transcript/run';
+import { excerpt } from '../../transcript/text';
+import type { LogSession } from '../log-session';
+import { answered } from '../notify';
+
+/** Asks which passing run to learn from, where there is a choice. The one in use comes first. */
+export async function chooseGolden(session: LogSession, ref: RunRef): Promise<RunRef | undefined> {
+  const goldens = await (await session.service()).goldens(ref);
+  if (goldens.length <= 1) return goldens[0]?.ref;
+  const inUse = session.optionsFor(ref).golden;
+  const items = goldens.map((golden) => ({
+    ref: golden.ref,
+    label: excerpt(runTitle(golden.name)),
+    description: golden.ref.log === ref.log ? `run ${golden.ref.run}` : basename(golden.ref.log),
+    detail: `It ${golden.reasons.join(' and ')}. ${golden.warning ?? ''}`,
+    rank: Number(inUse !== undefined && refKey(inUse) === refKey(golden.ref)),
+  }));
+  const options = {
+    title: 'Which passing run should this one be compared with?',
+    placeHolder: 'The one you choose is called the golden run. The best match comes first.',
+  };
+  const choice = await answered(
+    vscode.window.showQuickPick(
+      items.sort((a, b) => b.rank - a.rank),
+      options,
+    ),
+  );
+  session.chooseGolden(ref, choice.ref);
+  return choice.ref;
+}

@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { draftGoldenReply, findRerollPoint, loggedReply, obstacleTo } from '../../api';
+import type { Rewrite } from '../../reroll/rewrite';
+import type { RerollPoint } from '../../reroll/start-point';
+import { refOf } from '../../transcript/refs';
+import { counted } from '../../transcript/text';
+import type { Destination } from '../../webview/protocol';
+import type { LogSession } from '../log-session';
+import { answered, inform, warn, withProgress } from '../notify';
+import type { Keys } from '../providers/keys';
+import { Models } from '../providers/models';
+import { chooseGolden } from './choose-golden';
+import type { Drafts } from './drafts';
+
+async function goldenRewrite(point: RerollPoint, keys: Keys): Promise<Rewrite> {
+  const insert = (): Promise<Rewrite> =>
+    draftGoldenReply(point, undefined, new AbortController().signal);
+  if (!Models.hasJudge()) return insert();
+  const models = await Models.connect(keys);
+  const judge = models.judge();
+  const weave = {
+    label: `Have ${judge.name} work this into the reply`,
+    detail: `One request to ${models.destination}`,
+  };
+  const items = [weave, { label: 'Insert it word for word', detail: 'Needs no model' }];
+  const title = `The passing run told its user ${counted(point.facts.length, 'thing')} that this run did not`;
+  if ((await answered(vscode.window.showQuickPick(items, { title }))) !== weave) return insert();
+  return withProgress('Rewriting the reply', 1, (signal) => draftGoldenReply(point, judge, signal));
+}
+
+/** With no passing run to learn from, the draft starts from the review's advice or the logged reply. */
+async function draftByHand(
+  point: RerollPoint,
+  origin: Destination,
+  drafts: Drafts,
+  obstacle: string,
+): Promise<void> {
+  const { advice } = point;
+  await drafts.show(point, origin, advice ?? loggedReply(point.source, point.at) ?? '');
+  if (advice)
+    inform('This is what the review says the user should have been told. Edit it if you like.');
+  else if (point.source.outcome === 'failed')
+    inform(`Write the new reply yourself, because ${obstacle}.`);
+  else inform('Write what the agent should have said, then choose Run Reroll.');
+}
+
+/** The first half of a reroll: works the golden run's information into the reply, and shows the diff. */
+export async function prepareReroll(
+  session: LogSession,
+  destination: Destination,
+  drafts: Drafts,
+  keys: Keys,
+): Promise<void> {
+  const ref = refOf(destination);
+  const { versus } = destination;
+  const origin: Destination = { ...ref, versus, tab: versus ? 'compare' : 'rollouts' };
+  const isSibling = versus && versus.rollout === undefined;
+  const golden = isSibling ? refOf(versus) : await chooseGolden(session, ref);
+  const at = destination.rollout === undefined ? destination.index : undefined;
+  const point = await findRerollPoint(await session.service(), ref, {
+    judgeChoice: session.judgeChoice,
+    golden,
+    at,
+  });
+  const obstacle = obstacleTo(point, 'golden');
+  if (obstacle !== undefined) {
+    await draftByHand(point, origin, drafts, obstacle);
+    return;
+  }
+  const { reply, warnings } = await goldenRewrite(point, keys);
+  await drafts.show(point, origin, reply);
+  for (const warning of warnings) warn(warning);
+}

@@ -1,0 +1,31 @@
+import { armOfReply, planReroll, runRollouts } from '../../api';
+import type { Draft } from './drafts';
+import { askForSamples, playWithProgress, type RolloutCommand } from './rollouts';
+
+/** The second half of a reroll: continues the run from the draft, beside an unchanged control. */
+export async function runReroll(command: RolloutCommand, draft: Draft): Promise<void> {
+  const { session, editor, settings } = command;
+  const { point, reply } = draft;
+  const arm = armOfReply(point, reply);
+  if (arm !== 'unchanged' && reply === '')
+    throw new Error('The new reply is empty. Write what the agent should say.');
+  const edited = arm === 'unchanged' ? [] : [{ arm, text: reply }];
+  const plan = await planReroll(
+    await session.service(),
+    [point],
+    [...edited, { arm: 'unchanged' }],
+    settings,
+  );
+  const title =
+    edited.length > 0
+      ? 'Reroll the new reply, and the logged one to compare'
+      : 'Reroll the reply as logged';
+  const samples = await askForSamples(command, title, plan);
+
+  await editor.reveal(session, draft.origin);
+  await playWithProgress(command, plan.arms.length * samples, (work, listener) =>
+    runRollouts(plan, samples, work, listener),
+  );
+  // Until here the draft stays open, so that a failure does not cost the user their edits.
+  await draft.close();
+}

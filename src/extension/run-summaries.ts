@@ -1,0 +1,40 @@
+import type { RunSummary } from '../analysis/summaries/run-summary';
+import { PAGE } from '../api';
+import { refKey, type RunRef } from '../transcript/refs';
+import type { SummaryPage } from '../webview/protocol';
+
+/** The digests of a session's runs, as far as the analysis has come. A view reads only what is new. */
+export class RunSummaries {
+  private readonly byRun = new Map<string, RunSummary>();
+  private changes: SummaryPage['entries'] = [];
+  private generation = 0;
+
+  get size(): number {
+    return this.byRun.size;
+  }
+
+  get(ref: RunRef): RunSummary | undefined {
+    return this.byRun.get(refKey(ref));
+  }
+
+  all(): RunSummary[] {
+    return [...this.byRun.values()];
+  }
+
+  set(ref: RunRef, summary: RunSummary): void {
+    this.byRun.set(refKey(ref), summary);
+    this.changes.push([refKey(ref), summary]);
+  }
+
+  clear(): void {
+    this.byRun.clear();
+    this.changes = [];
+    this.generation++;
+  }
+
+  /** What follows the first `read` entries of an edition, or the start of a later one. */
+  since(generation: number, read: number): SummaryPage {
+    const from = generation === this.generation ? read : 0;
+    return { generation: this.generation, entries: this.changes.slice(from, from + PAGE / 2) };
+  }
+}

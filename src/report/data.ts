@@ -1,0 +1,26 @@
+import type { Analysis } from '../analysis/analyse';
+import type { LogInfo } from '../analysis/summaries/log-summary';
+import type { RunSummary } from '../analysis/summaries/run-summary';
+import type { RolloutRecord } from '../reroll/results';
+import type { RunRef } from '../transcript/refs';
+import type { Run } from '../transcript/run';
+
+/** One run, as the report's tables and charts know it. */
+export type Row = RunRef & RunSummary;
+
+/** All that the report quotes of one run. */
+export interface RunDetails {
+  run: Run;
+  analysis: Analysis;
+}
+
+export type DetailsOf = (ref: RunRef) => Promise<RunDetails>;
+
+/** All that a report is made from. */
+export interface ReportData {
+  logs: (LogInfo & { path: string })[];
+  rows: Row[];
+  rollouts: RolloutRecord[];
+  /** Asked only for the runs that are quoted, so that a large log is never held whole. */
+  detailsOf: DetailsOf;
+}

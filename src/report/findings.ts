@@ -1,0 +1,103 @@
+import type { LogNames } from '../analysis/log-names';
+import { notCheckedLines } from '../analysis/summaries/not-checked';
+import { rankProblems } from '../analysis/summaries/problems';
+import { describeFix } from '../explain/causes';
+import { titleOfRule } from '../rules/registry';
+import { bySeverity, type Finding } from '../rules/rule';
+import { runTitle, type Run } from '../transcript/run';
+import { describeSite, type Site } from '../transcript/site';
+import { describeSource } from '../transcript/source';
+import { asSentence, counted, excerpt } from '../transcript/text';
+import { heading, paragraph, quote, type Block } from './blocks';
+import type { DetailsOf, Row, RunDetails } from './data';
+
+/** Past these, a report is too long to read, and the CSV holds the rest. */
+const MOST_RUNS = 100;
+const MOST_FINDINGS_A_RUN = 10;
+const LONGEST_QUOTE = 400;
+
+export function problems(rows: readonly Row[], logNames: LogNames): Block[] {
+  const ranked = rankProblems(rows);
+  const table: Block = {
+    kind: 'table',
+    head: ['Problem', 'Severity', 'Runs', 'Example'],
+    rows: ranked.map(({ title, severity, rows: affected, example }) => [
+      title,
+      severity,
+      `${affected.length} of ${rows.length}`,
+      `Run ${logNames.runs([example.row])}: ${example.finding.message}`,
+    ]),
+  };
+  return [
+    heading(2, 'Problems found'),
+    ranked.length > 0 ? table : paragraph('None, in what was checked.'),
+  ];
+}
+
+export function notChecked(rows: readonly Row[]): Block[] {
+  const lines = notCheckedLines(rows.map((row) => row.notChecked));
+  if (lines.length === 0) return [];
+  return [heading(2, 'Not checked'), ...lines.map((line) => paragraph(line.replaceAll('`', '"')))];
+}
+
+function quoteAt(run: Run, site: Site, note: string): Block[] {
+  const text = excerpt(describeSite(run, site).replaceAll('**', ''), LONGEST_QUOTE);
+  return text === '' ? [] : [quote(`${note} (message ${site.index}): ${text}`)];
+}
+
+function findingBlocks(run: Run, finding: Finding, judge: string | undefined): Block[] {
+  const { rule, severity, source, message, evidence } = finding;
+  const speaker = run.messages[finding.index]?.role === 'user' ? 'The user' : 'The agent';
+  return [
+    heading(4, `${titleOfRule(rule)} (${severity}; ${describeSource(source, judge)})`),
+    paragraph(message),
+    ...quoteAt(run, finding, speaker),
+    ...evidence.flatMap((site) => quoteAt(run, site, site.note)),
+  ];
+}
+
+function runBlocks(name: string, { run, analysis }: RunDetails): Block[] {
+  const { findings, explanation, reviewedBy } = analysis;
+  const shown = findings.toSorted(bySeverity).slice(0, MOST_FINDINGS_A_RUN);
+  const task = run.task === undefined ? '' : ` (${runTitle(run)}, ${run.outcome})`;
+  const closing = [
+    ...(explanation?.shouldHaveSaid ?? []).map(
+      ({ index, text }) => `The agent should have said at message ${index}: “${text}”`,
+    ),
+    ...(findings.length > shown.length
+      ? [`${counted(findings.length - shown.length, 'more finding')} not shown.`]
+      : []),
+  ];
+  return [
+    heading(3, `Run ${name}${task}`),
+    ...(explanation ? [paragraph(asSentence(explanation.headline))] : []),
+    ...(explanation?.fix ? [paragraph(describeFix(explanation.fix))] : []),
+    ...shown.flatMap((finding) => findingBlocks(run, finding, reviewedBy)),
+    ...closing.map(paragraph),
+  ];
+}
+
+/** Each run's findings with their evidence. Runs with an error come first. */
+export async function findingsByRun(
+  rows: readonly Row[],
+  detailsOf: DetailsOf,
+  logNames: LogNames,
+): Promise<Block[]> {
+  const hasError = ({ findings }: Row): number =>
+    Number(findings.some(({ severity }) => severity === 'error'));
+  const affected = rows
+    .filter(({ findings }) => findings.length > 0)
+    .sort((a, b) => hasError(b) - hasError(a));
+  if (affected.length === 0) return [];
+  const blocks = [heading(2, 'Findings by run')];
+  if (affected.length > MOST_RUNS) {
+    blocks.push(
+      paragraph(
+        `These are ${MOST_RUNS} of the ${counted(affected.length, 'run')} with findings. The report as CSV has them all.`,
+      ),
+    );
+  }
+  for (const row of affected.slice(0, MOST_RUNS))
+    blocks.push(...runBlocks(logNames.runs([row]), await detailsOf(row)));
+  return blocks;
+}

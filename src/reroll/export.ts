@@ -1,0 +1,36 @@
+import type { OpenLog } from '../analysis/open-log';
+import { objectAt } from '../formats/fields';
+import { writeChat } from '../formats/readers/chat';
+import { runOfRollout, type Rollout } from './rollout';
+
+/** Rollouts as a log in their source's format or, where Untold cannot write that, as OpenAI chat. */
+export function logOfRollouts(
+  log: OpenLog,
+  rollouts: readonly { run: number; value: Rollout }[],
+): object {
+  const { format } = log.file;
+  const trials = new Map<string | undefined, number>();
+  const records = rollouts.map(({ run: position, value: rollout }) => {
+    const { arm, sample, at, stop, agent, user, variation, firstEditCorrected } = rollout;
+    const source = log.run(position);
+    const run = { ...runOfRollout(source, rollout), trial: trials.get(source.task) ?? 0 };
+    trials.set(source.task, run.trial + 1);
+    const record = format.write?.(objectAt(log.file.record(position)), run, at) ?? writeChat(run);
+    return {
+      ...record,
+      untold: {
+        run: position,
+        variant: variation?.name ?? arm,
+        sample,
+        at,
+        stop,
+        agent,
+        user,
+        firstEditCorrected,
+      },
+    };
+  });
+  return format.write && format.listKey
+    ? { ...log.file.header(), [format.listKey]: records }
+    : records;
+}

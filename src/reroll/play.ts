@@ -1,0 +1,216 @@
+import type { Budget } from '../models/budget';
+import { addUsage, NO_USAGE, type ChatModel, type RawAnswer } from '../models/chat-model';
+import { unlessAborted } from '../models/concurrently';
+import { isLocalFault } from '../models/model-error';
+import type { Conversation, MessageDraft } from '../transcript/conversation';
+import {
+  endsConversation,
+  type Message,
+  type Party,
+  type Run,
+  type ToolCall,
+} from '../transcript/run';
+import { messageOf } from '../transcript/text';
+import {
+  EpisodeError,
+  type Environment,
+  type Episode,
+  type Grade,
+  type ToolResult,
+} from './environments/environment';
+import {
+  agentPrompt,
+  agentTools,
+  draftOfAnswer,
+  draftOfReply,
+  draftOfResult,
+  userPrompt,
+} from './prompts';
+import {
+  endsNormally,
+  prefixOf,
+  type Caps,
+  type RolloutResult,
+  type RolloutSetup,
+  type Stop,
+} from './rollout';
+import { meetsTarget, rerollsFirstEdit } from './target';
+
+/** Long runs fail more often, so a cap below the benchmarks' own would flatter every rate. */
+export const DEFAULT_CAPS: Caps = { steps: 200, tokens: 2_000_000, seconds: 1200 };
+
+/** Stops a model that rambles, and leaves room for one that reasons. */
+const TOKENS_PER_TURN = 8192;
+
+export interface RolloutContext {
+  models: Record<Party, ChatModel>;
+  environment: Environment;
+  caps: Caps;
+  /** What meters the models. */
+  budget: Budget;
+}
+
+/** One conversation being continued. */
+class RolloutLoop {
+  private readonly drafts: MessageDraft[] = [];
+  private readonly warnings = new Set<string>();
+  private readonly raw = new Map<Message, RawAnswer>();
+  private usage = NO_USAGE;
+  private editMatches: boolean | null = null;
+  private hasEdited = false;
+  private detail: string | undefined;
+
+  constructor(
+    private readonly source: Run,
+    private readonly setup: RolloutSetup,
+    private readonly context: RolloutContext,
+    private readonly conversation: Conversation,
+    private readonly episode: Episode,
+  ) {}
+
+  async play(cancel: AbortSignal): Promise<RolloutResult> {
+    const { source, setup, episode } = this;
+    const deadline = AbortSignal.timeout(this.context.caps.seconds * 1000);
+    const signal = AbortSignal.any([cancel, deadline]);
+    let stop: Stop;
+    let grade: Grade | undefined;
+    try {
+      stop = await this.converse(signal);
+      const isOver = endsNormally(stop) || stop === 'benchmark-limit';
+      if (isOver && !this.hasEdited) this.score(undefined);
+      if (isOver) grade = await unlessAborted(signal, episode.grade?.(this.conversation.messages));
+    } catch (error) {
+      cancel.throwIfAborted();
+      if (!deadline.aborted && !isLocalFault(error) && !(error instanceof EpisodeError))
+        throw error;
+      stop = deadline.aborted ? 'time-cap' : 'error';
+      if (stop === 'error') this.detail = messageOf(error);
+    }
+    return {
+      messages: this.drafts,
+      stop,
+      detail: grade?.note ?? this.detail,
+      editMatches: this.editMatches,
+      firstEditCorrected: rerollsFirstEdit(source, setup.at) ? this.editMatches : null,
+      recovered: grade?.passed ?? null,
+      drift: episode.drift,
+      usage: this.usage,
+      warnings: [...this.warnings],
+    };
+  }
+
+  private async converse(signal: AbortSignal): Promise<Stop> {
+    const { source, setup, context } = this;
+    if (setup.reply !== undefined) this.append(draftOfReply(source, setup.at, setup.reply));
+    let party: Party =
+      setup.reply === undefined && source.messages[setup.at]?.role !== 'user'
+        ? 'assistant'
+        : 'user';
+    for (let step = 0; step < context.caps.steps; step++) {
+      if (this.usage.inputTokens + this.usage.outputTokens >= context.caps.tokens)
+        return 'token-cap';
+      const stop = await this.takeTurn(party, signal);
+      if (stop) return stop;
+      if (this.episode.isAtLimit?.(this.conversation.messages)) return 'benchmark-limit';
+      // A party that called tools speaks again.
+      const last = this.conversation.messages.at(-1);
+      if (last?.role === party) party = party === 'user' ? 'assistant' : 'user';
+    }
+    return 'step-cap';
+  }
+
+  private async takeTurn(party: Party, signal: AbortSignal): Promise<Stop | undefined> {
+    const { source, setup } = this;
+    const isAgent = party === 'assistant';
+    const { messages } = this.conversation;
+    const tools = this.episode.tools[party];
+    const { instructions, think } = setup.variation ?? {};
+    const ownTools = source.harness.callStyle === 'react' ? {} : agentTools(tools, think, messages);
+    const request = {
+      ...(isAgent
+        ? { messages: agentPrompt(source, messages, instructions, this.raw), ...ownTools }
+        : { messages: userPrompt(source, messages, this.raw), tools }),
+      temperature: (isAgent ? setup.agent : setup.user).temperature,
+      reasoningEffort: (isAgent ? source.agent : source.user).reasoningEffort,
+      maxTokens: TOKENS_PER_TURN,
+    };
+    const answer = await this.context.models[party].complete(request, signal);
+    this.usage = addUsage(this.usage, answer.usage);
+    if (answer.caveat !== undefined) this.warnings.add(answer.caveat);
+    if (answer.isTruncated) return 'token-cap';
+
+    const message = this.append(draftOfAnswer(source, party, answer));
+    if (answer.raw) this.raw.set(message, answer.raw);
+    if (endsConversation(message)) return 'user-stop';
+    if (!message.delivered && message.calls.length === 0) {
+      this.detail = `The ${isAgent ? 'agent' : 'simulated user'} sent an empty message.`;
+      return 'error';
+    }
+    for (const call of message.calls) {
+      const stop = await this.make(call, signal);
+      if (stop) return stop;
+    }
+    return undefined;
+  }
+
+  private async make(call: ToolCall, signal: AbortSignal): Promise<Stop | undefined> {
+    const { source, setup, episode } = this;
+    const result = await unlessAborted(signal, this.resultOf(call));
+    const isKnown = typeof result !== 'string';
+    if (isKnown) this.append(draftOfResult(source, call, result));
+    else this.detail = `${call.name} ${call.argumentsText}`;
+
+    if (call.kind === 'edit' && !this.hasEdited) {
+      const isTarget = setup.target !== undefined && meetsTarget(source, setup.target, call);
+      if (isTarget || !call.result?.rejected) {
+        this.hasEdited = true;
+        this.score(call);
+        // Nothing more can be learnt where the end of the conversation cannot be graded.
+        if (isKnown && !episode.grade && setup.target) return 'first-edit';
+      }
+    }
+    if (!isKnown) return result;
+    return call.kind === 'handoff' && !call.result?.rejected ? 'handoff' : undefined;
+  }
+
+  private async resultOf(call: ToolCall): Promise<ToolResult | Stop> {
+    if (!call.arguments)
+      return { text: 'Error: the arguments are not a JSON object', isError: true };
+    // Thinking needs no environment, and some have no tool for it.
+    if (call.kind === 'think') return { text: '', isError: false };
+    return this.episode.call(call, this.conversation.messages);
+  }
+
+  private score(edit: ToolCall | undefined): void {
+    const { target } = this.setup;
+    this.editMatches = target ? meetsTarget(this.source, target, edit) : null;
+  }
+
+  private append(draft: MessageDraft): Message {
+    this.drafts.push(draft);
+    return this.conversation.append(draft);
+  }
+}
+
+/** Continues a run from `setup.at`. Rejects only when cancelled, or when no request could succeed. */
+export async function playRollout(
+  source: Run,
+  setup: RolloutSetup,
+  context: RolloutContext,
+  signal: AbortSignal,
+): Promise<RolloutResult> {
+  const conversation = prefixOf(source, setup.at);
+  let episode: Episode;
+  try {
+    episode = await unlessAborted(signal, context.environment.start(source, conversation.messages));
+  } catch (error) {
+    if (!(error instanceof EpisodeError)) throw error;
+    const unknown = { editMatches: null, firstEditCorrected: null, recovered: null };
+    return { ...unknown, messages: [], stop: 'error', detail: error.message, usage: NO_USAGE };
+  }
+  try {
+    return await new RolloutLoop(source, setup, context, conversation, episode).play(signal);
+  } finally {
+    episode.end?.();
+  }
+}

@@ -1,0 +1,85 @@
+import type { Analysis } from '../analysis/analyse';
+import type { MissingFact } from '../compare/missing-information';
+import { effectiveEdits, firstEdit, replyBefore } from '../transcript/edits';
+import type { RunRef } from '../transcript/refs';
+import { isReply, type Run } from '../transcript/run';
+import { sentencesOf } from '../transcript/sentences';
+import { overlaps, type Place } from '../transcript/span';
+import type { RewriteRequest, WrittenArm } from './rewrite';
+import { holdsFacts, rewriteRequest } from './rewrite';
+import { loggedReply, type Arm, type Target } from './rollout';
+
+/** The message of a logged run from which rollouts continue, and the edit that they should then make. */
+export interface StartPoint {
+  ref: RunRef;
+  runKey: string;
+  source: Run;
+  at: number;
+  target: Target | undefined;
+  eligible: boolean;
+}
+
+/** A start point, with what is known of how its reply should change. */
+export interface RerollPoint extends StartPoint {
+  golden: RunRef | undefined;
+  /** What the golden run told its user and this run had not, by `at`. */
+  facts: MissingFact[];
+  /** Sentences of the logged reply that a tool result contradicts. */
+  untrue: string[];
+  /** What the review says the user should have been told there. */
+  advice: string | undefined;
+}
+
+export function suggestedIndex(
+  source: Run,
+  { findings, explanation }: Analysis,
+): number | undefined {
+  const edit = firstEdit(source);
+  // A reroll is scored by its first edit, so a place ahead of that edit comes first.
+  const places = [
+    ...(explanation?.injectAt ?? []).map(({ index }) => index),
+    ...findings.flatMap(({ rerollAt }) => rerollAt ?? []),
+  ];
+  const effective = effectiveEdits(source)[0]?.index ?? Infinity;
+  return (
+    places.find((index) => index <= effective) ?? replyBefore(source, edit)?.index ?? edit?.index
+  );
+}
+
+export function untrueSentences(source: Run, at: number, { findings }: Analysis): string[] {
+  const places = findings.flatMap((finding): Place | Place[] => {
+    if (finding.rule === 'missing-state-correction') return finding.evidence;
+    return ['contradicted-reply', 'false-success'].includes(finding.rule) ? finding : [];
+  });
+  const sentences = source.messages
+    .slice(at, at + 1)
+    .filter(isReply)
+    .flatMap(sentencesOf);
+  return sentences
+    .filter((sentence) => places.some((place) => place.index === at && overlaps(place, sentence)))
+    .map(({ text }) => text);
+}
+
+export function rewriteRequestAt(
+  { source, at, facts, untrue }: RerollPoint,
+  arm: WrittenArm,
+): RewriteRequest {
+  const inOrder = facts.toSorted((a, b) => a.index - b.index || a.start - b.start);
+  return rewriteRequest(arm, source, at, { facts: inOrder.map((fact) => fact.quote), untrue });
+}
+
+/** Why an arm has nothing to work with in this run, if it has nothing. */
+export function obstacleTo(point: RerollPoint, arm: Arm): string | undefined {
+  if ((arm !== 'golden' && arm !== 'think') || rewriteRequestAt(point, arm).material.length > 0)
+    return undefined;
+  if (arm === 'think') return 'the run holds no reasoning up to that reply';
+  if (!point.golden) return 'no run of the same task passed';
+  return 'the golden run told its user nothing that this run left out';
+}
+
+/** The arm that an edited reply belongs to. One that no longer holds the golden run's facts is the user's own. */
+export function armOfReply({ source, at, facts }: RerollPoint, reply: string): Arm {
+  if (reply === (loggedReply(source, at) ?? '').trim()) return 'unchanged';
+  const quotes = facts.map(({ quote }) => quote);
+  return quotes.length > 0 && holdsFacts(reply, quotes) ? 'golden' : 'custom';
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod/v4';
+import type { ChatModel } from '../models/chat-model';
+import { contentKey, Store } from '../store/store';
+import {
+  REWRITE_PROMPT_VERSION,
+  rewriteByInsertion,
+  rewriteWithJudge,
+  type Rewrite,
+  type WrittenArm,
+} from './rewrite';
+import { rewriteRequestAt, type RerollPoint } from './start-point';
+
+export const REWRITES = {
+  name: 'rewrites',
+  schema: z.object({ key: z.string(), reply: z.string(), warnings: z.array(z.string()) }),
+};
+
+function rewriteKey(point: RerollPoint, arm: WrittenArm, judge: string): string {
+  return contentKey([rewriteRequestAt(point, arm), judge, REWRITE_PROMPT_VERSION]);
+}
+
+/** The arm's reply, where no request is needed for it. */
+export function knownRewrite(
+  point: RerollPoint,
+  arm: WrittenArm,
+  judge: string | undefined,
+): Rewrite | undefined {
+  if (judge === undefined) return rewriteByInsertion(rewriteRequestAt(point, arm));
+  const key = rewriteKey(point, arm, judge);
+  return new Store(point.ref.log)
+    .read(REWRITES, point.runKey)
+    .values.find((each) => each.key === key);
+}
+
+/** The arm's reply. A judge's is stored, so that more samples continue from the same text. */
+export async function rewriteFor(
+  point: RerollPoint,
+  arm: WrittenArm,
+  judge: ChatModel | undefined,
+  signal: AbortSignal,
+): Promise<Rewrite> {
+  if (!judge) return rewriteByInsertion(rewriteRequestAt(point, arm));
+  const stored = knownRewrite(point, arm, judge.name);
+  if (stored) return stored;
+  const rewrite = await rewriteWithJudge(rewriteRequestAt(point, arm), judge, signal);
+  const key = rewriteKey(point, arm, judge.name);
+  await new Store(point.ref.log).write(REWRITES, point.runKey, key, { key, ...rewrite });
+  return rewrite;
+}

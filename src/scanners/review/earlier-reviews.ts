@@ -1,0 +1,60 @@
+import * as z from 'zod/v4';
+import { place } from '../../store/place';
+import { FAULTS } from '../../transcript/causes';
+import { editsOf } from '../../transcript/edits';
+import { nearestAfter } from '../../transcript/ordered';
+import type { Run } from '../../transcript/run';
+import { siteOf } from '../../transcript/site';
+import { stamp } from '../stored-results';
+import { lead, type Review, type ReviewedBelief } from './schema';
+
+// Untold 0.1 asked a judge for false beliefs and for an explanation apart, and stored them apart.
+
+const belief = z.object({
+  claim: place,
+  evidence: place,
+  truth: z.string(),
+  matters: z.boolean(),
+  correction: place.optional(),
+});
+
+export const EARLIER_BELIEFS = {
+  name: 'judge-beliefs',
+  schema: stamp.extend({ beliefs: z.array(belief) }),
+};
+
+export const EARLIER_EXPLANATIONS = {
+  name: 'judge-reviews',
+  schema: stamp.extend({
+    review: z
+      .object({
+        headline: z.string(),
+        fault: z.enum(FAULTS),
+        suspects: z.array(lead),
+        injectAt: z.array(lead),
+      })
+      .optional(),
+  }),
+};
+
+/** That judge named no call for a belief, so the next edit is taken to be the one. */
+function withAction(run: Run, stored: z.infer<typeof belief>): ReviewedBelief {
+  const edit = nearestAfter(editsOf(run), Math.max(stored.claim.index, stored.evidence.index));
+  return { ...stored, action: edit && siteOf(run, edit) };
+}
+
+/** The two answers as one review. Undefined if neither is stored. */
+export function reviewFromEarlier(
+  run: Run,
+  beliefs: z.infer<typeof EARLIER_BELIEFS.schema> | undefined,
+  explanation: z.infer<typeof EARLIER_EXPLANATIONS.schema> | undefined,
+): Review | undefined {
+  const judge = explanation?.judge ?? beliefs?.judge;
+  if (judge === undefined) return undefined;
+  return {
+    judge,
+    dropped: (beliefs?.dropped ?? 0) + (explanation?.dropped ?? 0),
+    beliefs: beliefs?.beliefs.filter(({ matters }) => matters).map((each) => withAction(run, each)),
+    explanation: explanation?.review,
+  };
+}

@@ -1,0 +1,45 @@
+import * as z from 'zod/v4';
+import type { Collection } from '../store/store';
+import { memoize } from '../transcript/memoize';
+import type { Scanner } from './scanner';
+
+/** Who gave a stored result and when. `promptVersion` is the scanner's version. */
+export const stamp = z.object({
+  judge: z.string(),
+  promptVersion: z.number(),
+  createdAt: z.string(),
+  dropped: z.number(),
+});
+export type Stamp = z.infer<typeof stamp>;
+
+// A schema is costly to build, and is asked for once for each run.
+const stamped = memoize((schema: z.ZodType): z.ZodType => z.intersection(schema, stamp));
+
+export function resultsOfScanner<Result>({
+  id,
+  schema,
+}: Scanner<Result>): Collection<Result & Stamp> {
+  return { name: id, schema: stamped(schema) as z.ZodType<Result & Stamp> };
+}
+
+/** Why a judge gave no result for a run. The run is tried again the next time. */
+export const SKIPPED_SCANS = {
+  name: 'skipped-scans',
+  schema: z.object({
+    scanner: z.string(),
+    judge: z.string(),
+    createdAt: z.string(),
+    reason: z.string(),
+  }),
+};
+
+/** Each answer as it arrived, so that a scan of several requests resumes without paying again. */
+export const JUDGE_ANSWERS = {
+  name: 'judge-answers',
+  schema: z.object({
+    request: z.string(),
+    answer: z.unknown().optional(),
+    /** Set where a batch service refused the request as too long. */
+    isTooLong: z.literal(true).optional(),
+  }),
+};

@@ -1,0 +1,33 @@
+import * as z from 'zod/v4';
+import { FAULTS } from '../transcript/causes';
+import { CATEGORIES } from '../transcript/disclosure';
+import { place } from './place';
+
+const verdict = z.enum(['accepted', 'rejected']);
+
+const userLabel = z.discriminatedUnion('kind', [
+  place.extend({
+    kind: z.literal('finding'),
+    rule: z.string(),
+    call: z.number().optional(),
+    ordinal: z.number(),
+    verdict: verdict.nullable(),
+  }),
+  place.extend({
+    kind: z.literal('disclosure'),
+    category: z.enum(CATEGORIES),
+    verdict: verdict.nullable(),
+  }),
+  z.object({ kind: z.literal('cause'), value: z.string().nullable() }),
+  z.object({ kind: z.literal('fault'), value: z.enum(FAULTS).nullable() }),
+  z.object({ kind: z.literal('note'), value: z.string().nullable() }),
+  z.object({ kind: z.enum(['task', 'brief']), value: z.string().nullable() }),
+  z.object({ kind: z.literal('outcome'), value: z.enum(['passed', 'failed']).nullable() }),
+]);
+
+/** Something that the user said of a run. Null takes it back. */
+export type UserLabel = z.infer<typeof userLabel>;
+
+export const USER_LABELS = { name: 'user-labels', schema: userLabel };
+/** The task, brief and outcome that the user supplied. They are stored apart, because counting a log reads them. */
+export const USER_FACTS = { name: 'user-facts', schema: userLabel };

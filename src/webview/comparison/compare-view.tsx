@@ -1,0 +1,142 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Comparison } from '../../analysis/comparison';
+import type { RunAnalysis, RunContent } from '../../api/queries/views';
+import { refKey, type RunAddress } from '../../transcript/refs';
+import { runTitle, type Outcome } from '../../transcript/run';
+import { Button, Notice, OutcomeIcon } from '../controls';
+import { useLoaded } from '../hooks';
+import { contentOf, host } from '../host';
+import { NavigationContext } from '../navigation';
+import type { RolloutList } from '../protocol';
+import { EditComparison } from '../run/edit-comparison';
+import { Rollouts } from '../run/rollouts';
+import { Term } from '../terms';
+import { Blocks } from './blocks';
+
+interface CompareProps {
+  address: RunAddress;
+  versus: RunAddress | undefined;
+  content: RunContent;
+  analysis: RunAnalysis;
+  list: RolloutList | undefined;
+}
+
+function NothingToCompare({
+  address,
+  outcome,
+}: {
+  address: RunAddress;
+  outcome: Outcome;
+}): JSX.Element {
+  return (
+    <div class="placeholder stack">
+      <p>
+        There is nothing to compare this run with yet. Choose Reroll to set it beside a{' '}
+        <Term name="rollout" />.
+        {outcome === 'failed' && ' Or add a log in which this task passed, from the overview.'}
+      </p>
+      {outcome === 'ungraded' && (
+        <>
+          <p>
+            If this run went well and others failed at the same task, mark it as golden: they are
+            then compared with it.
+          </p>
+          <Button icon="star-empty" onClick={() => void host.execute('markGolden', address)}>
+            Mark as golden
+          </Button>
+        </>
+      )}
+    </div>
+  );
+}
+
+/** A run beside a passing sibling or one of its rollouts, in one scrolling column of aligned blocks. */
+export function CompareView({
+  address,
+  versus,
+  content,
+  analysis,
+  list,
+}: CompareProps): JSX.Element {
+  const { go, revisions } = useContext(NavigationContext);
+  const choices: { other: RunAddress; title: string }[] = [
+    ...analysis.goldens.map(({ ref, name }) => ({
+      other: ref,
+      title: `${runTitle(name)} (passed)`,
+    })),
+    ...(list?.rollouts ?? []).map(({ id, arm, sample }) => ({
+      other: { ...address, rollout: id },
+      title: `${arm} rollout ${sample}`,
+    })),
+  ];
+  const other: RunAddress | undefined = versus ?? analysis.golden?.ref ?? choices[0]?.other;
+  const load = async (): Promise<[RunContent, Comparison] | undefined> =>
+    other && Promise.all([contentOf(other), host.comparison(address, other)]);
+  const { value, error } = useLoaded(
+    load,
+    JSON.stringify(other ?? ''),
+    revisions.log + revisions.labels,
+  );
+  if (!other) return <NothingToCompare address={address} outcome={content.run.outcome} />;
+  if (!value)
+    return error === undefined ? <p class="placeholder">Aligning…</p> : <Notice>{error}</Notice>;
+
+  const [right, comparison] = value;
+  const chosen = choices.findIndex(
+    (choice) => refKey(choice.other) === refKey(other) && choice.other.rollout === other.rollout,
+  );
+  const [divergence] = comparison.edits;
+  const departure = list?.rollouts.find(({ id }) => id === other.rollout)?.at;
+  const focus = departure ?? analysis.explanation?.suspects[0]?.index ?? 0;
+  return (
+    <>
+      <div class="sides heads">
+        <div>
+          <OutcomeIcon outcome={content.run.outcome} /> <strong>This run</strong>
+        </div>
+        <div>
+          <select
+            aria-label="Compare with"
+            value={chosen}
+            onChange={(event) =>
+              go({
+                ...address,
+                tab: 'compare',
+                versus: choices[Number(event.currentTarget.value)]?.other,
+              })
+            }
+          >
+            {choices.map(({ title }, position) => (
+              <option value={position}>{title}</option>
+            ))}
+          </select>
+          {other.rollout === undefined && (
+            <Button
+              icon="debug-rerun"
+              onClick={() => void host.execute('reroll', { ...address, versus: other })}
+            >
+              Reroll with what it said
+            </Button>
+          )}
+        </div>
+      </div>
+      <section class="panel" aria-label="Where the edits differ">
+        {divergence ? (
+          <EditComparison
+            actual={divergence.actual}
+            wanted={divergence.wanted}
+            titles={['This run', choices[chosen]?.title ?? 'The other']}
+          />
+        ) : (
+          <p>Both runs made the same changes.</p>
+        )}
+        <p class="caption">
+          Below, highlights show what one run told its user and the other did not.
+        </p>
+      </section>
+      {list && <Rollouts source={address} list={list} />}
+      <Blocks left={content} {...{ right, comparison, focus }} />
+    </>
+  );
+}
