@@ -19,11 +19,13 @@ type Explained = Explanation & RunRef & Pick<Run, 'id' | 'task'>;
 function printCauses(explained: readonly Explained[], logNames: LogNames): void {
   const causes = rankCauses(explained);
   print(`${counted(explained.length, 'run')} went wrong, for ${counted(causes.length, 'reason')}:`);
-  for (const { cause, fault, members, typical } of causes) {
+  for (const { cause, fault, members, advice, typical } of causes) {
     const more = members.length > RUNS_NAMED ? ', …' : '';
     print(`${String(members.length).padStart(5)}  ${excerpt(cause)} (fault: ${fault})`);
     print(`       Runs: ${logNames.runs(members.slice(0, RUNS_NAMED))}${more}`);
-    if (typical.fix) print(`       ${describeFix(typical.fix)}`);
+    if (advice) print(`       ${advice}`);
+    if (typical.fix)
+      print(`       From the review of ${logNames.runs([typical])}. ${describeFix(typical.fix)}`);
   }
 }
 

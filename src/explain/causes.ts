@@ -1,5 +1,5 @@
 import type { Fix } from '../scanners/review/schema';
-import type { Fault } from '../transcript/causes';
+import { CAUSE_ADVICE, CAUSE_NAMES, type CauseId, type Fault } from '../transcript/causes';
 import { groupBy } from '../transcript/group-by';
 import { termsOf } from '../transcript/words';
 import type { Diagnosis } from './explanation';
@@ -8,6 +8,8 @@ export interface Cause<Member> {
   cause: string;
   fault: Fault;
   members: Member[];
+  /** What to change for the cause as a whole, where the agent is at fault. */
+  advice: string | undefined;
   /** The run whose suggested fix is most like the others', or the first if none has a fix. */
   typical: Member;
 }
@@ -31,13 +33,20 @@ function mostTypical<Member extends Diagnosis>(members: [Member, ...Member[]]): 
   return best.member;
 }
 
+function adviceFor(cause: string): string | undefined {
+  const ids = Object.keys(CAUSE_NAMES) as CauseId[];
+  const id = ids.find((each) => CAUSE_NAMES[each] === cause);
+  return id && CAUSE_ADVICE[id];
+}
+
 /** Groups explained runs by cause, the commonest first. */
 export function rankCauses<Member extends Diagnosis>(members: readonly Member[]): Cause<Member>[] {
   const groups = [...groupBy(members, ({ cause, fault }) => `${fault} ${cause}`).values()];
   return groups
     .map((group) => {
       const [{ cause, fault }] = group;
-      return { cause, fault, members: group, typical: mostTypical(group) };
+      const advice = fault === 'agent' ? adviceFor(cause) : undefined;
+      return { cause, fault, advice, members: group, typical: mostTypical(group) };
     })
     .sort((a, b) => b.members.length - a.members.length);
 }

@@ -20,7 +20,7 @@ function suspectBlocks(run: Run, { index, reason }: Lead): Block[] {
 
 /** A cause's runs, what to change, and the message where one of them went wrong. */
 async function causeBlocks(
-  { cause, members, typical }: Cause<Explained>,
+  { cause, members, advice, typical }: Cause<Explained>,
   detailsOf: DetailsOf,
   logNames: LogNames,
 ): Promise<Block[]> {
@@ -29,9 +29,10 @@ async function causeBlocks(
   const more = members.length > RUNS_NAMED ? ' and more' : '';
   return [
     heading(3, `${cause} (${members.length})`),
-    ...(typical.fix ? [paragraph(describeFix(typical.fix))] : []),
+    ...(advice ? [paragraph(advice)] : []),
     paragraph(`Runs: ${logNames.runs(members.slice(0, RUNS_NAMED))}${more}.`),
     paragraph(`For example, run ${logNames.runs([typical])}: ${asSentence(typical.headline)}`),
+    ...(typical.fix ? [paragraph(describeFix(typical.fix))] : []),
     ...(suspect ? suspectBlocks(run, suspect) : []),
   ];
 }

@@ -28,3 +28,22 @@ export const CAUSE_NAMES = {
 } as const;
 
 export type CauseId = keyof typeof CAUSE_NAMES;
+
+/** The change that answers a cause as a whole. A judge's suggestion for one run is often narrower. */
+export const CAUSE_ADVICE: Partial<Record<CauseId, string>> = {
+  'false-belief':
+    'Add to the prompt: before any change, compare what the user said with the records, give the true value where they differ, and ask again.',
+  'left-untold':
+    'Add to the prompt: before any change, state its cost, the limits that apply and the alternatives.',
+  'false-success':
+    'Add to the prompt: report an action as done only after its call succeeded. Have tools report a failure in plain words.',
+  'wrong-statement':
+    'Add to the prompt: state only facts that a tool result or the prompt gives, and otherwise say that you do not know.',
+  'broken-rule': 'Enforce the rule in the tool, so that it refuses the call and says why.',
+  'skipped-lookup':
+    'Add to the prompt: look up every record that a request could be about before you answer or refuse.',
+  'wrong-edit':
+    'Add to the prompt: name the record and the new values, and get a yes, before each change.',
+  unfinished:
+    'Add to the prompt: check that every part of the request is done before you end or hand over.',
+};

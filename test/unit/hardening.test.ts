@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
-import { createLogService } from '../../src/api';
+import { createLogService, type LogService } from '../../src/api/service';
 import { Thread } from '../../src/api/workers/thread';
 import { untold } from '../support/cli';
 import { lines } from '../support/dialects';
@@ -17,7 +17,7 @@ const chat = (content: string) => ({ messages: [{ role: 'user', content }] });
 
 async function opened(log: string, script = WORKER) {
   const service = createLogService(script);
-  onTestFinished(() => service.finish());
+  onTestFinished(() => service.stopWorkers());
   await service.open(log, undefined);
   return service;
 }
@@ -70,15 +70,15 @@ describe('a workspace', () => {
 
 describe('a log that is open', () => {
   const [before, after] = ['old', 'new'].map((word) => lines([chat(word), chat(`${word} too`)]));
-  const secondRun = (service: Analyst, log: string) =>
-    service.run({ log, run: 1 }).messages[0].text;
+  const secondRun = async (service: LogService, log: string) =>
+    (await service.run({ log, run: 1 })).messages[0].text;
 
   test('stays whole when another file takes its name, or when it grows', async () => {
     const [replaced, grown] = [saveFile(before), saveFile(before)];
     const services = [await opened(replaced), await opened(grown)];
     renameSync(saveFile(after), replaced);
     appendFileSync(grown, `\n${after}`);
-    expect([secondRun(services[0], replaced), secondRun(services[1], grown)]).toEqual([
+    expect([await secondRun(services[0], replaced), await secondRun(services[1], grown)]).toEqual([
       'old too',
       'old too',
     ]);
@@ -89,7 +89,7 @@ describe('a log that is open', () => {
     const service = await opened(log);
     writeFileSync(log, after);
     utimesSync(log, 1, 1);
-    expect(() => secondRun(service, log)).toThrow('changed on disk');
+    await expect(secondRun(service, log)).rejects.toThrow('changed on disk');
     await expect(service.info(log)).rejects.toThrow('changed on disk');
   });
 });
@@ -102,7 +102,7 @@ describe('threads', () => {
   async function everything(script: string) {
     const service = await opened(log, script);
     const info = await service.info(log);
-    const options = { probe: { kind: 'offline' } } as const;
+    const options = { judgeChoice: { kind: 'offline' } } as const;
     const requests = (await service.entries(log, 0)).map(({ position }) => ({
       ref: { log, run: position },
       options,
@@ -124,7 +124,7 @@ describe('threads', () => {
   });
 
   test('that crash fail their callers, and say what to do', async () => {
-    const thread = new Thread<Analyst>(
+    const thread = new Thread<LogService>(
       saveFile('throw new Error("out of memory")', 'worker.js'),
       'service',
     );

@@ -82,7 +82,7 @@ test('a stored review counts in every command, unless --offline is given', async
     })),
   );
   expect(causes.stdout).toMatch(
-    /2 {2}Left the user's false belief[^]*first, third\s+Change the prompt: State the end date/,
+    /2 {2}Left the user's false belief[^]*first, third\s+Add to the prompt[^]*Change the prompt: State the end date/,
   );
   expect(shown.rows[6]).toMatchObject({
     run: 2,

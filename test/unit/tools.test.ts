@@ -8,7 +8,7 @@ import { librarian, LIBRARY_LOG } from '../support/library';
 import { startModelServer } from '../support/model-server';
 import { saveFile } from '../support/runs';
 
-test('a tool is listed with the source of its kind, and only --save writes', async () => {
+test('a tool is listed with the source of its kind, and one that fits no guess is not saved', async () => {
   const log = saveFile(LIBRARY_LOG, 'chats.jsonl');
   const { rows } = await untold(['tools', log, '--json']);
   expect(rows).toMatchObject([
@@ -16,8 +16,9 @@ test('a tool is listed with the source of its kind, and only --save writes', asy
     { tool: 'roll_over', source: 'guess', runs: 12 },
   ]);
   expect(existsSync(rows[0].config)).toBe(false);
-  await untold(['tools', log, '--save']);
-  expect((await untold(['tools', log])).stdout).toMatch(/^desk .* set in untold.config.json/);
+  const { stderr } = await untold(['tools', log, '--save']);
+  expect(stderr).toContain('leaves out desk, because Untold cannot tell what it does');
+  expect((await untold(['tools', log])).stdout).toMatch(/^desk .* guessed/);
 });
 
 test('--save keeps the configuration, and leaves out a tool whose calls differ', async () => {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { LanguageModelError, type LanguageModelChat } from 'vscode';
-import { VsCodeModel } from '../../src/extension/models/vscode-model';
+import { VsCodeModel } from '../../src/extension/providers/vscode-model';
 import { never } from '../support/use-model';
 
 vi.mock('vscode', () => ({

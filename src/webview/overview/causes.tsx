@@ -25,8 +25,8 @@ export function Causes({ summaries }: { summaries: RunSummary[] }): JSX.Element 
     ? `Causes of ${counted(explained.length, 'failure')}`
     : `Why ${counted(explained.length, 'run')} went wrong`;
   const fixes = causes.some(({ typical }) => typical.fix)
-    ? "Under each is the most typical of the review's suggested changes."
-    : 'A review adds a suggested change to each.';
+    ? 'Under each is what to change.'
+    : 'A review adds a suggested change for each run.';
   const filtersFor = (cause: string, fault: string): Filter[] => {
     const filters: Filter[] = [{ facet: 'Cause', value: cause }];
     const hasSeveralFaults = causes.filter((each) => each.cause === cause).length > 1;
@@ -35,7 +35,7 @@ export function Causes({ summaries }: { summaries: RunSummary[] }): JSX.Element 
   return (
     <Section title={title} note={`Choose a cause to see its runs. ${fixes}`} isWide>
       <div class="bars long">
-        {causes.slice(0, limit).map(({ cause, fault, members, typical }) => (
+        {causes.slice(0, limit).map(({ cause, fault, members, advice, typical }) => (
           <>
             <Bar
               label={
@@ -48,7 +48,8 @@ export function Causes({ summaries }: { summaries: RunSummary[] }): JSX.Element 
               tone="failed"
               onClick={() => browse(...filtersFor(cause, fault))}
             />
-            {typical.fix && <p class="fix">{describeFix(typical.fix)}</p>}
+            {advice && <p class="fix">{advice}</p>}
+            {typical.fix && <p class="fix">From one run's review. {describeFix(typical.fix)}</p>}
           </>
         ))}
       </div>
