@@ -20,7 +20,7 @@ export interface AnalysisListener {
   onLog(log: string, damage: Damage[], gapsOfRuns: Gap[][]): void;
 }
 
-/** One pass over all of a session's runs, which fills its book of digests. */
+/** One pass over all of a session's runs, which stores a summary of each in the session. */
 export class BackgroundAnalysis {
   private readonly cancellation = new AbortController();
   readonly signal = this.cancellation.signal;
@@ -44,7 +44,7 @@ export class BackgroundAnalysis {
       );
       this.trials.set(log, byTask);
       const entries = [...byTask.values()].flat();
-      await this.summary(log, entries);
+      await this.summarise(log, entries);
       const { damage } = await service.info(log);
       this.signal.throwIfAborted();
       const gapsOfRuns = entries.map(
@@ -55,11 +55,11 @@ export class BackgroundAnalysis {
     this.session.announce('summaries');
   }
 
-  /** A label on one run bears only on the trials of its task. */
-  async revisit(ref: RunRef): Promise<void> {
+  /** A label on one run affects only the trials of its task, so only those are analysed again. */
+  async reanalyse(ref: RunRef): Promise<void> {
     const { task } = await (await this.session.service()).nameOf(ref);
     for (const [log, byTask] of this.trials)
-      await this.summary(log, byTask.get(task ?? ref.run) ?? []);
+      await this.summarise(log, byTask.get(task ?? ref.run) ?? []);
     this.session.announce('summaries');
   }
 
@@ -67,7 +67,7 @@ export class BackgroundAnalysis {
     this.cancellation.abort();
   }
 
-  private async summary(log: string, entries: readonly RunEntry[]): Promise<void> {
+  private async summarise(log: string, entries: readonly RunEntry[]): Promise<void> {
     const { session } = this;
     const service = await session.service();
     for (const page of chunksOf(entries, RUNS_AT_ONCE)) {

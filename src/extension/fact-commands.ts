@@ -24,7 +24,7 @@ export async function setBrief(session: LogSession, ref: RunRef): Promise<void> 
 }
 
 /** The runs that are not known to have passed, those that seem to be of the same task first. */
-async function rivalsOf(
+async function failureCandidates(
   session: LogSession,
   golden: RunRef,
 ): Promise<(vscode.QuickPickItem & { ref: RunRef })[]> {
@@ -53,13 +53,13 @@ async function rivalsOf(
 
 export async function markGolden(session: LogSession, golden: RunRef): Promise<void> {
   const service = await session.service();
-  const rivals = await rivalsOf(session, golden);
+  const candidates = await failureCandidates(session, golden);
   const options = {
     title: 'This run will count as passed. Which runs tried the same task, and failed?',
     canPickMany: true as const,
   };
   const failed =
-    rivals.length > 0 ? await answered(vscode.window.showQuickPick(rivals, options)) : [];
+    candidates.length > 0 ? await answered(vscode.window.showQuickPick(candidates, options)) : [];
   const { task = (await service.labelKey(golden)).slice(0, 6) } = await service.run(refOf(golden));
   const facts = (ref: RunRef, outcome: 'passed' | 'failed'): [RunRef, UserLabel][] => [
     [ref, { kind: 'task', value: task }],

@@ -11,9 +11,9 @@ import type { Destination, Topic } from '../webview/protocol';
 import { RunSummaries } from './run-summaries';
 
 /** How long after a write a file is read again. A log that keeps growing is read this often. */
-const SETTLE_MILLISECONDS = 600;
+const RELOAD_DELAY_MILLISECONDS = 600;
 
-/** The logs that one editor studies together: their worker, and the choices made about them. */
+/** The logs that one editor shows together: their worker, and the choices made about them. */
 export class LogSession implements vscode.Disposable {
   /** The editor's own log first, then those added to it. */
   logs: string[];
@@ -33,7 +33,7 @@ export class LogSession implements vscode.Disposable {
   private readonly watchers: vscode.FileSystemWatcher[] = [];
   private worker: Thread<LogService>;
   private opening: Promise<void>;
-  private settling: NodeJS.Timeout | undefined;
+  private reloadTimer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly path: string,
@@ -112,7 +112,7 @@ export class LogSession implements vscode.Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.settling);
+    clearTimeout(this.reloadTimer);
     for (const watcher of this.watchers) watcher.dispose();
     this.changes.dispose();
     void this.worker.stop();
@@ -121,7 +121,7 @@ export class LogSession implements vscode.Disposable {
   private open(): Promise<void> {
     const open = (log: string): Promise<void> =>
       this.worker.api.open(log, findConfig(dirname(log)));
-    // An added log that can no longer be read leaves the study, and the editor's own goes on.
+    // An added log that can no longer be read is closed, and the editor's own goes on.
     const reopenAdded = (log: string): Promise<void> =>
       open(log).catch(() => {
         this.logs = this.logs.filter((each) => each !== log);
@@ -129,7 +129,7 @@ export class LogSession implements vscode.Disposable {
     const opening = Promise.all([open(this.path), ...this.logs.slice(1).map(reopenAdded)]).then(
       () => undefined,
     );
-    // Whoever asks for the study is told of the failure.
+    // `service()` reports the failure to its callers.
     opening.catch(() => undefined);
     return opening;
   }
@@ -148,9 +148,9 @@ export class LogSession implements vscode.Disposable {
 
   private noticeWrite({ fsPath }: vscode.Uri): void {
     if (!this.logs.includes(fsPath) && basename(fsPath) !== CONFIG_NAME) return;
-    this.settling ??= setTimeout(() => {
-      this.settling = undefined;
+    this.reloadTimer ??= setTimeout(() => {
+      this.reloadTimer = undefined;
       this.reload();
-    }, SETTLE_MILLISECONDS);
+    }, RELOAD_DELAY_MILLISECONDS);
   }
 }

@@ -3,7 +3,7 @@ import { PAGE } from '../api';
 import { refKey, type RunRef } from '../transcript/refs';
 import type { SummaryPage } from '../webview/protocol';
 
-/** The digests of a session's runs, as far as the analysis has come. A view reads only what is new. */
+/** The summaries of a session's runs, as far as the analysis has come. A view reads only what is new. */
 export class RunSummaries {
   private readonly byRun = new Map<string, RunSummary>();
   private changes: SummaryPage['entries'] = [];
@@ -32,7 +32,7 @@ export class RunSummaries {
     this.generation++;
   }
 
-  /** What follows the first `read` entries of an edition, or the start of a later one. */
+  /** The page after the first `read` entries, or the first page if the summaries were cleared since. */
   since(generation: number, read: number): SummaryPage {
     const from = generation === this.generation ? read : 0;
     return { generation: this.generation, entries: this.changes.slice(from, from + PAGE / 2) };

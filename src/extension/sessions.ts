@@ -6,7 +6,7 @@ import { addressOf } from './text/run-uri';
 export const VIEW_TYPES = { byDefault: 'untold.trajectory', onRequest: 'untold.log' };
 
 /** A tab that replaces another opens a moment after the other closes. */
-const LINGER_MILLISECONDS = 2000;
+const CLOSE_DELAY_MILLISECONDS = 2000;
 
 export function isLogTab(input: unknown): input is vscode.TabInputCustom {
   return (
@@ -28,8 +28,10 @@ export class Sessions implements vscode.Disposable {
   readonly onDidClose = this.closed.event;
   private readonly byPath = new Map<string, LogSession>();
   private readonly busy: LogSession[] = [];
-  private readonly tabListener = vscode.window.tabGroups.onDidChangeTabs(() => this.sweepSoon());
-  private sweeping: NodeJS.Timeout | undefined;
+  private readonly tabListener = vscode.window.tabGroups.onDidChangeTabs(() =>
+    this.closeUnusedSoon(),
+  );
+  private closeTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly workerScript: string,
@@ -51,7 +53,7 @@ export class Sessions implements vscode.Disposable {
     return session;
   }
 
-  /** A session that studies this log: the active one if it does, else any. */
+  /** A session that has this log open: the active one if it does, else any. */
   of(path: string): LogSession {
     const candidates = [this.active(), this.byPath.get(path), ...this.byPath.values()];
     return candidates.find((session) => session?.logs.includes(path)) ?? this.own(path);
@@ -70,7 +72,7 @@ export class Sessions implements vscode.Disposable {
       await work(session);
     } finally {
       this.busy.splice(this.busy.indexOf(session), 1);
-      this.sweepSoon();
+      this.closeUnusedSoon();
     }
   }
 
@@ -82,17 +84,17 @@ export class Sessions implements vscode.Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.sweeping);
+    clearTimeout(this.closeTimer);
     this.tabListener.dispose();
     for (const session of this.byPath.values()) session.dispose();
   }
 
-  private sweepSoon(): void {
-    clearTimeout(this.sweeping);
-    this.sweeping = setTimeout(() => this.sweep(), LINGER_MILLISECONDS);
+  private closeUnusedSoon(): void {
+    clearTimeout(this.closeTimer);
+    this.closeTimer = setTimeout(() => this.closeUnused(), CLOSE_DELAY_MILLISECONDS);
   }
 
-  private sweep(): void {
+  private closeUnused(): void {
     const shown = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(logOfTab));
     for (const [path, session] of this.byPath) {
       if (session.logs.some((log) => shown.includes(log)) || this.busy.includes(session)) continue;

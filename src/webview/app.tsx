@@ -3,7 +3,7 @@ import { useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
 import type { Damage } from '../formats/damage';
 import { counted, messageOf } from '../transcript/text';
 import { Button, Icon, Notice } from './controls';
-import { useKept, useLoaded } from './hooks';
+import { usePersistentState, useLoaded } from './hooks';
 import { host, view } from './host';
 import { FIRST_REVISIONS } from './navigation';
 import { MANY_RUNS, type Destination } from './protocol';
@@ -11,7 +11,7 @@ import { Workspace } from './workspace';
 
 const MOST_DAMAGE_SHOWN = 50;
 
-function Refusal({ message }: { message: string }): JSX.Element {
+function OpenFailure({ message }: { message: string }): JSX.Element {
   return (
     <main class="refusal">
       <Icon name="warning" />
@@ -46,7 +46,7 @@ function DamageNotice({ name, damage }: { name: string; damage: Damage[] }): JSX
 
 export function App(): JSX.Element {
   const [revisions, setRevisions] = useState(FIRST_REVISIONS);
-  const [chosen, go] = useKept<Destination | null | undefined>('destination', undefined);
+  const [chosen, go] = usePersistentState<Destination | null | undefined>('destination', undefined);
   view.reveal = go;
   view.refresh = (topic) => setRevisions((old) => ({ ...old, [topic]: old[topic] + 1 }));
 
@@ -60,7 +60,7 @@ export function App(): JSX.Element {
 
   const [failure] = useErrorBoundary() as [unknown, () => void];
   const error = failure ? messageOf(failure) : (opened.error ?? logs.error);
-  if (error !== undefined) return <Refusal message={error} />;
+  if (error !== undefined) return <OpenFailure message={error} />;
   if (!opened.value) return <p class="placeholder">Reading the log…</p>;
   return (
     <>

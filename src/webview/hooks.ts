@@ -45,7 +45,10 @@ export function useLoaded<Value>(
 }
 
 /** State that outlives a switch of tabs and a reload of the window. */
-export function useKept<Value>(name: string, initial: Value): [Value, (value: Value) => void] {
+export function usePersistentState<Value>(
+  name: string,
+  initial: Value,
+): [Value, (value: Value) => void] {
   const [value, setValue] = useState(
     () => (vscode.getState()?.[name] as Value | undefined) ?? initial,
   );

@@ -26,7 +26,7 @@ export interface LogView extends LogInfo {
   name: string;
 }
 
-/** Digests by `refKey`, in the order in which they were made. A new edition replaces all before it. */
+/** Summaries by `refKey`, in the order in which they were made. A new generation replaces all earlier ones. */
 export interface SummaryPage {
   generation: number;
   entries: [string, RunSummary][];
@@ -75,7 +75,7 @@ export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
 /** What the view asks of the extension. A failure arrives as an error with a message for the user. */
 export interface Host {
-  /** Resolves to the log's path once it is known to be a log, well before it is catalogued. */
+  /** Resolves to the log's path once it is known to be a log, well before its runs are listed. */
   open(): Promise<{ log: string; start: Destination | undefined; runCount: number }>;
   logs(): Promise<LogView[]>;
   /** These two answer a page at a time, and with an empty one at the end. */

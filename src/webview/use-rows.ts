@@ -36,7 +36,7 @@ function useSummaries(revision: number): { byRun: Map<string, RunSummary> } | un
   return useLoaded(catchUp, '', revision).value;
 }
 
-/** Every run of the logs, each with its digest once it has one. Undefined until they are counted. */
+/** Every run of the logs, each with its summary once it has one. Undefined until they are counted. */
 export function useRows(
   logs: LogView[] | undefined,
   revisions: Navigation['revisions'],

@@ -5,7 +5,7 @@ import { refKey } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
 import { Help } from './help';
-import { useKept } from './hooks';
+import { usePersistentState } from './hooks';
 import { analysisOf, host, view } from './host';
 import { NavigationContext, type Navigation } from './navigation';
 import { Overview } from './overview/overview';
@@ -51,8 +51,8 @@ async function findingBeyond(
 
 /** The run list, beside the overview or one run. */
 export function Workspace({ logs, destination, go, revisions }: WorkspaceProps): JSX.Element {
-  const [text, setText] = useKept('search', '');
-  const [filters, setFilters] = useKept<Filter[]>('listFilters', []);
+  const [text, setText] = usePersistentState('search', '');
+  const [filters, setFilters] = usePersistentState<Filter[]>('listFilters', []);
   const [isListOpen, setListOpen] = useState(false);
   const loaded = useRows(logs, revisions);
   const all = loaded ?? NO_ROWS;

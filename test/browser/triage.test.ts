@@ -238,7 +238,7 @@ test('markup in any field of a log stays text in every view', async () => {
   }
 });
 
-test('a folder is studied as one, and the list folds away in a narrow editor', async () => {
+test('a folder opens in one view, and the list folds away in a narrow editor', async () => {
   await vscode.openInUntold('nightly');
   await textOf('.run-list [role=status]').toBe('14 runs');
   await vscode.page.setViewportSize({ width: 900, height: 800 });

@@ -50,7 +50,7 @@ export class Problems implements vscode.Disposable, AnalysisListener {
     this.analysis = this.startAnalysis();
     session.onDidChange(({ topic, about }) => {
       if (topic === 'labels' && about) {
-        this.watch(this.analysis, this.analysis.revisit(about));
+        this.logFailure(this.analysis, this.analysis.reanalyse(about));
         return;
       }
       if (topic !== 'log' && topic !== 'labels') return;
@@ -119,11 +119,11 @@ export class Problems implements vscode.Disposable, AnalysisListener {
   private startAnalysis(): BackgroundAnalysis {
     [this.listed, this.leftOut] = [0, 0];
     const analysis = new BackgroundAnalysis(this.session, this);
-    this.watch(analysis, analysis.run());
+    this.logFailure(analysis, analysis.run());
     return analysis;
   }
 
-  private watch({ signal }: BackgroundAnalysis, work: Promise<void>): void {
+  private logFailure({ signal }: BackgroundAnalysis, work: Promise<void>): void {
     work.catch((error: unknown) => {
       if (!signal.aborted) this.output.warn(this.session.path, error);
     });
