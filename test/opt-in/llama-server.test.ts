@@ -3,7 +3,6 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { z } from 'zod/v4';
 import { askForJson } from '../../src/models/ask-for-json';
 import { listModels, OpenAiModel } from '../../src/models/openai-model';
-import { STOPS } from '../../src/reroll/rollout';
 import { untold } from '../support/cli';
 import { copyOfExample, RUNS } from '../support/example';
 import type { ModelServer } from '../support/model-server';
@@ -27,7 +26,7 @@ describe.skipIf(!program || !weights)('llama.cpp', () => {
       '--port',
       '0',
       '-c',
-      '3072',
+      '8192',
       '-np',
       '1',
       '--seed',
@@ -83,37 +82,25 @@ describe.skipIf(!program || !weights)('llama.cpp', () => {
         .isTruncated,
     ).toBe(true);
     await expect(
-      model.complete({ messages: ask('bike '.repeat(5000)) }, never),
+      model.complete({ messages: ask('bike '.repeat(10_000)) }, never),
     ).rejects.toMatchObject({ fault: 'context' });
   });
 
-  test('a reroll with a judge ends every rollout by name, whatever the model makes of it', async () => {
-    const options = [
-      '--agent-model',
-      model.name,
-      '--judge-model',
-      model.name,
-      '--max-steps',
-      '4',
-      '--max-seconds',
-      '240',
-      '--concurrency',
-      '1',
-    ];
-    const { rows, stderr } = await untold(
-      ['reroll', copyOfExample(), '--run', String(RUNS.dearBike), '--json', ...options],
+  test('a reroll plays both parties, and no rollout ends in an error or a limit on time or tokens', async () => {
+    const { rows, stderr, code } = await untold(
+      [
+        ...['reroll', copyOfExample(), '--run', String(RUNS.dearBike), '--json'],
+        ...['--agent-model', model.name, '--max-steps', '3', '--concurrency', '1'],
+      ],
       { url } as ModelServer,
     );
-    console.log(
-      stderr,
-      rows.map(({ arm, stop, detail, firstEditCorrected }) => ({
-        arm,
-        stop,
-        detail,
-        firstEditCorrected,
-      })),
-    );
-    expect(rows.map(({ arm }) => arm)).toContain('unchanged');
-    for (const { stop } of rows) expect(STOPS).toHaveProperty(stop);
+    expect(code, stderr).toBe(0);
+    expect(rows.map(({ arm }) => arm).sort()).toEqual(['golden', 'unchanged']);
+    for (const { stop, usage } of rows) {
+      expect(stop).toMatch(/^(?:user-stop|handoff|first-edit|unrecorded-\w+|step-cap)$/);
+      expect(usage.outputTokens).toBeGreaterThan(0);
+    }
+    // The simulated user speaks first, so a second request is the agent's.
+    expect(rows.some(({ usage }) => usage.requests > 1)).toBe(true);
   });
 });
