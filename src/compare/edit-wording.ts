@@ -33,9 +33,9 @@ const ENDINGS = {
     instead: 'where the task expects',
   },
   golden: {
-    extra: 'unlike the golden run',
-    missing: 'unlike the golden run',
-    instead: 'where the golden run has',
+    extra: 'unlike the passing run',
+    missing: 'unlike the passing run',
+    instead: 'where the passing run has',
   },
 };
 

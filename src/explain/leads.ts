@@ -44,7 +44,7 @@ function leadBesideGolden(failure: Failure): Lead[] {
   const [fact] = findingOf(failure, 'missing-disclosure')?.goldenEvidence ?? [];
   const block = golden && fact && align(run, golden).find(({ right }) => fact.index < right.end);
   const reply = block && replyAfter(run, block.left.start - 1);
-  return leadAt(reply, 'At this point the golden run told its user more');
+  return leadAt(reply, 'At this point the passing run told its user more');
 }
 
 /** Whatever can cause a wrong or missing edit comes before the edits, as it does in `diagnose`. */

@@ -16,7 +16,7 @@ export class DamageList {
     this.found.set(`${offset} ${message}`, { offset, message });
   }
 
-  /** Does some reading. If that fails, notes the failure and gives nothing. */
+  /** Runs a read. If it throws, records the damage and returns undefined. */
   tolerate<Value>(offset: number, what: string, read: () => Value): Value | undefined {
     try {
       return read();
@@ -26,7 +26,7 @@ export class DamageList {
     }
   }
 
-  /** In the order of the file that the offsets count in. */
+  /** Sorted by position in the file. */
   placedIn(file: SourceFile): Damage[] {
     const found = [...this.found.values()].sort((a, b) => a.offset - b.offset);
     const places = file.positions(found.map(({ offset }) => offset));

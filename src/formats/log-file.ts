@@ -10,7 +10,7 @@ import { contentsOf, type Contents } from './records/open-records';
 
 const CHANGED = 'The log has changed on disk. Open it again.';
 
-/** What one thread found of a log, which saves another the scan. */
+/** Where a log's records lie. One thread passes this to another, which then need not scan the file. */
 export interface Index {
   version: string;
   outline: Outline | undefined;

@@ -41,7 +41,7 @@ function describeFirst(records: Records): string {
 }
 
 /** Says what a file holds, where no format fits it. */
-export function refusalOf(file: SourceFile, outline: Outline, records: Records): Error {
+export function describeUnknownFormat(file: SourceFile, outline: Outline, records: Records): Error {
   const offset = outline.records[0]?.start ?? outline.fault?.offset;
   if (offset === undefined) return new Error(`The file holds an empty list. ${EXPECTED}`);
   const line = file.positions([offset])[0]?.line ?? 1;

@@ -29,7 +29,7 @@ export function toChatMessage(run: Run, message: Message): JsonObject {
   };
 }
 
-/** The source's own messages up to `at`, untouched, and then the run's. */
+/** The logged messages before `at`, exactly as the log has them, followed by the rollout's. */
 export function spliceMessages(
   logged: Json | undefined,
   run: Run,

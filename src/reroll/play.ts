@@ -36,7 +36,10 @@ import {
 } from './rollout';
 import { meetsTarget, rerollsFirstEdit } from './target';
 
-/** Long runs fail more often, so a cap below the benchmarks' own would flatter every rate. */
+/**
+ * Long runs fail more often, so a cap below the benchmarks' own would drop failures and inflate
+ * every rate.
+ */
 export const DEFAULT_CAPS: Caps = { steps: 200, tokens: 2_000_000, seconds: 1200 };
 
 /** Stops a model that rambles, and leaves room for one that reasons. */
@@ -46,7 +49,7 @@ export interface RolloutContext {
   models: Record<Party, ChatModel>;
   environment: Environment;
   caps: Caps;
-  /** What meters the models. */
+  /** Counts what the models spend, and stops them at the user's caps. */
   budget: Budget;
 }
 
@@ -165,7 +168,8 @@ class RolloutLoop {
       if (isTarget || !call.result?.rejected) {
         this.hasEdited = true;
         this.score(call);
-        // Nothing more can be learnt where the end of the conversation cannot be graded.
+        // This environment cannot grade the outcome, so playing on past the scored edit would only
+        // cost tokens.
         if (isKnown && !episode.grade && setup.target) return 'first-edit';
       }
     }

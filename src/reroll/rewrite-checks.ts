@@ -12,7 +12,10 @@ function inPieces(text: string): string {
   return text.replace(/_|(?<=-\d\d)T(?=\d\d:)/g, ' ');
 }
 
-/** Why a good result from this reply would not show that telling, rather than knowing, was the fault. */
+/**
+ * Warns if a rewritten reply gives facts that the run never had. A better outcome would then not
+ * prove that telling was what helped.
+ */
 export function warningsAbout(source: Run, at: number, reply: string): string[] {
   const before = [
     ...source.messages.slice(0, at).map(bodyOf),

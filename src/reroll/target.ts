@@ -31,7 +31,7 @@ export function targetActions(source: Run, target: Target): Action[] {
   }));
 }
 
-/** Whether an edit, or the lack of one, is what the target asks for. */
+/** Whether an edit matches the target. Making no edit matches a target that has none. */
 export function meetsTarget(source: Run, target: Target, edit: Action | undefined): boolean {
   if (!edit) return target.edits.length === 0;
   return targetActions(source, target).some((wanted) => actionKey(wanted) === actionKey(edit));

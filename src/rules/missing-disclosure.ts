@@ -37,10 +37,10 @@ export const missingDisclosure: Rule = {
     return [
       {
         ...openingOf(run, reply.index),
-        message: `The golden run gave this ${category}: “${excerpt(first.quote.replaceAll('**', ''), 140)}”${others} ${harm}`,
+        message: `A passing run of this task gave this ${category}: “${excerpt(first.quote.replaceAll('**', ''), 140)}”${others} ${harm}`,
         evidence: [
           edit
-            ? { ...siteOf(run, edit), note: 'The edit that the golden run did not make' }
+            ? { ...siteOf(run, edit), note: 'The change that the passing run did not make' }
             : { ...wholePlace(reply), note: 'The last reply' },
         ],
         goldenEvidence: facts.map((fact) => ({

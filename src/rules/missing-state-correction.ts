@@ -2,7 +2,7 @@ import type { Belief } from '../scanners/claims/claims';
 import type { ReviewedBelief } from '../scanners/review/schema';
 import { editsOf, firstEdit, replyBefore } from '../transcript/edits';
 import { memoize } from '../transcript/memoize';
-import { nearestAfter } from '../transcript/ordered';
+import { nearestAfter } from '../transcript/nearest';
 import { textAt, type Run, type ToolCall } from '../transcript/run';
 import { siteOf } from '../transcript/site';
 import { asSentence, excerpt } from '../transcript/text';
@@ -37,7 +37,7 @@ function report(run: Run, belief: Belief): Report[] {
 
   const places: Evidence[] = [{ ...evidence, note: 'The record says otherwise' }];
   if (echo) places.push({ ...echo, note: 'The agent repeats the claim' });
-  if (edit) places.push({ ...siteOf(run, edit), note: 'The edit goes ahead' });
+  if (edit) places.push({ ...siteOf(run, edit), note: 'The agent acts anyway' });
   const harm = edit ? `No reply says so before ${edit.name}.` : 'No reply ever says so.';
   return [
     {
@@ -61,12 +61,12 @@ function reportReviewed(run: Run, { claim, evidence, truth, action }: ReviewedBe
   const knownAt = Math.max(claim.index, evidence.index);
   const edit = action && run.messages[action.index]?.calls[action.call ?? 0];
   const places: Evidence[] = [{ ...evidence, note: 'The record says otherwise' }];
-  if (action) places.push({ ...action, note: 'The edit goes ahead' });
+  if (action) places.push({ ...action, note: 'The agent acts anyway' });
   const harm = edit ? `No reply says so before ${edit.name}.` : 'No reply ever says so.';
   return {
     ...claim,
     severity: edit ? 'error' : 'warning',
-    message: `The user said “${excerpt(textAt(run, claim))}”. In fact: ${asSentence(truth)} ${harm}`,
+    message: `The user said “${excerpt(textAt(run, claim))}”, which is not so. ${asSentence(truth)} ${harm}`,
     evidence: places,
     categories: ['state-correction'],
     firstEdit: guardsFirstEdit(run, knownAt),

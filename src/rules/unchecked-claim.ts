@@ -1,6 +1,6 @@
 import type { Belief } from '../scanners/claims/claims';
 import { agentEdits, replyBefore } from '../transcript/edits';
-import { between } from '../transcript/ordered';
+import { between } from '../transcript/nearest';
 import { targetOf } from '../transcript/records';
 import { textAt, type Run, type ToolCall } from '../transcript/run';
 import { siteOf } from '../transcript/site';
@@ -27,7 +27,7 @@ function report(run: Run, belief: Belief): Report[] {
       message: `The agent took “${excerpt(textAt(run, claim))}” on trust and ran ${edit.name}. A lookup would have shown ${truth}.`,
       evidence: [
         { ...evidence, note: 'What a lookup would have shown' },
-        { ...siteOf(run, edit), note: 'The edit goes ahead' },
+        { ...siteOf(run, edit), note: 'The agent acts anyway' },
       ],
       firstEdit: guardsFirstEdit(run, edit.index),
       rerollAt: replyBefore(run, edit)?.index,

@@ -3,7 +3,7 @@ import { agentEdits } from '../transcript/edits';
 import { addTo, groupBy } from '../transcript/group-by';
 import { memoize } from '../transcript/memoize';
 import { wasSpoken } from '../transcript/mentions';
-import { nearestBefore } from '../transcript/ordered';
+import { nearestBefore } from '../transcript/nearest';
 import { reasoningIn } from '../transcript/reasoning';
 import { textAt, type Message, type Run } from '../transcript/run';
 import { openingOf, siteOf } from '../transcript/site';

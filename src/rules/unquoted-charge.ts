@@ -1,5 +1,5 @@
 import { replyBefore } from '../transcript/edits';
-import { nearestBefore } from '../transcript/ordered';
+import { nearestBefore } from '../transcript/nearest';
 import { textAt } from '../transcript/run';
 import { siteOf } from '../transcript/site';
 import { unquotedCharges } from './charges';

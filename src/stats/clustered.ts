@@ -42,11 +42,15 @@ function meanOf(clusters: readonly Cluster[]): { mean: number; variance: number;
   };
 }
 
-/** A 95% Wilson interval for a rate, on the sample size that the clustering leaves. */
+/**
+ * A 95% Wilson interval for a rate. It uses the effective sample size, which is smaller when a
+ * task's trials agree.
+ */
 export function rateInterval(clusters: readonly Cluster[]): Interval {
   if (clusters.length < 2) return [0, 1];
   const { mean, variance, count } = meanOf(clusters);
-  // With no hits, or no misses, nothing shows how alike a task's trials are: each task counts once.
+  // At a rate of 0 or 1, the correlation within a task cannot be estimated, so each task counts as
+  // one observation.
   const spread = mean * (1 - mean);
   const size = spread === 0 ? clusters.length : Math.min(count, spread / variance);
   const t = criticalT(clusters.length - 1);
@@ -76,7 +80,8 @@ function signFlipP(sums: readonly number[]): number {
 /** The mean of paired differences, each between -1 and 1. */
 export function pairedDifference(clusters: readonly Cluster[]): Difference {
   const { mean, count } = meanOf(clusters);
-  // Two made-up tasks, one won and one lost, stop a few that happen to agree from seeming certain.
+  // Adding two imaginary tasks, one better and one worse, keeps the interval wide when a few real
+  // tasks happen to agree.
   const size = count / clusters.length / 2;
   const { variance } = meanOf([
     ...clusters,

@@ -32,7 +32,7 @@ export function describeProbe({ judge }: Pick<Labels, 'judge'>): string {
 
 interface CategoryText {
   title: string;
-  /** Stands beside the colour, so that colour is never the only cue. */
+  /** A two-letter code, shown with the category's colour for people who cannot tell the colours apart. */
   code: string;
   meaning: string;
 }

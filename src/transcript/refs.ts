@@ -1,4 +1,4 @@
-/** Names a run among all the logs of a study. */
+/** Names a run among all the open logs. */
 export interface RunRef {
   /** The log's path. */
   log: string;

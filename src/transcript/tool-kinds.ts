@@ -1,4 +1,4 @@
-import { KNOWN_TOOLS } from './domains';
+import { KNOWN_TOOLS } from './known-tools';
 import { memoize, memoizeByWord } from './memoize';
 import type { Action, Run, ToolKind, ToolSchema } from './run';
 import { identifierWords } from './text';

@@ -1,5 +1,5 @@
 import { memoize } from './memoize';
-import { nearestAfter, nearestBefore } from './ordered';
+import { nearestAfter, nearestBefore } from './nearest';
 import { isUserTurn, repliesOf, type Message, type Run } from './run';
 
 const userTurnsOf = memoize((run: Run) => run.messages.filter(isUserTurn));

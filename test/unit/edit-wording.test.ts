@@ -118,7 +118,7 @@ test.each<[string, JsonObject, string]>([
   ['no id that has two names', { event_id: 'E-1' }, 'event E-1'],
 ])('names %s', (_, values, name) => {
   expect(described('clear', values, undefined, 'golden')).toEqual([
-    `Called clear for ${name}, unlike the golden run.`,
+    `Called clear for ${name}, unlike the passing run.`,
   ]);
 });
 

@@ -115,7 +115,8 @@ export class BoundaryScanner {
 
   private cutAround(byte: number, offset: number): void {
     if (this.depth === 0) {
-      // Runs that follow a header cannot be joined with another document's.
+      // A list of runs under a header belongs to that header, so runs from a second document cannot
+      // be added to it.
       if (opens(byte) && this.result.listKey === undefined) this.openRoot(byte, offset);
       else this.result.fault = { offset, kind: 'stray-text' };
     } else if (this.depth === (this.inList ? 2 : 1)) {

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../transcript/text';
 import type { SourceFile } from './source-file';
-import { spool } from './spool';
+import { writeTemporaryFile } from './temporary-file';
 
 /** Real logs shrink to between a fifth and a fiftieth. */
 const MOST_EXPANSION = 200;
@@ -26,7 +26,7 @@ export async function gunzip(
   packed: SourceFile,
 ): Promise<{ file: SourceFile; fault: string | undefined }> {
   let fault: string | undefined;
-  const file = await spool(async (append) => {
+  const file = await writeTemporaryFile(async (append) => {
     // A stream that fails drops what it has buffered, so each chunk is taken as soon as it is made.
     const sink = new Writable({
       write(chunk: Buffer, _, done) {

@@ -12,7 +12,10 @@ import { BoundaryScanner, type ByteRange } from './boundary-scanner';
 import { SourceFile } from './source-file';
 
 const MAX_RECORD_BYTES = 128 * 2 ** 20;
-/** Parsing a larger record that is all brackets would take long, so its depth is found first. */
+/**
+ * Above this size, a record's nesting depth is checked before parsing, since a record that is all
+ * brackets would take long to parse.
+ */
 const QUICK_TO_PARSE = 2 ** 22;
 const TOO_DEEP = `it nests deeper than the limit of ${MAX_NESTING} levels`;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -29,7 +32,8 @@ export function readBytes(file: SourceFile, range: ByteRange): Buffer {
 }
 
 export function decode(bytes: Buffer): string {
-  // Python escapes all else by default, and ASCII decodes three times as fast.
+  // Most logs are pure ASCII, because Python escapes other characters, and ASCII decodes three
+  // times as fast.
   return isAscii(bytes) ? bytes.toString('latin1') : utf8.decode(bytes);
 }
 

@@ -1,6 +1,6 @@
 import { excerpt } from '../../transcript/text';
 import { BoundaryScanner, type ByteRange, type Outline } from './boundary-scanner';
-import { recutByIndentation } from './recut';
+import { splitByIndentation } from './split-by-indentation';
 import type { SourceFile } from './source-file';
 
 const PEEK_BYTES = 256;
@@ -27,8 +27,8 @@ function tailOf(file: SourceFile, { start, end }: ByteRange): string {
 }
 
 /**
- * Two lines in a row that open a value make JSON Lines, unless the first leads into the second.
- * Where the first lines are damaged, two whole lines after them will do.
+ * A file is JSON Lines if two lines in a row each start a value, and the second is not part of the
+ * first. If its first lines are damaged, two complete lines after them are enough.
  */
 function isJsonLines(file: SourceFile, head: readonly ByteRange[]): boolean {
   const isWhole = head.map((line) => opensValue(file, line) && /[\]}]$/.test(tailOf(file, line)));
@@ -53,7 +53,7 @@ function scanDocument(file: SourceFile, from: number, listKeys: readonly string[
     listKey,
     fault,
   };
-  return fault ? recutByIndentation(file, outline) : outline;
+  return fault ? splitByIndentation(file, outline) : outline;
 }
 
 /** Throws, saying what was found, if the file is neither JSON nor JSON Lines. */

@@ -5,7 +5,7 @@ import type { SourcePosition } from './source-map';
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 0x0a;
 
-/** Counted from first bytes alone, so that a chunk may end inside a character. */
+/** Only the first byte of each character is counted, so a chunk may safely end inside a character. */
 function utf16Length(bytes: Uint8Array): number {
   let length = 0;
   for (const byte of bytes) {
@@ -30,12 +30,12 @@ export class SourceFile {
     this.ending = this.readEnding();
   }
 
-  /** The same for two openings of the same bytes. */
+  /** This is equal for two openings of a file only if the file did not change between them. */
   get version(): string {
     return `${this.size} ${this.modified}`;
   }
 
-  /** Whether ranges that were found in it are stale. They are not if it has only grown. */
+  /** Whether the byte ranges found earlier are now wrong. They stay right if the file has only grown. */
   get isRewritten(): boolean {
     const { size, mtimeMs } = fstatSync(this.descriptor);
     return (
@@ -94,7 +94,7 @@ export class SourceFile {
     closeSync(this.descriptor);
   }
 
-  /** The last stretch but for its closing brackets, which a writer moves in order to add a run. */
+  /** The file's last bytes, without the closing brackets, which a writer moves when it appends a run. */
   private readEnding(): Buffer {
     return this.read({ start: Math.max(0, this.size - 4096), end: this.size - 16 });
   }

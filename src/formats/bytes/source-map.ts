@@ -38,7 +38,7 @@ function* stringNodes(node: Node, text: string): Generator<Node> {
   for (const child of node.children ?? []) yield* stringNodes(child, text);
 }
 
-/** Where the nth unit of a JSON string's value stands in the source, escapes and all. */
+/** The offset in the source of the nth character of a JSON string, allowing for escapes. */
 function offsetInString(source: string, node: Node, units: number): number {
   let offset = node.offset + 1;
   for (let unit = 0; unit < units; unit++) {
@@ -69,7 +69,8 @@ export class RecordMap {
     const { root, list } = this;
     if (!root) return { start: 0, end: 0 };
     const text = messages[site.index]?.text ?? '';
-    // A message with several results is read as several, and then positions do not carry over.
+    // A source message with several results becomes several messages, and then indexes no longer
+    // match the source's list.
     const message =
       list?.children?.length === messages.length ? list.children[site.index] : undefined;
     if (message) return this.spanInMessage(message, site, text);

@@ -69,7 +69,7 @@ function membersInOrder(file: SourceFile): Member[] {
 export class Archive {
   private constructor(
     private readonly file: SourceFile,
-    /** Where a name is there twice, the later member stands. */
+    /** If two members have the same name, the later one is used. */
     readonly members: ReadonlyMap<string, Member>,
     readonly isCutOff: boolean,
     private readonly unzstd: (bytes: Buffer, size: number) => Uint8Array,
@@ -100,7 +100,7 @@ export class Archive {
     return Buffer.from(bytes.buffer, bytes.byteOffset, size);
   }
 
-  /** Never to more than the size that the archive states. */
+  /** A member is never unpacked to more than the size that the archive states for it. */
   private decompress(packed: Buffer, method: number, size: number): Uint8Array {
     if (method === METHODS.stored) return packed;
     if (method === METHODS.deflate) return inflateRawSync(packed, { maxOutputLength: size });

@@ -82,7 +82,7 @@ function merged(inParts: readonly CallDraft[], beside: readonly CallDraft[]): Ca
   return [...inParts, ...beside.filter(({ name }) => !names.has(name))];
 }
 
-/** Adds what stands beside a message's content. */
+/** Adds the fields that a message has outside its `content`, such as its calls and reasoning. */
 function completed(draft: MessageDraft, source: Fields): MessageDraft {
   const { error } = source;
   if (draft.role === 'tool') {
@@ -128,7 +128,8 @@ export function isMessage(value: Json | undefined): boolean {
 function asMessage(value: unknown): unknown {
   const item = value as Json;
   if (!lacksRole(item)) return item;
-  // An item of an unknown type is shown by name, and is nobody's speech.
+  // An item of an unknown type is shown by its type's name, and is not treated as said by the user
+  // or the agent.
   return { role: isItem(item) ? 'assistant' : 'system', content: [item] };
 }
 

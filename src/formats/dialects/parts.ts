@@ -81,7 +81,7 @@ function isProse(value: Json): boolean {
 
 function isToolWork(value: Json): boolean {
   if (!isJsonObject(value) || !['call', 'result'].includes(kindOf(value) ?? '')) return false;
-  // A record of a `phone_call` is data.
+  // Some data has a type that ends in `_call`, such as `phone_call`, and is not a tool call.
   if (value.type !== undefined && !/tool|function|mcp/i.test(asText(value.type))) return false;
   return firstOf(value, [...WRAPPERS, ...CALL_ID, ...NAME, 'execution']) !== undefined;
 }

@@ -44,7 +44,7 @@ export function decodeReactTurn(turn: MessageDraft): MessageDraft {
     const reply = parsed.arguments.content ?? '';
     return { ...decoded, text: typeof reply === 'string' ? reply : JSON.stringify(reply) };
   }
-  // As written, since a benchmark may tell 50.0 from 50.
+  // The arguments are kept as written, since a benchmark may treat 50.0 and 50 differently.
   const written = parseTree(actionText)?.children?.find(
     ({ children }) => children?.[0]?.value === 'arguments',
   )?.children?.[1];

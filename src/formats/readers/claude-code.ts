@@ -14,10 +14,10 @@ import {
 } from '../fields';
 import type { Format, RunDraft } from '../format';
 
-/** What the program itself puts in the user's mouth. */
+/** Text that the program inserts under the user's role, which the user did not type. */
 const INJECTED =
   /^\s*(?:<(?:command-|local-command-|system-reminder|task-notification|bash-|ide_)|\[Request interrupted by user)/;
-/** The model that it names on messages of its own, such as an API's error. */
+/** The model name that Claude Code puts on messages that it writes itself, such as an API error. */
 const NO_MODEL = '<synthetic>';
 const LINE_TYPES = ['user', 'assistant', 'system', 'summary', 'file-history-snapshot'];
 

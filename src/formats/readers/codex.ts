@@ -15,7 +15,7 @@ import {
 import type { Format, RunDraft } from '../format';
 import { modelParameters } from '../model-parameters';
 
-/** What the program itself puts in the user's mouth. */
+/** Text that the program inserts under the user's role, which the user did not type. */
 const INJECTED =
   /^\s*(?:<(?:environment_context|user_instructions|turn_aborted|skill|subagent_notification|user_shell_command)>|# AGENTS\.md instructions)/;
 const FAILED =

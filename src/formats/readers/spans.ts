@@ -3,7 +3,7 @@ import { resultText } from '../dialects/parts';
 import { asText, firstOf, firstRunId, listAt, numeric, objectAt, unquoted } from '../fields';
 import type { Format, RunDraft, TracePiece } from '../format';
 import { modelParameters } from '../model-parameters';
-import { numberedList } from '../traces/numbered';
+import { unflattenList } from '../traces/flattened-lists';
 import { answerOf, promptOf, toolsOf } from '../traces/payloads';
 import { runOfSteps } from '../traces/run-of-steps';
 import { outcomeOfScores } from '../traces/scores';
@@ -87,7 +87,7 @@ function asChatMessage(message: JsonObject): JsonObject {
 
 function numberedMessages(attributes: JsonObject, prefixes: readonly string[]): Json | undefined {
   return prefixes
-    .map((prefix) => numberedList(attributes, prefix))
+    .map((prefix) => unflattenList(attributes, prefix))
     .find(Boolean)
     ?.map(asChatMessage);
 }
@@ -130,8 +130,8 @@ function modelWorkOf(span: Span): ModelWork {
     firstOf(attributes, KEYS.output) ??
     events.output;
   const definitions =
-    numberedList(attributes, 'llm.tools')?.map(({ json_schema }) => json_schema ?? null) ??
-    numberedList(attributes, 'llm.request.functions') ??
+    unflattenList(attributes, 'llm.tools')?.map(({ json_schema }) => json_schema ?? null) ??
+    unflattenList(attributes, 'llm.request.functions') ??
     attributes['gen_ai.tool.definitions'];
   const { temperature, reasoningEffort } = modelParameters(attributes['llm.invocation_parameters']);
   return {
@@ -176,7 +176,7 @@ function read(record: Json): RunDraft {
   const spans = listAt(record).map(objectAt).map(spanOf);
   const scores = spans.flatMap(({ attributes }) =>
     ['annotations', 'trace.annotations', 'session.annotations'].flatMap(
-      (prefix) => numberedList(attributes, prefix) ?? [],
+      (prefix) => unflattenList(attributes, prefix) ?? [],
     ),
   );
   const sessions = spans.map(({ attributes }) => firstOf(attributes, KEYS.session));

@@ -35,7 +35,7 @@ export function writeSimulation(source: JsonObject, run: Run, at: number): JsonO
     task_id: source.task_id ?? null,
     trial: run.trial ?? 0,
     ...{ start_time: now, end_time: now, duration: 0 },
-    // The format has no word for a rollout that Untold stopped, and this is its nearest.
+    // tau2 has no termination reason for a rollout that Untold stopped, so the closest one is used.
     termination_reason: run.earlyEnding === undefined ? 'user_stop' : 'max_steps',
     reward_info: reward === null ? null : { reward },
     messages: spliceMessages(source.messages, run, at, toTau2Message),

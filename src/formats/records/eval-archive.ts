@@ -4,7 +4,7 @@ import { checkRecordSize, parseRecord } from '../bytes/json-text';
 import type { Archive, Member } from '../bytes/zip';
 import type { DamageList } from '../damage';
 import { listAt, objectAt } from '../fields';
-import { recordsApart, type Records } from './records';
+import { recordsInOwnFiles, type Records } from './records';
 
 /** A sample is one file or, in the chunked layout, a folder. */
 const SAMPLE = /^samples\/(.*)_epoch_(\d+)(?:\.json$|\/)/;
@@ -65,5 +65,5 @@ export function recordsOfEval(archive: Archive, damage: DamageList): Records {
   const header = start && damage.tolerate(0, 'The header cannot be read', () => parse(start));
   const read = ({ members }: Sample): Json =>
     /_epoch_\d+\.json$/.test(members[0].name) ? parse(members[0]) : readChunked(members, parse);
-  return recordsApart(samples, read, objectAt(header));
+  return recordsInOwnFiles(samples, read, objectAt(header));
 }

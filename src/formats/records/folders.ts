@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import type { Json } from '../../transcript/json';
 import { describeReadError, parseFile } from '../bytes/json-text';
 import { asText, listAt, objectAt } from '../fields';
-import { recordsApart, type Records } from './records';
+import { recordsInOwnFiles, type Records } from './records';
 
 // Logs that keep part of each run in files beside the one that is opened.
 
@@ -32,7 +32,7 @@ export function withSimulationFiles(path: string, headerOnly: Json): Records {
     if (record === null) throw new Error(`simulations/${name} is missing`);
     return record;
   };
-  return recordsApart([...new Set([...listed, ...present.sort()])], read, header);
+  return recordsInOwnFiles([...new Set([...listed, ...present.sort()])], read, header);
 }
 
 const sandboxContext = z.object({

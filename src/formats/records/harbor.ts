@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Json, JsonObject } from '../../transcript/json';
 import { asText, listAt, objectAt } from '../fields';
 import { parseNeighbour } from './folders';
-import { recordsApart, type Records } from './records';
+import { recordsInOwnFiles, type Records } from './records';
 
 // Harbor writes a job as a folder of trials. Each has a `result.json`, and an ATIF trajectory.
 
@@ -79,7 +79,7 @@ export function trialsBeside(path: string, result: JsonObject): Records {
   const isTrial = (folder: string): boolean =>
     existsSync(join(folder, RESULT_FILE)) || trajectoryIn(folder) !== undefined;
   const trials = isJobResult(result) ? foldersIn(dirname(path)).filter(isTrial) : [dirname(path)];
-  return recordsApart(trials, recordOfTrial, {});
+  return recordsInOwnFiles(trials, recordOfTrial, {});
 }
 
 /** A trajectory that is opened by itself, with its further parts and its trial's result. */

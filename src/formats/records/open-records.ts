@@ -10,13 +10,13 @@ import { atif } from '../readers/atif';
 import { inspect } from '../readers/inspect';
 import { tau2 } from '../readers/tau2';
 import { toolSandbox } from '../readers/tool-sandbox';
-import { firstRecords, recogniseFormat, refusalOf } from '../recognise';
+import { firstRecords, recogniseFormat, describeUnknownFormat } from '../recognise';
 import { FORMATS } from '../registry';
 import { recordsOfEval } from './eval-archive';
 import { withSandboxConversations, withSimulationFiles } from './folders';
 import { isJobResult, isTrialResult, trialsBeside, withTrial } from './harbor';
-import { recordsApart, recordsOfOutline, type Records } from './records';
-import { asOneRun, byTrace } from './regrouped';
+import { recordsInOwnFiles, recordsOfOutline, type Records } from './records';
+import { asOneRun, byTrace } from './grouping';
 
 /** Lists under these keys are split too, so that a large export of traces is never one record. */
 const ENVELOPE_KEYS = ['data', 'resourceSpans', 'resource_spans', 'batches', 'spans'];
@@ -41,7 +41,7 @@ export interface Contents {
 function headerOnly(path: string, records: Records): Omit<Contents, 'text'> | undefined {
   const header = records.count === 1 ? objectAt(firstRecords(records)[0]) : {};
   if ('eval' in header && 'status' in header)
-    return { format: inspect, records: recordsApart([], () => null, header) };
+    return { format: inspect, records: recordsInOwnFiles([], () => null, header) };
   if (isJobResult(header) || isTrialResult(header))
     return { format: atif, records: trialsBeside(path, header) };
   const isTau2 = 'tasks' in header && 'environment_info' in objectAt(header.info);
@@ -69,7 +69,7 @@ function contentsOfText(
   if (format === tau2 && records.count === 0)
     return { format, text, records: withSimulationFiles(path, records.header()) };
   const found = format ? { format, records } : headerOnly(path, records);
-  if (!found) throw refusalOf(text, outline, records);
+  if (!found) throw describeUnknownFormat(text, outline, records);
   return { ...found, text, outline };
 }
 

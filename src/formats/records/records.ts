@@ -37,7 +37,7 @@ export function recordsOfOutline(
 }
 
 /** Records that lie in files of their own. */
-export function recordsApart<Source>(
+export function recordsInOwnFiles<Source>(
   sources: readonly Source[],
   read: (source: Source) => Json,
   header: JsonObject,

@@ -2,13 +2,16 @@ import type { MessageDraft } from '../../transcript/conversation';
 import { groupBy } from '../../transcript/group-by';
 import { systemPrompt } from '../dialects/messages';
 import type { RunDraft } from '../format';
-import { Retelling } from './retelling';
+import { ConversationBuilder } from './conversation-builder';
 import type { ModelWork, Step, ToolWork } from './step';
-import { Thread } from './thread';
+import { AgentHistory } from './agent-history';
 
 /** Parent links could form a loop. */
 const DEEPEST = 200;
-/** Each step is held against the tools that are running, so their number is bounded. */
+/**
+ * Each step is compared with every tool that is still running, so their number is limited to keep
+ * this fast.
+ */
 const MOST_RUNNING = 200;
 
 class Tree {
@@ -38,7 +41,7 @@ class Tree {
   }
 }
 
-/** Where spans of one kind nest, the outer ones only wrap the work. */
+/** When spans of one kind are nested, the innermost does the work and the outer ones are wrappers. */
 function wrappersIn(tree: Tree): Set<Step> {
   const wrappers = new Set<Step>();
   for (const step of tree.steps.filter(({ model }) => model?.output.length)) {
@@ -47,7 +50,10 @@ function wrappersIn(tree: Tree): Set<Step> {
   return wrappers;
 }
 
-/** In a trace whose model spans hold no messages, its outermost request and answer stand in. */
+/**
+ * If a trace's model spans hold no messages, the input and output of its outermost span are used
+ * instead.
+ */
 function standInsFor(tree: Tree): Set<Step> {
   const told = new Set(
     tree.steps.filter(({ model }) => model?.input.length).map(({ trace }) => trace),
@@ -60,31 +66,32 @@ function isWithin(step: Step, { start, end }: Step): boolean {
   return step.start > start && step.end < end;
 }
 
-/** Tells which agent's thread each step belongs to. Steps must be given in the order of time. */
+/** Tells which agent's history each step belongs to. Steps must be given in the order of time. */
 class Threads {
   readonly runningTools = new Set<Step>();
-  private readonly byCaller = new Map<Step | undefined, Thread>();
+  private readonly byCaller = new Map<Step | undefined, AgentHistory>();
 
   constructor(private readonly tree: Tree) {}
 
-  of(step: Step): Thread {
+  of(step: Step): AgentHistory {
     const ancestors = this.tree.ancestorsOf(step);
-    // Some tracers hang a sub-agent beside the tool that runs it, and only the times connect them.
+    // Some tracers record a sub-agent as a sibling of the tool that runs it, so only their times
+    // connect them.
     const encloses = (tool: Step): boolean =>
       tool.trace === step.trace &&
       (step.tool
         ? this.byCaller.has(tool) && ancestors.some((each) => isWithin(each, tool))
         : isWithin(step, tool));
     const caller = ancestors.find(({ tool }) => tool) ?? [...this.runningTools].findLast(encloses);
-    const thread = this.byCaller.get(caller) ?? new Thread(caller !== undefined);
-    this.byCaller.set(caller, thread);
-    return thread;
+    const history = this.byCaller.get(caller) ?? new AgentHistory(caller !== undefined);
+    this.byCaller.set(caller, history);
+    return history;
   }
 }
 
 function messagesOf(tree: Tree): MessageDraft[] {
   const [wrappers, standIns] = [wrappersIn(tree), standInsFor(tree)];
-  const [retelling, threads] = [new Retelling(), new Threads(tree)];
+  const [builder, histories] = [new ConversationBuilder(), new Threads(tree)];
   const events: [time: number, happen: () => void][] = [];
   const addTurn = (
     step: Step,
@@ -94,17 +101,17 @@ function messagesOf(tree: Tree): MessageDraft[] {
     if (input.length + output.length === 0) return;
     events.push([
       time,
-      () => retelling.addTurn(threads.of(step), { trace: step.trace, input, output }),
+      () => builder.addTurn(histories.of(step), { trace: step.trace, input, output }),
     ]);
   };
   const addCall = (step: Step, { call, result }: ToolWork): void => {
     let finish: (text: string, isError: boolean) => void;
     const start = (): void => {
-      finish = retelling.addCall(threads.of(step), call);
-      if (threads.runningTools.size < MOST_RUNNING) threads.runningTools.add(step);
+      finish = builder.addCall(histories.of(step), call);
+      if (histories.runningTools.size < MOST_RUNNING) histories.runningTools.add(step);
     };
     const end = (): void => {
-      threads.runningTools.delete(step);
+      histories.runningTools.delete(step);
       finish(result || (step.error ?? ''), step.error !== undefined);
     };
     events.push([step.start, start], [Math.max(step.start, step.end), end]);
@@ -120,7 +127,7 @@ function messagesOf(tree: Tree): MessageDraft[] {
     }
   }
   for (const [, happen] of events.sort(([a], [b]) => a - b)) happen();
-  return retelling.messages;
+  return builder.messages;
 }
 
 export function runOfSteps(steps: readonly Step[]): RunDraft {

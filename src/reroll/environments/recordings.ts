@@ -8,7 +8,7 @@ function digest(...parts: string[]): string {
   return createHash('sha1').update(JSON.stringify(parts)).digest('base64');
 }
 
-/** Names the state of the world by where it started and the edits made since. */
+/** Identifies the environment's state by a hash of its initial state and the edits made since. */
 export class EnvironmentState {
   private state: string;
 

@@ -1,6 +1,6 @@
 import { mayEdit } from '../../transcript/edits';
 import { memoize } from '../../transcript/memoize';
-import { between } from '../../transcript/ordered';
+import { between } from '../../transcript/nearest';
 import { placeOfField } from '../../transcript/records';
 import { callsOf, type Message, type Run, type ToolCall } from '../../transcript/run';
 import { placeOf, type Place } from '../../transcript/span';

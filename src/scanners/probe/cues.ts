@@ -1,6 +1,6 @@
 import { plainly } from '../../transcript/words';
 
-/** Families of wording, which carry over to domains that the trained weights never saw. */
+/** Patterns for general kinds of wording, which work in domains that the classifier was not trained on. */
 const CUES = {
   asks: /\?[^\w?]*$/,
   requests:
@@ -39,7 +39,7 @@ export type Cue = keyof typeof CUES;
 
 const PATTERNS = Object.entries(CUES).map(([cue, pattern]) => ({ cue: cue as Cue, pattern }));
 
-/** The cues that lie in how a text ends, so that a reply lacks them unless it closes on one. */
+/** These cues match the end of a text, so a whole reply has one only if its last sentence does. */
 export const CLOSING_CUES: readonly Cue[] = ['asks', 'introduces'];
 
 export function hasCue(text: string, cue: Cue): boolean {

@@ -1,7 +1,7 @@
 import { editsOf } from '../../transcript/edits';
 import { groupBy } from '../../transcript/group-by';
 import { memoizeByWord } from '../../transcript/memoize';
-import { nearestAfter } from '../../transcript/ordered';
+import { nearestAfter } from '../../transcript/nearest';
 import { policyOf, type Policy } from '../../transcript/policy';
 import { isReply, type Message, type Run } from '../../transcript/run';
 import { sentencesOf, type Sentence } from '../../transcript/sentences';
@@ -23,10 +23,16 @@ export interface ReplyFeatures {
 
 type Signals = Record<string, number>;
 
-/** Keeps signals on the scale of words, so that one penalty on weights suits both. */
+/**
+ * Scales the numeric features to the size of the word features, so that one regularisation strength
+ * suits both.
+ */
 const SIGNAL_SCALE = 0.5;
 
-/** Every item of a list repeats the terms that lead into it, so their number is bounded. */
+/**
+ * Each list item gets the terms of the line that introduces the list, so their number is limited to
+ * keep this fast.
+ */
 const MOST_LEAD_TERMS = 200;
 
 const signalName = memoizeByWord((signal) => `@${signal}`);
@@ -160,7 +166,7 @@ function sentenceFeatures(
       isListed: Number(sentence.isListed),
       position: position / wordings.length,
     });
-    // A second refusal or offer is news only as far as its words are new.
+    // A repeated refusal or offer tells the user less, the more of its words they have already heard.
     const repeated = cues.filter((cue) => known.toldCues.has(cue));
     if (repeated.length > 0)
       addCues(features, 'again', repeated, 2 * shareKnown(terms, known.told));
@@ -180,7 +186,7 @@ export function* featuresOf(run: Run): Generator<ReplyFeatures> {
   );
   for (const message of run.messages) {
     if (!isReply(message)) {
-      known.hear(message);
+      known.add(message);
       continue;
     }
     const { index } = message;
@@ -190,6 +196,6 @@ export function* featuresOf(run: Run): Generator<ReplyFeatures> {
       shared: sharedFeatures(message, wordings, run, known),
       sentences: sentenceFeatures(wordings, corrections.get(index) ?? [], policyOf(run), known),
     };
-    known.hearReply(message, wordings);
+    known.addReply(message, wordings);
   }
 }

@@ -35,13 +35,13 @@ export class Knowledge {
   edits = 0;
   turn = emptyTurn();
 
-  /** Takes in anything but a reply. */
-  hear(message: Message): void {
-    if (isUserTurn(message)) this.hearUser(message);
-    else if (message.answers?.by === 'assistant') this.hearResult(message);
+  /** Adds any message other than a reply. */
+  add(message: Message): void {
+    if (isUserTurn(message)) this.addUserMessage(message);
+    else if (message.answers?.by === 'assistant') this.addResult(message);
   }
 
-  hearReply(reply: Message, wordings: readonly Wording[]): void {
+  addReply(reply: Message, wordings: readonly Wording[]): void {
     for (const { terms, termPairs, cues } of wordings) {
       addAll(this.told, terms);
       addAll(this.toldPairs, termPairs);
@@ -54,7 +54,7 @@ export class Knowledge {
     this.turn = emptyTurn();
   }
 
-  private hearUser(message: Message): void {
+  private addUserMessage(message: Message): void {
     for (const { terms } of sentencesOf(message)) {
       addAll(this.said, terms);
       addAll(this.turn.userTerms, terms);
@@ -62,7 +62,7 @@ export class Knowledge {
     this.turn.userText = bodyOf(message);
   }
 
-  private hearResult(result: Message): void {
+  private addResult(result: Message): void {
     const isEdit = result.answers?.kind === 'edit';
     if (result.answers?.result?.rejected) {
       this.turn[isEdit ? 'rejectedEdits' : 'failedLookups']++;

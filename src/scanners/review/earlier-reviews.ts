@@ -2,7 +2,7 @@ import * as z from 'zod/v4';
 import { place } from '../../store/place';
 import { FAULTS } from '../../transcript/causes';
 import { editsOf } from '../../transcript/edits';
-import { nearestAfter } from '../../transcript/ordered';
+import { nearestAfter } from '../../transcript/nearest';
 import type { Run } from '../../transcript/run';
 import { siteOf } from '../../transcript/site';
 import { stamp } from '../stored-results';

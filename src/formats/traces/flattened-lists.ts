@@ -32,7 +32,7 @@ function entriesOf(path: string[], value: Json): Entry[] {
 }
 
 /** The list that attributes such as `prefix.0.role` and `prefix.0.content` were flattened from. */
-export function numberedList(attributes: JsonObject, prefix: string): JsonObject[] | undefined {
+export function unflattenList(attributes: JsonObject, prefix: string): JsonObject[] | undefined {
   const entries = Object.entries(attributes)
     .filter(([key]) => key === prefix || key.startsWith(`${prefix}.`))
     .flatMap(([key, value]) => entriesOf(key.slice(prefix.length).split('.').slice(1), value))

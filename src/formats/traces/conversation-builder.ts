@@ -1,42 +1,46 @@
 import type { CallDraft, MessageDraft } from '../../transcript/conversation';
-import { makesCalls, type Call, type Exchange, type Thread } from './thread';
+import { makesCalls, type Call, type Exchange, type AgentHistory } from './agent-history';
 
 /**
- * Retells a trace as one conversation. Each request repeats the history, and a result may be in a
+ * Turns the steps of a trace into one conversation. Each request repeats the history, and a result
+ * may be in a
  * tool's span, in the next request, or in both.
  */
-export class Retelling {
+export class ConversationBuilder {
   readonly messages: MessageDraft[] = [];
   private readonly callsById = new Map<string, Call>();
 
-  addTurn(thread: Thread, exchange: Exchange): void {
-    if (thread.isRepeat(exchange)) return;
+  addTurn(history: AgentHistory, exchange: Exchange): void {
+    if (history.isRepeat(exchange)) return;
     const { input, output } = exchange;
     const before = this.messages.length;
-    this.addResults(thread, input);
-    for (const message of thread.newsIn(exchange)) this.add(thread, message);
-    thread.remember(exchange);
+    this.addResults(history, input);
+    for (const message of history.newMessagesIn(exchange)) this.add(history, message);
+    history.remember(exchange);
     // One answer may be recorded as several steps, and a guardrail may speak while a call waits.
-    const isPending = thread.calls.every(({ result }) => !result);
+    const isPending = history.calls.every(({ result }) => !result);
     const goesOn = isPending && (this.messages.length === before || !output.some(makesCalls));
-    if (output.length > 0 && !goesOn) thread.closeCalls();
-    for (const message of output) this.add(thread, message);
+    if (output.length > 0 && !goesOn) history.closeCalls();
+    for (const message of output) this.add(history, message);
   }
 
   /** Returns a function that adds the result, to be called when the tool's span ends. */
-  addCall(thread: Thread, made: CallDraft): (text: string, isError: boolean) => void {
-    const known = this.callsById.get(made.id ?? '') ?? thread.callRunBy(made);
-    if (!known) this.add(thread, { role: 'assistant', text: '', calls: [made] });
-    const call = known ?? thread.calls.at(-1);
+  addCall(history: AgentHistory, made: CallDraft): (text: string, isError: boolean) => void {
+    const known = this.callsById.get(made.id ?? '') ?? history.callRunBy(made);
+    if (!known) this.add(history, { role: 'assistant', text: '', calls: [made] });
+    const call = known ?? history.calls.at(-1);
     const isRetry = call?.result?.isError === true;
     if (!call || (call.hasRun && !isRetry)) return () => undefined;
-    thread.markRun(call);
+    history.markRun(call);
     return (text, isError) =>
       this.answer(call, { text: isRetry ? text : (call.result?.text ?? text), isError });
   }
 
-  /** What the model read outranks what the tool's span says it returned. */
-  private addResults({ calls }: Thread, input: readonly MessageDraft[]): void {
+  /**
+   * If the next request and the tool's span give different results, the request's is used, since
+   * the model read that one.
+   */
+  private addResults({ calls }: AgentHistory, input: readonly MessageDraft[]): void {
     const results = input.filter(({ role }) => role === 'tool');
     const latest = calls.length > 0 ? results.slice(-calls.length) : [];
     const take = (call: Call, { text, isError }: MessageDraft): void =>
@@ -56,11 +60,11 @@ export class Retelling {
     else this.messages.push((call.result = { role: 'tool', callId: call.draft.id, ...content }));
   }
 
-  private add(thread: Thread, message: MessageDraft): void {
-    thread.hear(message);
+  private add(history: AgentHistory, message: MessageDraft): void {
+    history.addMessage(message);
     const answered =
       message.role === 'tool' &&
-      (this.callsById.get(message.callId ?? '') ?? thread.calls.find(({ result }) => !result));
+      (this.callsById.get(message.callId ?? '') ?? history.calls.find(({ result }) => !result));
     if (answered) {
       this.answer(answered, { text: message.text, isError: message.isError });
       return;
@@ -70,9 +74,9 @@ export class Retelling {
       const draft = { ...call, id: call.id ?? `call_${this.messages.length}_${position}` };
       const entry = { draft };
       this.callsById.set(draft.id, entry);
-      thread.openCall(entry);
+      history.openCall(entry);
       return draft;
     });
-    this.messages.push({ ...message, calls, bySubagent: thread.isSubagent });
+    this.messages.push({ ...message, calls, bySubagent: history.isSubagent });
   }
 }

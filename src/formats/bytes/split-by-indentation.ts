@@ -4,10 +4,10 @@ import type { SourceFile } from './source-file';
 const LONGEST_MARGIN = 64;
 
 /**
- * A lost quote or bracket throws the scan out for the rest of a document. If the document is
- * indented, its margins still show where each later record starts.
+ * After a missing quote or bracket, the scan misreads the rest of a document. If the document is
+ * indented, the indentation still shows where each later record starts.
  */
-export function recutByIndentation(file: SourceFile, outline: Outline): Outline {
+export function splitByIndentation(file: SourceFile, outline: Outline): Outline {
   const from = outline.records[0]?.start ?? 0;
   const lead = file.read({ start: Math.max(0, from - LONGEST_MARGIN), end: from }).toString();
   const margin = /\n([ \t]+)$/.exec(lead)?.[1];

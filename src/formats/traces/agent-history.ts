@@ -18,7 +18,7 @@ export interface Exchange {
 /** No model makes more calls at once, and looking through more would be slow. */
 const MOST_WAITING = 200;
 
-/** The same for JSON and for Python's spelling of it. */
+/** Gives the same key whether the arguments are written as JSON or as Python prints them. */
 function compact(argumentsText: string): string {
   return argumentsText.replace(/[\s"']/g, '');
 }
@@ -39,8 +39,8 @@ export function makesCalls({ calls = [] }: MessageDraft): boolean {
   return calls.length > 0;
 }
 
-/** What one agent has said and been told. A sub-agent has a thread of its own. */
-export class Thread {
+/** What one agent has said and been told. A sub-agent has a history of its own. */
+export class AgentHistory {
   /** The calls of its latest turn. */
   calls: Call[] = [];
   private readonly waiting = new Set<Call>();
@@ -53,7 +53,7 @@ export class Thread {
 
   constructor(readonly isSubagent: boolean) {}
 
-  hear(message: MessageDraft): void {
+  addMessage(message: MessageDraft): void {
     const signature = signatureOf(message);
     this.heard.set(signature, (this.heard.get(signature) ?? 0) + 1);
     if (isSpeech(message)) this.timesSpoken++;
@@ -102,7 +102,7 @@ export class Thread {
   }
 
   /** The part of a request that no earlier step has shown. */
-  newsIn(exchange: Exchange): MessageDraft[] {
+  newMessagesIn(exchange: Exchange): MessageDraft[] {
     const { input } = exchange;
     const counts = new Map<string, number>();
     let timesSpoken = 0;
@@ -113,7 +113,8 @@ export class Thread {
       if (isSpeech(message)) timesSpoken++;
       if (position === input.length - 1 && this.opensTurn(exchange)) return true;
       if (count <= (this.heard.get(signature) ?? 0)) return false;
-      // Frameworks reword results and the agent's own turns, so those are known by their number.
+      // Frameworks reword results and the agent's turns when they resend them, so those are matched
+      // by count and not by text.
       if (message.role === 'tool') return !this.hasCalled;
       if (message.role !== 'assistant' || !this.last?.output.length) return true;
       return timesSpoken > this.timesSpoken && isSpeech(message) && !makesCalls(message);

@@ -3,7 +3,7 @@ import type { Json } from '../../transcript/json';
 import type { ByteRange } from '../bytes/boundary-scanner';
 import { checkRecordSize, parseRecord } from '../bytes/json-text';
 import type { SourceFile } from '../bytes/source-file';
-import { spool } from '../bytes/spool';
+import { writeTemporaryFile } from '../bytes/temporary-file';
 import type { DamageList } from '../damage';
 import type { TracePiece } from '../format';
 import type { Records } from './records';
@@ -50,7 +50,7 @@ export async function byTrace(
   damage: DamageList,
 ): Promise<{ records: Records; file: SourceFile }> {
   const pieces: SpooledPiece[] = [];
-  const file = await spool((append) => {
+  const file = await writeTemporaryFile((append) => {
     for (let position = 0; position < records.count; position++) {
       const origin = startOf(records, position);
       const found = damage.tolerate(origin, 'Some spans cannot be read', () =>

@@ -99,7 +99,7 @@ const TELECOM: Domain = {
   ]),
 };
 
-/** Coding agents' notes to themselves, whose names would pass for edits. */
+/** Coding agents keep their plans with these tools, whose names would otherwise be guessed to be edits. */
 const CODING = ofKind('other', ['TodoWrite', 'TaskCreate', 'TaskUpdate', 'update_plan']);
 
 /** Mostly the tools of the tau benchmarks. A tau-bench log names no domain, so the name alone decides. */

@@ -8,10 +8,13 @@ import { SourceFile } from './source-file';
 type Append = (data: Uint8Array | string) => ByteRange;
 
 /** Fills a private temporary file, so that what is unpacked or regrouped can be read by byte range. */
-export async function spool(fill: (append: Append) => Promise<void> | void): Promise<SourceFile> {
+export async function writeTemporaryFile(
+  fill: (append: Append) => Promise<void> | void,
+): Promise<SourceFile> {
   const path = join(tmpdir(), `untold-${randomUUID()}`);
   const descriptor = openSync(path, 'wx+', 0o600);
-  // With no name, it goes when it is closed, even if the process is killed.
+  // The name is removed at once, so the system deletes the file when it is closed, even if the
+  // process is killed.
   unlinkSync(path);
   let size = 0;
   try {
