@@ -4,6 +4,7 @@ import * as z from 'zod/v4';
 import { describeReadError } from '../formats/bytes/json-text';
 import { REMOVED_RULES, RULES } from '../rules/registry';
 import { describeSeverity, SEVERITIES } from '../rules/rule';
+import { maskConfig } from '../scanners/masking/config';
 import { TOOL_KINDS } from '../transcript/run';
 
 export const CONFIG_NAME = 'untold.config.json';
@@ -51,6 +52,9 @@ export const configSchema = z.strictObject({
     )
     .default({})
     .describe('What each tool does, by name.'),
+  mask: maskConfig
+    .prefault({})
+    .describe('More to mask in requests to the judge, in batch files and in reports.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -17,6 +17,7 @@ export { configPathFor, saveToolKinds } from '../analysis/save-tool-kinds';
 export { setLabel } from './labels';
 
 // Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.
+export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
 export { planExperiment, runExperiment } from './experiment';
 export { replayRuns } from './replay';

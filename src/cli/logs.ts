@@ -67,6 +67,7 @@ export function withLogs<Options extends LogOptions>(
   return async (paths, options) => {
     const service = createLogService(join(__dirname, 'worker.js'));
     try {
+      await service.setMasking(options.mask ?? true);
       const logs: Log[] = [];
       const files = paths.flatMap(filesOf);
       for (const [path] of groupBy(files, (file) => resolve(file)).values())

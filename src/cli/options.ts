@@ -4,6 +4,8 @@ import { DEFAULT_CONCURRENCY } from '../api';
 export interface LogOptions {
   json?: boolean;
   config?: string;
+  /** False with `--no-mask`. */
+  mask?: boolean;
 }
 
 export interface JudgeOptions extends LogOptions {
@@ -42,6 +44,7 @@ export function modelCommand(name: string, needsJudge = false): Command {
   const judge = new Option('--judge-model <model>', 'the model that reads the runs');
   return logCommand(name)
     .addOption(judge.makeOptionMandatory(needsJudge))
+    .option('--no-mask', 'leave personal data and secrets in judge requests and reports')
     .option('--concurrency <n>', 'requests in flight at once', wholeNumber(1), DEFAULT_CONCURRENCY)
     .option('--yes', 'send to an endpoint beyond this machine without asking');
 }

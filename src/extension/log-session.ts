@@ -9,6 +9,7 @@ import { refKey, type RunRef } from '../transcript/refs';
 import type { Outcome } from '../transcript/run';
 import type { Destination, Topic } from '../webview/protocol';
 import { RunSummaries } from './run-summaries';
+import { readSettings } from './settings';
 
 /** How long after a write a file is read again. A log that keeps growing is read this often. */
 const RELOAD_DELAY_MILLISECONDS = 600;
@@ -31,6 +32,9 @@ export class LogSession implements vscode.Disposable {
   readonly onDidChange = this.changes.event;
   private readonly goldens = new Map<string, RunRef>();
   private readonly watchers: vscode.FileSystemWatcher[] = [];
+  private readonly settingsListener = vscode.workspace.onDidChangeConfiguration((change) => {
+    if (change.affectsConfiguration('untold.maskPersonalData')) this.reload();
+  });
   private worker: Thread<LogService>;
   private opening: Promise<void>;
   private reloadTimer: NodeJS.Timeout | undefined;
@@ -114,6 +118,7 @@ export class LogSession implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.reloadTimer);
     for (const watcher of this.watchers) watcher.dispose();
+    this.settingsListener.dispose();
     this.changes.dispose();
     void this.worker.stop();
   }
@@ -126,9 +131,11 @@ export class LogSession implements vscode.Disposable {
       open(log).catch(() => {
         this.logs = this.logs.filter((each) => each !== log);
       });
-    const opening = Promise.all([open(this.path), ...this.logs.slice(1).map(reopenAdded)]).then(
-      () => undefined,
-    );
+    const opening = Promise.all([
+      this.worker.api.setMasking(readSettings().maskPersonalData),
+      open(this.path),
+      ...this.logs.slice(1).map(reopenAdded),
+    ]).then(() => undefined);
     // `service()` reports the failure to its callers.
     opening.catch(() => undefined);
     return opening;

@@ -30,6 +30,7 @@ const SETTINGS = {
   maxCost: amount,
   inputPrice: amount,
   outputPrice: amount,
+  maskPersonalData: z.boolean().catch(true),
   showSuggestions: z.boolean().catch(true),
 };
 

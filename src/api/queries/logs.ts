@@ -1,5 +1,6 @@
 import type { LogInfo, RunEntry } from '../../analysis/summaries/log-summary';
 import type { SourceRange } from '../../formats/bytes/source-map';
+import type { MaskConfig } from '../../scanners/masking/config';
 import type { Site } from '../../transcript/site';
 import type { OpenLogs } from '../workers/open-logs';
 import { PAGE } from '../workers/paging';
@@ -15,6 +16,16 @@ export function open(
 
 export function close({ pool }: OpenLogs, path: string): void {
   pool.close(path);
+}
+
+/** Chooses whether personal data is masked in requests to the judge and in reports. */
+export function setMasking(logs: OpenLogs, isOn: boolean): void {
+  logs.isMasking = isOn;
+}
+
+/** What the log's config adds to masking. Undefined if the user has turned masking off. */
+export function masking({ logSet, isMasking }: OpenLogs, path: string): MaskConfig | undefined {
+  return isMasking ? logSet.log(path).config.mask : undefined;
 }
 
 export function stopWorkers({ pool }: OpenLogs): Promise<void> {

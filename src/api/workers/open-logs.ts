@@ -18,6 +18,8 @@ export interface AnalysisRequest {
 export class OpenLogs {
   readonly logSet = new LogSet();
   readonly pool: WorkerPool;
+  /** Only the user can turn this off, with a flag or a setting. */
+  isMasking = true;
   private readonly indexes = new WeakMap<OpenLog, Promise<RunIndex>>();
 
   constructor(workerScript: string) {
