@@ -1,5 +1,6 @@
-// Takes the screenshots of the README and the walkthrough, from the example: npm run screenshots
-import { copyFileSync } from 'node:fs';
+// Takes the pictures of the README and the walkthrough: npm run screenshots -- LOG RUN_ID
+// LOG is an ungraded log that a real model has reviewed, and RUN_ID is the run to show.
+import { cpSync, existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { startCodeServer } from './support/code-server';
 import { EXAMPLE } from './support/example';
@@ -11,30 +12,48 @@ const SETTINGS = {
   'window.commandCenter': false,
   'breadcrumbs.enabled': false,
 };
+const TOGGLE_SIDE_BAR = 'View: Toggle Primary Side Bar Visibility';
+
+async function take(vscode: Workbench, name: string) {
+  await vscode.page.mouse.move(0, 0);
+  await vscode.page.waitForTimeout(1500);
+  await vscode.screenshot(name, 'media');
+}
+
+async function takeComparison(vscode: Workbench) {
+  await vscode.openFirstLog(basename(EXAMPLE));
+  await vscode.showRun('swap-bike · trial 1');
+  await vscode.tab('Compare');
+  await vscode.command(TOGGLE_SIDE_BAR);
+  await take(vscode, 'compare');
+  await vscode.command('View: Close All Editors');
+  await vscode.command(TOGGLE_SIDE_BAR);
+}
+
+async function takeReview(vscode: Workbench, log: string, runId: string) {
+  await vscode.openInUntold(basename(log));
+  await vscode.page.locator('.part.statusbar', { hasText: 'all reviewed' }).waitFor();
+  await vscode.command(TOGGLE_SIDE_BAR);
+  await take(vscode, 'overview');
+  await vscode.showRun(runId);
+  await vscode.view.locator('.run-body').evaluate((body) => body.scrollTo(0, 0));
+  await take(vscode, 'run');
+}
 
 async function main() {
+  const [log, runId] = process.argv.slice(2);
+  if (!runId || !existsSync(`${log}.untold`))
+    throw new Error('Name a reviewed log and one of its runs: npm run screenshots -- LOG RUN_ID');
+
   const editor = await startCodeServer({ vsix: resolve('untold.vsix'), settings: SETTINGS });
-  const { page, workspace, url } = editor;
-  const vscode = new Workbench(page);
-  const take = async (name: string) => {
-    await page.mouse.move(0, 0);
-    await page.waitForTimeout(1500);
-    await vscode.screenshot(name, 'media');
-  };
+  const vscode = new Workbench(editor.page);
   try {
-    copyFileSync(EXAMPLE, join(workspace, basename(EXAMPLE)));
-    await page.setViewportSize({ width: 1200, height: 760 });
-    await vscode.load(url);
-    await vscode.openFirstLog(basename(EXAMPLE));
-    await vscode.view.getByText('Causes of 7 failures').waitFor();
-    await vscode.command('View: Toggle Primary Side Bar Visibility');
-    await take('overview');
-    await vscode.showRun('cancel-late · trial 0');
-    await vscode.view.locator('.run-body').evaluate((body) => body.scrollTo(0, 0));
-    await take('run');
-    await vscode.showRun('swap-bike · trial 1');
-    await vscode.tab('Compare');
-    await take('compare');
+    for (const path of [EXAMPLE, log, `${log}.untold`])
+      cpSync(path, join(editor.workspace, basename(path)), { recursive: true });
+    await editor.page.setViewportSize({ width: 1200, height: 900 });
+    await vscode.load(editor.url);
+    await takeComparison(vscode);
+    await takeReview(vscode, log, runId);
   } finally {
     await editor.stop();
   }
