@@ -69,7 +69,7 @@ test('the overview ranks causes, and a cause leads to its runs at their suspects
   await textOf('.bars.long').toMatch(/^Left the user's false belief uncorrected\s+3/);
   await vscode.view.locator('.bars.long .bar').first().click();
   await textOf('.run-list [role=status]').toBe('3 of 13 runs');
-  await textOf('.departure').toContain('Likely mistake:');
+  await textOf('.banner').toContain('Likely mistake:');
   await vscode.view.getByTitle('Remove this filter').click();
 });
 
@@ -90,7 +90,7 @@ test('the task, the source of a value, and the raw message are one step away', a
 test('a comparison marks what only the golden run said, and can switch sibling', async () => {
   await vscode.tab('Compare');
   await textOf('.sides > :last-child mark.disclosure').toContain('$21');
-  await textOf('.departure').toContain('The runs first act differently here');
+  await textOf('.banner').toContain('The runs first act differently here');
   await vscode.view.getByLabel('Compare with').selectOption({ index: 1 });
   await textOf('.edit-comparison thead').toContain('trial 2');
   await vscode.tab('Conversation');

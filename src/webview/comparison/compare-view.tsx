@@ -87,8 +87,8 @@ export function CompareView({
     (choice) => refKey(choice.other) === refKey(other) && choice.other.rollout === other.rollout,
   );
   const [divergence] = comparison.edits;
-  const departure = list?.rollouts.find(({ id }) => id === other.rollout)?.at;
-  const focus = departure ?? analysis.explanation?.suspects[0]?.index ?? 0;
+  const rolloutStart = list?.rollouts.find(({ id }) => id === other.rollout)?.at;
+  const focus = rolloutStart ?? analysis.explanation?.suspects[0]?.index ?? 0;
   return (
     <>
       <div class="sides heads">

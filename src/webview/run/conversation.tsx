@@ -25,7 +25,7 @@ interface ConversationProps {
   destination: Destination;
   analysis: RunAnalysis | undefined;
   /** Where a rollout departs from the log. */
-  departure: number | undefined;
+  rolloutStart: number | undefined;
 }
 
 /** Enough room above a turn for its banner and the end of the turn before. */
@@ -66,7 +66,7 @@ export function Conversation({
   address,
   destination,
   analysis,
-  departure,
+  rolloutStart,
 }: ConversationProps): JSX.Element {
   const { run } = content;
   const suspect = analysis?.explanation?.suspects[0];
@@ -101,7 +101,7 @@ export function Conversation({
     [run, analysis],
   );
   const bannerOf = (index: number): string | undefined => {
-    if (index === departure) return 'The rollout starts here';
+    if (index === rolloutStart) return 'The rollout starts here';
     return suspect && turnOf(run, suspect.index) === index
       ? `Likely mistake: ${suspect.reason}`
       : undefined;

@@ -162,7 +162,7 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
           <>
             <Conversation
               {...{ content, address, destination, analysis }}
-              departure={rollout?.at}
+              rolloutStart={rollout?.at}
             />
             {rollout && <RolloutOutcome row={rollout} run={run} />}
             {!rollout && run.earlyEnding !== undefined && (

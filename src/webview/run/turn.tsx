@@ -35,7 +35,7 @@ export function Turn({
   const isTarget = target !== undefined && turnOf(run, target) === index;
   return (
     <>
-      {banner !== undefined && <p class="departure">{banner}</p>}
+      {banner !== undefined && <p class="banner">{banner}</p>}
       <div class={isTarget ? 'turn target' : 'turn'} data-index={index}>
         {actions && <div class="turn-actions">{actions}</div>}
         <MessageView message={message} marks={marks.get(index) ?? []} isTarget={index === target} />
