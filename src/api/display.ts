@@ -1,6 +1,7 @@
 // Pure functions that sum up results and put them into words. None needs Node, so the webview can use them.
 
 // Runs and findings.
+export { NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../analysis/summaries/log-summary';
 export { describeKind, RunDocument } from '../analysis/documents/run-document';
 export { patternOf } from '../analysis/search';
 export { isFact, labelOnFinding } from '../analysis/user-labels';

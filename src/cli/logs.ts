@@ -1,14 +1,21 @@
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
-import { createLogService, entriesOf, findConfig, logsIn } from '../api';
+import {
+  createLogService,
+  entriesOf,
+  findConfig,
+  logsIn,
+  NOT_UNDERSTOOD_ADVICE,
+  notUnderstoodLines,
+} from '../api';
 import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
 import { refKey, type RunRef } from '../transcript/refs';
 import { runTitle, type Outcome, type Run } from '../transcript/run';
 import { excerpt, messageOf } from '../transcript/text';
 import type { LogOptions } from './options';
-import { fail } from './output';
+import { fail, note } from './output';
 
 export interface Log extends LogInfo {
   path: string;
@@ -16,6 +23,12 @@ export interface Log extends LogInfo {
 }
 
 const MOST_DAMAGE_SHOWN = 20;
+
+function noteNotUnderstood(path: string, { notUnderstood }: LogInfo): void {
+  if (notUnderstood.length === 0) return;
+  note(`${path}: Untold does not understand some of this log. ${NOT_UNDERSTOOD_ADVICE}`);
+  for (const line of notUnderstoodLines(notUnderstood)) note(`  ${line}`);
+}
 
 export async function openLog(
   service: LogService,
@@ -30,6 +43,7 @@ export async function openLog(
       fail(`${path}:${line}: ${message}`);
     if (damage.length > MOST_DAMAGE_SHOWN)
       fail(`${path}: ${damage.length - MOST_DAMAGE_SHOWN} more parts cannot be read.`);
+    noteNotUnderstood(path, info);
     return [{ path, ...info, entries: await entriesOf(service, path) }];
   } catch (error) {
     fail(`${path}: ${messageOf(error)}`);

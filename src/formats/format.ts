@@ -11,6 +11,8 @@ export interface RunDraft extends Partial<
   expected?: Expectation<Pick<Action, 'name' | 'arguments'>> | undefined;
   harness?: Partial<Harness>;
   messages: MessageDraft[];
+  /** What the reader did not know outside the messages, once for each time that it occurs. */
+  notUnderstood?: string[] | undefined;
 }
 
 /** Reads one record. Throws if the record is not of the format's shape. */

@@ -20,6 +20,8 @@ export interface MessageDraft {
   /** Set where the log shows that nobody received the text. */
   undelivered?: boolean | undefined;
   bySubagent?: boolean | undefined;
+  /** What the reader did not know in this message, once for each time that it occurs. */
+  notUnderstood?: string[] | undefined;
   /** On a tool result: the id of its call, and the log's error flag, where the log has them. */
   callId?: string | undefined;
   isError?: boolean | undefined;

@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
+import { NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../api/display';
 import type { Damage } from '../formats/damage';
+import type { NotUnderstood } from '../formats/not-understood';
 import { counted, messageOf } from '../transcript/text';
 import { Button, Icon, Notice } from './controls';
 import { usePersistentState, useLoaded } from './hooks';
@@ -44,6 +46,30 @@ function DamageNotice({ name, damage }: { name: string; damage: Damage[] }): JSX
   );
 }
 
+function NotUnderstoodNotice({
+  name,
+  kinds,
+}: {
+  name: string;
+  kinds: NotUnderstood[];
+}): JSX.Element {
+  const total = kinds.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <Notice>
+      <details open={kinds.length <= 3}>
+        <summary>
+          Untold does not understand {counted(total, 'part')} of {name}. {NOT_UNDERSTOOD_ADVICE}
+        </summary>
+        <ul>
+          {notUnderstoodLines(kinds).map((line) => (
+            <li>{line}</li>
+          ))}
+        </ul>
+      </details>
+    </Notice>
+  );
+}
+
 export function App(): JSX.Element {
   const [revisions, setRevisions] = useState(FIRST_REVISIONS);
   const [chosen, go] = usePersistentState<Destination | null | undefined>('destination', undefined);
@@ -66,6 +92,10 @@ export function App(): JSX.Element {
     <>
       {logs.value?.map(
         ({ name, damage }) => damage.length > 0 && <DamageNotice name={name} damage={damage} />,
+      )}
+      {logs.value?.map(
+        ({ name, notUnderstood }) =>
+          notUnderstood.length > 0 && <NotUnderstoodNotice name={name} kinds={notUnderstood} />,
       )}
       <Workspace
         logs={logs.value}

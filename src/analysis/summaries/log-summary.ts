@@ -1,9 +1,14 @@
 import type { Damage } from '../../formats/damage';
 import type { RunDraft } from '../../formats/format';
+import {
+  notUnderstoodIn,
+  sumNotUnderstood,
+  type NotUnderstood,
+} from '../../formats/not-understood';
 import { endOfInlineReasoning } from '../../transcript/conversation';
 import { groupBy } from '../../transcript/group-by';
 import type { Outcome, Run } from '../../transcript/run';
-import { excerpt } from '../../transcript/text';
+import { counted, excerpt } from '../../transcript/text';
 import { passRates } from './pass-rates';
 
 /** What a list needs to know of a run. */
@@ -14,6 +19,7 @@ export interface RunEntry extends Pick<
   toolCalls: number;
   /** The start of the user's first message. */
   opening: string;
+  notUnderstood: NotUnderstood[];
 }
 
 export interface LogSummary extends Record<Outcome, number> {
@@ -22,6 +28,7 @@ export interface LogSummary extends Record<Outcome, number> {
   toolCalls: number;
   /** Over passed and failed runs only. */
   passHatK: Record<string, number>;
+  notUnderstood: NotUnderstood[];
 }
 
 /** From the draft, since building the run would double the cost of counting a log. */
@@ -42,6 +49,7 @@ export function entryOf(position: number, draft: RunDraft): RunEntry {
     earlyEnding,
     opening: excerpt(first.slice(start, start + 200), 120),
     toolCalls: messages.reduce((sum, { calls }) => sum + (calls?.length ?? 0), 0),
+    notUnderstood: notUnderstoodIn(draft, position),
   };
 }
 
@@ -53,8 +61,30 @@ export function summaryOf(entries: readonly RunEntry[]): LogSummary {
   }
   // A run that names no task is a task of its own.
   const tasks = [...groupBy(entries, ({ task, position }) => task ?? position).values()];
-  return { runs: entries.length, tasks: tasks.length, ...totals, passHatK: passRates(tasks) };
+  return {
+    runs: entries.length,
+    tasks: tasks.length,
+    ...totals,
+    passHatK: passRates(tasks),
+    notUnderstood: sumNotUnderstood(entries.flatMap(({ notUnderstood }) => notUnderstood)),
+  };
 }
+
+const MOST_KINDS_NAMED = 10;
+
+/** A line for each kind of thing that was not understood. */
+export function notUnderstoodLines(kinds: readonly NotUnderstood[]): string[] {
+  const lines = kinds
+    .slice(0, MOST_KINDS_NAMED)
+    .map(
+      ({ what, count, firstRun }) => `${what}: ${counted(count, 'time')}, first in run ${firstRun}`,
+    );
+  const more = kinds.length - lines.length;
+  return more > 0 ? [...lines, `and ${counted(more, 'other kind')}`] : lines;
+}
+
+export const NOT_UNDERSTOOD_ADVICE =
+  'Checks may miss what these hold. If a name is misspelt, correct it in the log.';
 
 export interface LogInfo extends LogSummary {
   format: string;
