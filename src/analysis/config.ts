@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod/v4';
-import { describeReadError } from '../formats/bytes/json-text';
 import { REMOVED_RULES, RULES } from '../rules/registry';
 import { describeSeverity, SEVERITIES } from '../rules/rule';
 import { maskConfig } from '../scanners/masking/config';
@@ -65,18 +64,4 @@ export function findConfig(folder: string): string | undefined {
   if (existsSync(path)) return path;
   const parent = resolve(folder, '..');
   return parent === dirname(path) ? undefined : findConfig(parent);
-}
-
-/** Throws, naming the file and the field, if the configuration is not valid. */
-export function readConfig(path: string | undefined): Config {
-  try {
-    return configSchema.parse(
-      path === undefined ? {} : JSON.parse(new TextDecoder().decode(readFileSync(path))),
-    );
-  } catch (cause) {
-    throw new Error(
-      `The configuration ${path ?? ''} cannot be read: ${describeReadError(cause)}.`,
-      { cause },
-    );
-  }
 }

@@ -3,6 +3,9 @@
 // Opening logs.
 export { CONFIG_NAME, findConfig } from '../analysis/config';
 export { LOG_NAME, logsIn } from '../analysis/find-logs';
+export { partsPatternOf } from '../analysis/log-parts';
+export { checkConfigFile, readConfigFile } from '../analysis/read-config';
+export { findUnknownTools } from './config';
 export { createLogService, startLogService } from './service';
 
 // Reading them. These write nothing and call no model.

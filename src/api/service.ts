@@ -2,11 +2,12 @@ import * as analysis from './queries/analysis';
 import * as logs from './queries/logs';
 import * as rollouts from './queries/rollouts';
 import * as runs from './queries/runs';
+import * as tools from './queries/tools';
 import * as views from './queries/views';
 import { OpenLogs } from './workers/open-logs';
 import { Thread } from './workers/thread';
 
-const QUERIES = { ...logs, ...runs, ...analysis, ...rollouts, ...views };
+const QUERIES = { ...logs, ...runs, ...analysis, ...rollouts, ...tools, ...views };
 
 type Bound<Query> = Query extends (open: OpenLogs, ...values: infer Values) => infer Result
   ? (...values: Values) => Promise<Awaited<Result>>

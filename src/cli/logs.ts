@@ -5,15 +5,17 @@ import {
   createLogService,
   entriesOf,
   findConfig,
+  findUnknownTools,
   logsIn,
   NOT_UNDERSTOOD_ADVICE,
   notUnderstoodLines,
+  readConfigFile,
 } from '../api';
 import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
 import { refKey, type RunRef } from '../transcript/refs';
 import { runTitle, type Outcome, type Run } from '../transcript/run';
-import { excerpt, messageOf } from '../transcript/text';
+import { counted, excerpt, messageOf } from '../transcript/text';
 import type { LogOptions } from './options';
 import { fail, note } from './output';
 
@@ -23,11 +25,30 @@ export interface Log extends LogInfo {
 }
 
 const MOST_DAMAGE_SHOWN = 20;
+const MOST_UNKNOWN_TOOLS_SHOWN = 3;
 
 function noteNotUnderstood(path: string, { notUnderstood }: LogInfo): void {
   if (notUnderstood.length === 0) return;
   note(`${path}: Untold does not understand some of this log. ${NOT_UNDERSTOOD_ADVICE}`);
   for (const line of notUnderstoodLines(notUnderstood)) note(`  ${line}`);
+}
+
+function configOf(log: string, given: string | undefined): string | undefined {
+  return given ?? findConfig(dirname(log)) ?? findConfig('.');
+}
+
+async function noteUnknownTools(
+  service: LogService,
+  logs: readonly string[],
+  given: string | undefined,
+): Promise<void> {
+  for (const config of new Set(logs.flatMap((log) => configOf(log, given) ?? []))) {
+    const unknown = await findUnknownTools(service, logs, readConfigFile(config));
+    for (const { line, message } of unknown.slice(0, MOST_UNKNOWN_TOOLS_SHOWN))
+      note(`untold: ${config}:${line}: ${message}`);
+    const others = unknown.length - MOST_UNKNOWN_TOOLS_SHOWN;
+    if (others > 0) note(`untold: ${config}: The same goes for ${counted(others, 'other tool')}.`);
+  }
 }
 
 export async function openLog(
@@ -36,7 +57,7 @@ export async function openLog(
   config: string | undefined,
 ): Promise<Log[]> {
   try {
-    await service.open(path, config ?? findConfig(dirname(path)) ?? findConfig('.'));
+    await service.open(path, configOf(path, config));
     const info = await service.info(path);
     const { damage } = info;
     for (const { line, message } of damage.slice(0, MOST_DAMAGE_SHOWN))
@@ -86,6 +107,7 @@ export function withLogs<Options extends LogOptions>(
       const files = paths.flatMap(filesOf);
       for (const [path] of groupBy(files, (file) => resolve(file)).values())
         logs.push(...(await openLog(service, path, options.config)));
+      await noteUnknownTools(service, pathsOf(logs), options.config);
       const [first] = logs;
       if (!('run' in options)) await work(service, logs, options);
       // `--run` counts in the first log, so no other may take its place.

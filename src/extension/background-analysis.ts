@@ -35,9 +35,11 @@ export class BackgroundAnalysis {
 
   async run(): Promise<void> {
     const service = await this.session.service();
-    if ((await service.runCount(this.session.path)) > MANY_RUNS)
+    const { logs } = this.session;
+    const runCounts = await Promise.all(logs.map((log) => service.runCount(log)));
+    if (runCounts.some((count) => count > MANY_RUNS))
       await setTimeout(HEAD_START_MILLISECONDS, undefined, { signal: this.signal });
-    for (const log of this.session.logs) {
+    for (const log of logs) {
       const byTask = groupBy(
         await entriesOf(service, log),
         ({ task, position }) => task ?? position,

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { LOG_NAME, logsIn } from '../api';
+import { checkConfigFile, LOG_NAME } from '../api';
 import type { ScannerName } from '../scanners/registry';
 import { refOf } from '../transcript/refs';
 import type { Destination } from '../webview/protocol';
@@ -46,6 +46,8 @@ async function rolloutCommand(
   { keys, home, editor }: Services,
   session: LogSession,
 ): Promise<RolloutCommand> {
+  // Tool kinds decide how a rollout is scored, and which calls need approval.
+  session.configs.forEach(checkConfigFile);
   const models = await Models.connect(keys);
   const bridgeScript = vscode.Uri.joinPath(home, 'bridge', 'main.py').fsPath;
   return {
@@ -118,9 +120,7 @@ function otherCommands(services: Services): Record<string, Handler> {
   return {
     async open(argument) {
       const uri = await uriToOpen(argument);
-      await (statSync(uri.fsPath).isDirectory()
-        ? editor.openTogether(logsIn(uri.fsPath))
-        : openLog(uri));
+      await (statSync(uri.fsPath).isDirectory() ? editor.openFolder(uri.fsPath) : openLog(uri));
     },
     openExample: () =>
       openLog(vscode.Uri.joinPath(home, 'examples', 'made-up-bike-hire.traj.json')),

@@ -6,6 +6,7 @@ import { Keys } from './providers/keys';
 import { Drafts } from './rerolls/drafts';
 import { Sessions } from './sessions';
 import { showStatus } from './status-bar';
+import { showConfigProblems } from './text/config-problems';
 import { RunDocuments } from './text/run-documents';
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...new RunDocuments(sessions, output).register(),
     ...editor.register(),
     ...showStatus(sessions),
+    ...showConfigProblems(sessions, output),
     ...offerToOpenLogs(sessions, workerScript),
     ...registerCommands({
       sessions,

@@ -1,6 +1,7 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { logsIn } from '../api';
 import { excerpt } from '../transcript/text';
 import { CHANNEL_OPTIONS, type Destination, type Host, type View } from '../webview/protocol';
 import type { LogSession } from './log-session';
@@ -79,34 +80,40 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
     await this.panelOf(session)?.[1].view.stepToFinding(direction);
   }
 
-  /** Opens one editor on all those of the files that are logs. */
-  async openTogether(paths: readonly string[]): Promise<void> {
-    let session: LogSession | undefined;
-    const skipped: string[] = [];
-    for (const path of paths) {
-      try {
-        if (session) await session.add(path);
-        else session = await this.openIfLog(path);
-      } catch {
-        skipped.push(basename(path));
-      }
-    }
-    if (!session)
+  /** Opens one editor on these logs. */
+  async openTogether([first, ...others]: readonly string[]): Promise<void> {
+    if (first === undefined) return;
+    await this.sessions.using(this.sessions.own(first), async (session) => {
+      await openLog(vscode.Uri.file(first));
+      for (const log of others) await session.add(log);
+    });
+  }
+
+  /** Opens one editor on the logs in a folder, under the name of the first. */
+  async openFolder(folder: string): Promise<void> {
+    const paths = logsIn(folder);
+    const first = await this.firstLogOf(paths);
+    if (!first)
       throw new Error(
         'That folder holds no log that Untold can read. Open one of its files in Untold to see why.',
       );
+    await this.sessions.using(first, async (session) => {
+      session.showFolder(folder);
+      await openLog(vscode.Uri.file(session.path));
+      await session.service();
+    });
+    const skipped = paths.filter((path) => !first.has(path)).map((path) => basename(path));
     if (skipped.length > 0)
       warn(`These cannot be read as logs, and were left out: ${excerpt(skipped.join(', '), 300)}`);
   }
 
-  /** Throws, and opens no tab, if the file is no log. */
-  private async openIfLog(path: string): Promise<LogSession> {
-    const session = this.sessions.own(path);
-    await this.sessions.using(session, async () => {
-      await session.service();
-      await openLog(vscode.Uri.file(path));
-    });
-    return session;
+  private async firstLogOf(paths: readonly string[]): Promise<LogSession | undefined> {
+    for (const path of paths) {
+      const session = this.sessions.own(path);
+      await this.sessions.using(session, () => session.service().catch(() => undefined));
+      if (session.logs.includes(path)) return session;
+    }
+    return undefined;
   }
 
   private panelOf(session: LogSession): [vscode.WebviewPanel, OpenPanel] | undefined {

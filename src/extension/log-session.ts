@@ -1,23 +1,28 @@
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisOptions } from '../analysis/analyse';
 import type { JudgeChoice } from '../analysis/loaded-run';
-import { CONFIG_NAME, entriesOf, findConfig, startLogService } from '../api';
+import type { ConfigFile } from '../analysis/read-config';
+import { entriesOf, findConfig, readConfigFile, startLogService } from '../api';
 import type { LogService } from '../api/service';
 import type { Thread } from '../api/workers/thread';
 import { refKey, type RunRef } from '../transcript/refs';
 import type { Outcome } from '../transcript/run';
+import { messageOf } from '../transcript/text';
 import type { Destination, Topic } from '../webview/protocol';
+import type { LogSelection } from './log-selection';
+import { LogWatcher } from './log-watcher';
 import { RunSummaries } from './run-summaries';
 import { readSettings } from './settings';
 
-/** How long after a write a file is read again. A log that keeps growing is read this often. */
-const RELOAD_DELAY_MILLISECONDS = 600;
-
 /** The logs that one editor shows together: their worker, and the choices made about them. */
 export class LogSession implements vscode.Disposable {
-  /** The editor's own log first, then those added to it. */
+  /** The logs that could be read at the last attempt, the editor's own first. */
   logs: string[];
+  /** Why each of the others could not. They are tried again whenever they change. */
+  unreadable = new Map<string, string>();
+  /** The configuration files that apply to the logs. */
+  configs: ConfigFile[] = [];
   /** The run that the custom editor shows, if it shows one. */
   showing: Destination | undefined;
   /** Where the next custom editor to load should start. */
@@ -31,45 +36,61 @@ export class LogSession implements vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<{ topic: Topic; about: RunRef | undefined }>();
   readonly onDidChange = this.changes.event;
   private readonly goldens = new Map<string, RunRef>();
-  private readonly watchers: vscode.FileSystemWatcher[] = [];
+  private readonly watcher = new LogWatcher(() => this.reload());
   private readonly settingsListener = vscode.workspace.onDidChangeConfiguration((change) => {
     if (change.affectsConfiguration('untold.maskPersonalData')) this.reload();
   });
   private worker: Thread<LogService>;
-  private opening: Promise<void>;
-  private reloadTimer: NodeJS.Timeout | undefined;
+  private opening = Promise.resolve();
+  private isOpeningQueued = false;
+  private isDisposed = false;
 
   constructor(
     readonly path: string,
+    readonly selection: LogSelection,
     private readonly workerScript: string,
-    added: readonly string[],
   ) {
-    this.logs = [path, ...added];
+    this.logs = [path];
     this.worker = startLogService(workerScript);
-    this.opening = this.open();
-    this.watch(`**/${CONFIG_NAME}`);
-    for (const log of this.logs) this.watchFolderOf(log);
+    this.reload();
   }
 
-  /** Rejects, saying what was found, if the file is no log. */
+  /** Rejects, saying what was found, if none of the files can be read as a log. */
   async service(): Promise<LogService> {
-    await this.opening;
+    // The logs may be read again while this waits.
+    let awaited: Promise<void> | undefined;
+    while (awaited !== this.opening) await (awaited = this.opening);
+    if (this.logs.length === 0) throw new Error(this.unreadable.get(this.path));
     return this.worker.api;
+  }
+
+  /** Whether the log belongs to this session, even if it cannot be read just now. */
+  has(log: string): boolean {
+    return this.logs.includes(log) || this.unreadable.has(log) || this.selection.isNamed(log);
   }
 
   /** Throws, and changes nothing, if the file is no log. */
   async add(log: string): Promise<void> {
+    const service = await this.service();
     if (this.logs.includes(log)) return;
-    await (await this.service()).open(log, findConfig(dirname(log)));
-    this.logs.push(log);
-    this.watchFolderOf(log);
+    const configs = new Map(this.configs.map((file) => [file.path, file]));
+    await service.open(log, configOf(log, configs));
+    this.selection.add(log);
+    this.logs = [...new Set([...this.logs, log])];
+    this.configs = [...configs.values()];
+    this.watch(this.selection.paths());
     this.announce('log');
   }
 
-  async remove(log: string): Promise<void> {
-    this.logs = this.logs.filter((each) => each !== log);
-    await (await this.service()).close(log);
-    this.announce('log');
+  remove(log: string): void {
+    this.selection.remove(log);
+    this.reload();
+  }
+
+  /** Shows every log in a folder beside the editor's own or, with undefined, stops doing so. */
+  showFolder(folder: string | undefined): void {
+    this.selection.setFolder(folder);
+    this.reload();
   }
 
   async refs(only?: Outcome): Promise<RunRef[]> {
@@ -108,56 +129,68 @@ export class LogSession implements vscode.Disposable {
     this.changes.fire({ topic, about });
   }
 
-  /** Reads the logs afresh, in a new worker if the last one has died. */
+  /** Reads the logs afresh, once any reading that is under way has ended. */
   reload(): void {
-    if (this.worker.hasStopped) this.worker = startLogService(this.workerScript);
-    this.opening = this.open();
+    if (!this.isOpeningQueued) {
+      this.isOpeningQueued = true;
+      const openAll = (): Promise<void> => {
+        this.isOpeningQueued = false;
+        return this.openAll();
+      };
+      this.opening = this.opening.then(openAll, openAll);
+      // `service()` reports a failure to its callers.
+      this.opening.catch(() => undefined);
+    }
     this.announce('log');
   }
 
   dispose(): void {
-    clearTimeout(this.reloadTimer);
-    for (const watcher of this.watchers) watcher.dispose();
+    this.isDisposed = true;
+    this.watcher.dispose();
     this.settingsListener.dispose();
     this.changes.dispose();
     void this.worker.stop();
   }
 
-  private open(): Promise<void> {
-    const open = (log: string): Promise<void> =>
-      this.worker.api.open(log, findConfig(dirname(log)));
-    // An added log that can no longer be read is closed, and the editor's own goes on.
-    const reopenAdded = (log: string): Promise<void> =>
-      open(log).catch(() => {
-        this.logs = this.logs.filter((each) => each !== log);
-      });
-    const opening = Promise.all([
-      this.worker.api.setMasking(readSettings().maskPersonalData),
-      open(this.path),
-      ...this.logs.slice(1).map(reopenAdded),
-    ]).then(() => undefined);
-    // `service()` reports the failure to its callers.
-    opening.catch(() => undefined);
-    return opening;
+  private async openAll(): Promise<void> {
+    if (this.isDisposed) return;
+    if (this.worker.hasStopped) this.worker = startLogService(this.workerScript);
+    const { api } = this.worker;
+    const paths = this.selection.paths();
+    const configs = new Map<string, ConfigFile>();
+    const sources = paths.map((path) => configOf(path, configs));
+    this.configs = [...configs.values()];
+    this.watch(paths);
+    await api.setMasking(readSettings().maskPersonalData);
+
+    const logs: string[] = [];
+    const unreadable = new Map<string, string>();
+    for (const [position, path] of paths.entries()) {
+      try {
+        await api.open(path, sources[position]);
+        logs.push(path);
+      } catch (error) {
+        // A folder may also hold files that never were logs.
+        if (this.has(path)) unreadable.set(path, messageOf(error));
+      }
+    }
+    const dropped = this.logs.filter((log) => !logs.includes(log));
+    this.logs = logs;
+    this.unreadable = unreadable;
+    // Left open, their stale contents would fail the analysis of the other logs.
+    for (const log of dropped) await api.close(log);
   }
 
-  /** A file's name may hold glob characters, so its whole folder is watched. */
-  private watchFolderOf(log: string): void {
-    this.watch(new vscode.RelativePattern(dirname(log), '*'));
+  private watch(logs: readonly string[]): void {
+    const configs = this.configs.map(({ path }) => path);
+    this.watcher.watch({ logs, configs, folder: this.selection.folder });
   }
+}
 
-  private watch(pattern: vscode.GlobPattern): void {
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    this.watchers.push(watcher);
-    for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete])
-      event((uri) => this.noticeWrite(uri));
-  }
-
-  private noticeWrite({ fsPath }: vscode.Uri): void {
-    if (!this.logs.includes(fsPath) && basename(fsPath) !== CONFIG_NAME) return;
-    this.reloadTimer ??= setTimeout(() => {
-      this.reloadTimer = undefined;
-      this.reload();
-    }, RELOAD_DELAY_MILLISECONDS);
-  }
+/** The configuration that applies to a log. It is read and added to `known` unless it is there already. */
+function configOf(log: string, known: Map<string, ConfigFile>): ConfigFile | undefined {
+  const path = findConfig(dirname(log));
+  if (path === undefined) return undefined;
+  if (!known.has(path)) known.set(path, readConfigFile(path));
+  return known.get(path);
 }

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { LOG_NAME, startLogService } from '../api';
 import { openLog } from './log-editor';
 import { inert } from './notify';
-import { isLogTab, type Sessions } from './sessions';
+import { allTabs, isLogTab, type Sessions } from './sessions';
 import { readSettings, saveSettings } from './settings';
 
 const WAS_WELCOMED = 'wasWelcomed';
@@ -21,8 +21,7 @@ export async function welcome({ globalState }: vscode.ExtensionContext): Promise
   if (globalState.get(WAS_WELCOMED) || !readSettings().showSuggestions) return;
   await globalState.update(WAS_WELCOMED, true);
   await setTimeout(WELCOME_DELAY_MILLISECONDS);
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  if (tabs.some(({ input }) => isLogTab(input))) return;
+  if (allTabs().some(({ input }) => isLogTab(input))) return;
   const choice = await vscode.window.showInformationMessage(
     "Untold finds what went wrong in an AI agent's conversations. The example needs no model or key.",
     { title: 'Open the Example', command: 'untold.openExample' },

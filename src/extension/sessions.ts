@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import * as z from 'zod/v4';
 import type { Destination } from '../webview/protocol';
+import { LogSelection, type SavedSelection } from './log-selection';
 import { LogSession } from './log-session';
 import { addressOf } from './text/run-uri';
 
@@ -8,10 +10,26 @@ export const VIEW_TYPES = { byDefault: 'untold.trajectory', onRequest: 'untold.l
 /** A tab that replaces another opens a moment after the other closes. */
 const CLOSE_DELAY_MILLISECONDS = 2000;
 
+/** Version 0.1 saved only the list of added logs. */
+const savedSelection: z.ZodType<SavedSelection> = z
+  .union([
+    z.array(z.string()).transform((added) => ({ added })),
+    z.object({
+      added: z.array(z.string()),
+      folder: z.string().optional(),
+      removed: z.array(z.string()).optional(),
+    }),
+  ])
+  .catch({ added: [] });
+
 export function isLogTab(input: unknown): input is vscode.TabInputCustom {
   return (
     input instanceof vscode.TabInputCustom && Object.values(VIEW_TYPES).includes(input.viewType)
   );
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
 function logOfTab({ input }: vscode.Tab): string | undefined {
@@ -28,9 +46,10 @@ export class Sessions implements vscode.Disposable {
   readonly onDidClose = this.closed.event;
   private readonly byPath = new Map<string, LogSession>();
   private readonly busy: LogSession[] = [];
-  private readonly tabListener = vscode.window.tabGroups.onDidChangeTabs(() =>
-    this.closeUnusedSoon(),
-  );
+  private readonly tabListener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+    for (const { input } of closed) if (isLogTab(input)) this.forgetFolder(input.uri.fsPath);
+    this.closeUnusedSoon();
+  });
   private closeTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -43,10 +62,10 @@ export class Sessions implements vscode.Disposable {
   own(path: string): LogSession {
     const known = this.byPath.get(path);
     if (known) return known;
-    const session = new LogSession(path, this.workerScript, this.memory.get<string[]>(path, []));
+    const selection = new LogSelection(path, savedSelection.parse(this.memory.get(path)));
+    const session = new LogSession(path, selection, this.workerScript);
     session.onDidChange(({ topic }) => {
-      if (topic === 'log')
-        void this.memory.update(path, session.logs.length > 1 ? session.logs.slice(1) : undefined);
+      if (topic === 'log') void this.memory.update(path, selection.toSaved());
     });
     this.byPath.set(path, session);
     this.opened.fire(session);
@@ -56,13 +75,13 @@ export class Sessions implements vscode.Disposable {
   /** A session that has this log open: the active one if it does, else any. */
   of(path: string): LogSession {
     const candidates = [this.active(), this.byPath.get(path), ...this.byPath.values()];
-    return candidates.find((session) => session?.logs.includes(path)) ?? this.own(path);
+    return candidates.find((session) => session?.has(path)) ?? this.own(path);
   }
 
   active(): LogSession | undefined {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
     const log = (tab && logOfTab(tab)) ?? '';
-    return this.byPath.get(log) ?? [...this.byPath.values()].find(({ logs }) => logs.includes(log));
+    return this.byPath.get(log) ?? [...this.byPath.values()].find((session) => session.has(log));
   }
 
   /** Keeps a session open for the length of some work, even while no tab shows it. */
@@ -89,15 +108,28 @@ export class Sessions implements vscode.Disposable {
     for (const session of this.byPath.values()) session.dispose();
   }
 
+  /** A folder's view has the tab of its first log. Once that is closed, the log opens alone again. */
+  private forgetFolder(path: string): void {
+    const isStillShown = allTabs().some(
+      ({ input }) => isLogTab(input) && input.uri.fsPath === path,
+    );
+    if (isStillShown) return;
+    const session = this.byPath.get(path);
+    const { added, folder } = savedSelection.parse(this.memory.get(path));
+    if (folder === undefined) return;
+    if (session) session.showFolder(undefined);
+    else void this.memory.update(path, { added });
+  }
+
   private closeUnusedSoon(): void {
     clearTimeout(this.closeTimer);
     this.closeTimer = setTimeout(() => this.closeUnused(), CLOSE_DELAY_MILLISECONDS);
   }
 
   private closeUnused(): void {
-    const shown = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(logOfTab));
+    const shown = allTabs().flatMap((tab) => logOfTab(tab) ?? []);
     for (const [path, session] of this.byPath) {
-      if (session.logs.some((log) => shown.includes(log)) || this.busy.includes(session)) continue;
+      if (shown.some((log) => session.has(log)) || this.busy.includes(session)) continue;
       this.byPath.delete(path);
       this.closed.fire(session);
       session.dispose();

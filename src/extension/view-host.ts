@@ -2,20 +2,35 @@ import * as vscode from 'vscode';
 import { listRollouts, LogNames, resultsOf } from '../api';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
-import { VIEW_COMMANDS, type Host } from '../webview/protocol';
+import { VIEW_COMMANDS, type Host, type Notices } from '../webview/protocol';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
 import { showFailure } from './notify';
 import { confirmTools } from './tool-commands';
 
+function noticesOf({ path: own, logs, unreadable, configs }: LogSession): Notices {
+  const names = new LogNames([...logs, ...unreadable.keys()]);
+  return {
+    unreadable: [...unreadable].map(([path, reason]) => {
+      return { path, name: names.log(path), reason, isOwn: path === own };
+    }),
+    configErrors: configs.flatMap(({ path, errors }) => {
+      return errors.map((error) => ({ name: vscode.workspace.asRelativePath(path), ...error }));
+    }),
+  };
+}
+
 /** Answers the questions of a log's webview. */
 export function hostFor(session: LogSession): Host {
   return {
     async open() {
-      const runCount = await (await session.service()).runCount(session.path);
-      const { start } = session;
+      const service = await session.service();
+      const {
+        start,
+        logs: [log = session.path],
+      } = session;
       session.start = undefined;
-      return { log: session.path, start, runCount };
+      return { log, start, runCount: await service.runCount(log), ...noticesOf(session) };
     },
 
     async logs() {

@@ -3,12 +3,12 @@ import { useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
 import { NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../api/display';
 import type { Damage } from '../formats/damage';
 import type { NotUnderstood } from '../formats/not-understood';
-import { counted, messageOf } from '../transcript/text';
-import { Button, Icon, Notice } from './controls';
+import { asSentence, counted, messageOf } from '../transcript/text';
+import { Button, Icon, Link, Notice } from './controls';
 import { usePersistentState, useLoaded } from './hooks';
 import { host, view } from './host';
 import { FIRST_REVISIONS } from './navigation';
-import { MANY_RUNS, type Destination } from './protocol';
+import { MANY_RUNS, type Destination, type Notices } from './protocol';
 import { Workspace } from './workspace';
 
 const MOST_DAMAGE_SHOWN = 50;
@@ -70,6 +70,31 @@ function NotUnderstoodNotice({
   );
 }
 
+function FileNotices({ unreadable, configErrors }: Notices): JSX.Element {
+  const [configError] = configErrors;
+  return (
+    <>
+      {unreadable.map(({ path, name, reason, isOwn }) => (
+        <Notice>
+          {name} cannot be read just now, and will be back once it can. {asSentence(reason)}{' '}
+          {!isOwn && (
+            <Link onClick={() => void host.execute('removeLog', { log: path, run: 0 })}>
+              Remove it from this view
+            </Link>
+          )}
+        </Notice>
+      ))}
+      {configError && (
+        <Notice>
+          {configError.name}, line {configError.line}: {configError.message}{' '}
+          {configErrors.length > 1 && `Problems lists all ${configErrors.length} errors. `}
+          Its valid settings still apply, but reviews, rerolls and reports wait until it is fixed.
+        </Notice>
+      )}
+    </>
+  );
+}
+
 export function App(): JSX.Element {
   const [revisions, setRevisions] = useState(FIRST_REVISIONS);
   const [chosen, go] = usePersistentState<Destination | null | undefined>('destination', undefined);
@@ -90,6 +115,7 @@ export function App(): JSX.Element {
   if (!opened.value) return <p class="placeholder">Reading the log…</p>;
   return (
     <>
+      <FileNotices {...opened.value} />
       {logs.value?.map(
         ({ name, damage }) => damage.length > 0 && <DamageNotice name={name} damage={damage} />,
       )}

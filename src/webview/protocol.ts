@@ -32,6 +32,12 @@ export interface SummaryPage {
   entries: [string, RunSummary][];
 }
 
+/** What is wrong with the files behind a view that can still show some logs. */
+export interface Notices {
+  unreadable: { path: string; name: string; reason: string; isOwn: boolean }[];
+  configErrors: { name: string; line: number; message: string }[];
+}
+
 export interface RolloutList {
   rollouts: Omit<Rollout, 'messages'>[];
   problems: string[];
@@ -76,7 +82,7 @@ export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 /** What the view asks of the extension. A failure arrives as an error with a message for the user. */
 export interface Host {
   /** Resolves to the log's path once it is known to be a log, well before its runs are listed. */
-  open(): Promise<{ log: string; start: Destination | undefined; runCount: number }>;
+  open(): Promise<{ log: string; start: Destination | undefined; runCount: number } & Notices>;
   logs(): Promise<LogView[]>;
   /** These two answer a page at a time, and with an empty one at the end. */
   entries(log: string, from: number): Promise<RunEntry[]>;

@@ -84,8 +84,19 @@ describe('untold.config.json', () => {
     configure(log, { rules: { 'false-sucess': 'off' } });
     expect(await untold(['check', log])).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('false-sucess'),
+      stderr: expect.stringContaining('line 1. There is no rule named "false-sucess"'),
     });
+  });
+
+  test('a tool that no log has is named, and changes nothing else', async () => {
+    const log = copyOfExample();
+    const { code, rows } = await untold(['check', log, '--json']);
+    configure(log, { tools: { issue_voucher: 'edit', isue_voucher: 'other' } });
+    const result = await untold(['check', log, '--json']);
+    expect(result.stderr.match(/No open log has a tool named "\w+"/g)).toEqual([
+      'No open log has a tool named "isue_voucher"',
+    ]);
+    expect([result.code, result.rows.length]).toEqual([code, rows.length]);
   });
 });
 

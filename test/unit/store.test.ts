@@ -5,7 +5,7 @@ import { z } from 'zod/v4';
 import { judgeProbe } from '../../src/scanners/judge-probe';
 import { EARLIER_BELIEFS, EARLIER_EXPLANATIONS } from '../../src/scanners/review/earlier-reviews';
 import { resultsOfScanner } from '../../src/scanners/stored-results';
-import { readConfig } from '../../src/analysis/config';
+import { readConfig } from '../../src/analysis/read-config';
 import { OpenLog } from '../../src/analysis/open-log';
 import { REWRITES } from '../../src/reroll/stored-rewrites';
 import { ROLLOUTS } from '../../src/reroll/stored-rollouts';

@@ -1,3 +1,4 @@
+import { checkConfigFile, type ConfigSource } from '../../analysis/read-config';
 import type { LogInfo, RunEntry } from '../../analysis/summaries/log-summary';
 import type { SourceRange } from '../../formats/bytes/source-map';
 import type { MaskConfig } from '../../scanners/masking/config';
@@ -6,12 +7,8 @@ import type { OpenLogs } from '../workers/open-logs';
 import { PAGE } from '../workers/paging';
 
 /** Indexes a log, afresh if it is open. Throws, saying what was found, if it is no log. */
-export function open(
-  { pool }: OpenLogs,
-  path: string,
-  configPath: string | undefined,
-): Promise<void> {
-  return pool.open(path, configPath);
+export function open({ pool }: OpenLogs, path: string, config: ConfigSource): Promise<void> {
+  return pool.open(path, config);
 }
 
 export function close({ pool }: OpenLogs, path: string): void {
@@ -24,8 +21,12 @@ export function setMasking(logs: OpenLogs, isOn: boolean): void {
 }
 
 /** What the log's config adds to masking. Undefined if the user has turned masking off. */
-export function masking({ logSet, isMasking }: OpenLogs, path: string): MaskConfig | undefined {
-  return isMasking ? logSet.log(path).config.mask : undefined;
+export function masking({ logSet, pool, isMasking }: OpenLogs, path: string): MaskConfig | undefined {
+  if (!isMasking) return undefined;
+  // A log stays open with a broken config, but the broken part may name something to be masked.
+  const source = pool.configOf(path);
+  if (typeof source === 'object') checkConfigFile(source);
+  return logSet.log(path).config.mask;
 }
 
 export function stopWorkers({ pool }: OpenLogs): Promise<void> {

@@ -6,10 +6,10 @@ import {
   type CheckedRun,
   type Goldens,
 } from '../../analysis/analyse';
-import { readConfig } from '../../analysis/config';
 import { rankGoldens, type GoldenChoice } from '../../analysis/goldens';
 import { LoadedRun, type CollectionReader, type JudgeChoice } from '../../analysis/loaded-run';
 import { OpenLog } from '../../analysis/open-log';
+import { readConfig, type ConfigSource } from '../../analysis/read-config';
 import { inSlices } from '../../analysis/slices';
 import type { RunEntry } from '../../analysis/summaries/log-summary';
 import { summariseRun, type RunSummary } from '../../analysis/summaries/run-summary';
@@ -35,8 +35,8 @@ export class LogSet {
   private readonly logs = new Map<string, OpenLog>();
 
   /** Indexes a log, afresh if it is open. Throws if it is no log. */
-  async open(path: string, configPath: string | undefined, index?: Index): Promise<void> {
-    const log = await OpenLog.open(path, readConfig(configPath), index);
+  async open(path: string, config: ConfigSource, index?: Index): Promise<void> {
+    const log = await OpenLog.open(path, readConfig(config), index);
     this.close(path);
     this.logs.set(path, log);
   }

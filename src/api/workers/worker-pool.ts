@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import type { ConfigSource } from '../../analysis/read-config';
 import { chunksOf } from '../../transcript/lists';
 import type { LogSet } from './log-set';
 import { Thread, type Promised } from './thread';
@@ -21,7 +22,7 @@ interface PoolWorker {
 
 /** Shares long passes between this thread and worker threads, which open the same logs. */
 export class WorkerPool {
-  private readonly configs = new Map<string, string | undefined>();
+  private readonly configs = new Map<string, ConfigSource>();
   private workers: PoolWorker[] = [];
 
   constructor(
@@ -29,12 +30,16 @@ export class WorkerPool {
     private readonly script: string,
   ) {}
 
-  async open(path: string, configPath: string | undefined): Promise<void> {
+  configOf(path: string): ConfigSource {
+    return this.configs.get(path);
+  }
+
+  async open(path: string, config: ConfigSource): Promise<void> {
     // The workers start up while this thread scans the log.
     if (this.workers.length === 0 && statSync(path).size >= WORTH_SHARING_BYTES)
       this.startWorkers();
-    await this.logSet.open(path, configPath);
-    this.configs.set(path, configPath);
+    await this.logSet.open(path, config);
+    this.configs.set(path, config);
     for (const worker of this.workers) this.openFor(worker, path);
   }
 

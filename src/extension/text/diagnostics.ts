@@ -12,8 +12,26 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
   info: vscode.DiagnosticSeverity.Information,
 };
 
+/** VS Code cuts a range off at the end of its line. */
+const LINE_END = 1000;
+
 export function toRange({ start, end }: LineRange): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+/** A diagnostic on the whole of a line, counted from 1. */
+export function onLine(
+  line: number,
+  message: string,
+  severity: vscode.DiagnosticSeverity,
+): vscode.Diagnostic {
+  const diagnostic = new vscode.Diagnostic(
+    new vscode.Range(line - 1, 0, line - 1, LINE_END),
+    message,
+    severity,
+  );
+  diagnostic.source = 'Untold';
+  return diagnostic;
 }
 
 function revealLink(destination: Destination): vscode.Uri {

@@ -8,7 +8,7 @@ import type { RunName } from '../../transcript/run';
 import { counted } from '../../transcript/text';
 import { BackgroundAnalysis, type AnalysisListener } from '../background-analysis';
 import type { LogSession } from '../log-session';
-import { toDiagnostic } from './diagnostics';
+import { onLine, toDiagnostic } from './diagnostics';
 import { runUri } from './run-uri';
 
 /** Beyond this, the Problems view is more hindrance than help. */
@@ -20,20 +20,6 @@ const REMEDIES: Record<Remedy, string> = {
   'other-model': 'Run “Untold: Review Incomplete Runs with Another Model”.',
   'confirm-tools': "Confirm the tool kinds in Untold's overview.",
 };
-
-function onLine(
-  line: number,
-  message: string,
-  severity: vscode.DiagnosticSeverity,
-): vscode.Diagnostic {
-  const diagnostic = new vscode.Diagnostic(
-    new vscode.Range(line - 1, 0, line - 1, 0),
-    message,
-    severity,
-  );
-  diagnostic.source = 'Untold';
-  return diagnostic;
-}
 
 /** Keeps one session's findings in Problems. */
 export class Problems implements vscode.Disposable, AnalysisListener {

@@ -114,7 +114,7 @@ export class RunDocuments
     session.onDidChange(({ topic }) => {
       if (topic !== 'log' && topic !== 'labels') return;
       for (const { uri } of vscode.workspace.textDocuments) {
-        if (uri.scheme === RUN_SCHEME && session.logs.includes(addressOf(uri)?.log ?? ''))
+        if (uri.scheme === RUN_SCHEME && session.has(addressOf(uri)?.log ?? ''))
           this.texts.fire(uri);
       }
       this.lenses.fire();
