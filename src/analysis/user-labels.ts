@@ -1,10 +1,19 @@
 import type { Explanation } from '../explain/explanation';
 import type { Finding } from '../rules/rule';
 import type { UserLabel } from '../store/user-labels';
+import type { Fault } from '../transcript/causes';
 import type { Disclosure, Labels } from '../transcript/disclosure';
 import { groupBy } from '../transcript/group-by';
 import { textAt, type Run } from '../transcript/run';
 import { overlaps, placeOf } from '../transcript/span';
+
+const FAULT_HEADLINES: Record<Fault, string> = {
+  agent: 'The agent could have avoided this failure',
+  'user-simulator': 'The simulated user caused this failure',
+  task: 'The task or its grade is wrong',
+  harness: 'A tool, a limit or the program around the agent caused this failure',
+  unknown: 'It is not clear whose fault this failure is',
+};
 
 export type Verdict = 'accepted' | 'rejected';
 type FindingLabel = Extract<UserLabel, { kind: 'finding' }>;
@@ -100,7 +109,14 @@ export function withUserDiagnosis(
     if (label.kind === 'cause') cause = label.value ?? cause;
     if (label.kind === 'fault') fault = label.value ?? fault;
   }
-  return { ...explanation, cause, fault };
+  if (cause === explanation.cause && fault === explanation.fault) return explanation;
+  const { headline, fix } = explanation;
+  const beforeCorrection = { cause: explanation.cause, fault: explanation.fault, headline, fix };
+  const corrected = { ...explanation, cause, fault, beforeCorrection };
+  // The headline and the fix argue for what was found, so they go wherever the user disagrees with it.
+  if (cause !== explanation.cause) return { ...corrected, headline: cause, fix: undefined };
+  if (explanation.fault === 'unknown') return corrected;
+  return { ...corrected, headline: FAULT_HEADLINES[fault], fix: undefined };
 }
 
 export function isFact({ kind }: UserLabel): boolean {
@@ -110,11 +126,12 @@ export function isFact({ kind }: UserLabel): boolean {
 /** What the user has said in place of the log. */
 export function changesFrom(
   facts: readonly UserLabel[],
-): Partial<Pick<Run, 'task' | 'isTaskNamedByUser' | 'brief' | 'outcome'>> {
+): Partial<Pick<Run, 'task' | 'isTaskNamedByUser' | 'brief' | 'outcome' | 'isOutcomeSetByUser'>> {
   const changes: ReturnType<typeof changesFrom> = {};
   for (const fact of facts) {
     if (fact.kind === 'brief' && fact.value) changes.brief = fact.value;
-    if (fact.kind === 'outcome' && fact.value) changes.outcome = fact.value;
+    if (fact.kind === 'outcome' && fact.value)
+      Object.assign(changes, { outcome: fact.value, isOutcomeSetByUser: true });
     if (fact.kind === 'task' && fact.value)
       Object.assign(changes, { task: fact.value, isTaskNamedByUser: true });
   }

@@ -23,7 +23,12 @@ export {
 } from '../analysis/summaries/not-checked';
 export { rankProblems } from '../analysis/summaries/problems';
 export { describeCoverage, describeStatus, reviewStateOf } from '../analysis/summaries/status';
-export { isUnconfirmed, KIND_MEANINGS, summariseTools } from '../analysis/summaries/tools';
+export {
+  isUnconfirmed,
+  KIND_MEANINGS,
+  suggestedKind,
+  summariseTools,
+} from '../analysis/summaries/tools';
 export { describeFix, rankCauses } from '../explain/causes';
 export { allPages, PAGE } from './workers/paging';
 

@@ -16,6 +16,7 @@ export { exportRollouts, listRollouts } from './rollouts';
 export { contrastLogs, measureAgreement, suggestInstruction } from './statistics';
 
 // Storing what the user says.
+export { goldenMarks, isLikelyFailedTrial } from '../analysis/golden-marks';
 export { configPathFor, saveToolKinds } from '../analysis/save-tool-kinds';
 export { setLabel } from './labels';
 

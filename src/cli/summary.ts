@@ -19,6 +19,8 @@ function printForPeople(log: Log): void {
     `  ${counted(log.runs, 'run')} of ${counted(log.tasks, 'task')}, ${counted(log.toolCalls, 'tool call')}`,
   );
   if (outcomes.length > 0) print(`  ${outcomes.join(', ')}`);
+  if (log.marked > 0)
+    print(`  ${counted(log.marked, 'outcome')} marked by you, in place of what the log says`);
   if (rates.length > 0) {
     print(
       `  ${rates.join('  ')}${leftOut > 0 ? `  (${leftOut} crashed or ungraded left out)` : ''}`,

@@ -8,6 +8,7 @@ import {
   KIND_MEANINGS,
   listTools,
   saveToolKinds,
+  suggestedKind,
 } from '../api';
 import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
@@ -53,9 +54,7 @@ async function confirm(
   shouldSave: boolean,
 ): Promise<void> {
   const unconfirmed = tools.filter(isUnconfirmed);
-  // A saved kind outranks a review, so "other" is not saved where it only means that no guess fitted.
-  const isUnclear = ({ kind, source }: ToolSummary): boolean =>
-    !kind || (kind === 'other' && source === 'guess');
+  const isUnclear = (tool: ToolSummary): boolean => suggestedKind(tool) === undefined;
   const entries = unconfirmed.flatMap((tool): ToolEntry[] =>
     tool.kind && !isUnclear(tool) ? [[tool.name, tool.kind]] : [],
   );

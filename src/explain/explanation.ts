@@ -25,6 +25,8 @@ export interface Explanation extends Diagnosis {
   source: Source;
   /** The judge whose explanation this is. */
   judge?: string | undefined;
+  /** What was found before the user corrected the cause or the fault, if they have. */
+  beforeCorrection?: Diagnosis | undefined;
 }
 
 /** A list of one lead, or of none where there is no such place. */

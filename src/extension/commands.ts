@@ -5,7 +5,7 @@ import type { ScannerName } from '../scanners/registry';
 import { refOf } from '../transcript/refs';
 import type { Destination } from '../webview/protocol';
 import { readReviewBatch, writeReviewBatch } from './batch-commands';
-import { markGolden, setBrief } from './fact-commands';
+import { markGolden, removeMarks, setBrief } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
 import { setCause, setFault, undoLabel, writeNote } from './label-commands';
 import { addLogs, saveReport, saveRollouts, showInfoDis } from './log-commands';
@@ -87,6 +87,7 @@ function logCommands(services: Services): Record<string, LogHandler> {
   return {
     ...{
       undoLabel,
+      removeMarks,
       exportRollouts: saveRollouts,
       addLog: addLogs,
       report: saveReport,

@@ -1,13 +1,13 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { entriesOf } from '../api';
+import type { RunEntry } from '../analysis/summaries/log-summary';
+import { entriesOf, goldenMarks, isLikelyFailedTrial, LogNames } from '../api';
 import type { UserLabel } from '../store/user-labels';
 import { refKey, refOf, type RunRef } from '../transcript/refs';
 import { runTitle } from '../transcript/run';
 import { excerpt } from '../transcript/text';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
-import { answered } from './notify';
+import { answered, inform } from './notify';
 
 // What the user supplies where a log has no brief, task or outcome.
 
@@ -23,50 +23,75 @@ export async function setBrief(session: LogSession, ref: RunRef): Promise<void> 
   await label(session, [[ref, { kind: 'brief', value: text.trim() || null }]]);
 }
 
-/** The runs that are not known to have passed, those that seem to be of the same task first. */
-async function failureCandidates(
-  session: LogSession,
-  golden: RunRef,
-): Promise<(vscode.QuickPickItem & { ref: RunRef })[]> {
-  const service = await session.service();
-  const own = (await entriesOf(service, golden.log)).find(
-    ({ position }) => position === golden.run,
-  );
-  const items = [];
-  for (const log of session.logs) {
-    for (const entry of await entriesOf(service, log)) {
-      const ref = { log, run: entry.position };
-      if (entry.outcome === 'passed' || refKey(ref) === refKey(golden)) continue;
-      const picked =
-        own?.task === undefined ? entry.opening === own?.opening : entry.task === own.task;
-      items.push({
-        ref,
-        picked,
-        label: excerpt(runTitle(entry)),
-        description: basename(log),
-        detail: entry.opening,
-      });
-    }
-  }
-  return items.sort((a, b) => Number(b.picked) - Number(a.picked)).slice(0, MOST_OFFERED);
+interface RunItem extends vscode.QuickPickItem {
+  ref: RunRef;
+  entry: RunEntry;
 }
 
-export async function markGolden(session: LogSession, golden: RunRef): Promise<void> {
+async function allRuns(session: LogSession): Promise<RunItem[]> {
   const service = await session.service();
-  const candidates = await failureCandidates(session, golden);
-  const options = {
-    title: 'This run will count as passed. Which runs tried the same task, and failed?',
-    canPickMany: true as const,
-  };
-  const failed =
-    candidates.length > 0 ? await answered(vscode.window.showQuickPick(candidates, options)) : [];
-  const { task = (await service.labelKey(golden)).slice(0, 6) } = await service.run(refOf(golden));
-  const facts = (ref: RunRef, outcome: 'passed' | 'failed'): [RunRef, UserLabel][] => [
-    [ref, { kind: 'task', value: task }],
-    [ref, { kind: 'outcome', value: outcome }],
-  ];
-  await label(session, [
-    ...facts(golden, 'passed'),
-    ...failed.flatMap(({ ref }) => facts(ref, 'failed')),
-  ]);
+  const logNames = new LogNames(session.logs);
+  const ofLogs = session.logs.map(async (log) =>
+    (await entriesOf(service, log)).map((entry) => ({
+      ref: { log, run: entry.position },
+      entry,
+      label: excerpt(runTitle(entry)),
+      description: `${entry.outcome}, ${logNames.log(log)}`,
+      detail: entry.opening,
+    })),
+  );
+  return (await Promise.all(ofLogs)).flat();
+}
+
+/** Asks which of the runs to take. Those that are ticked at first come first. */
+async function pickRuns(
+  title: string,
+  runs: readonly RunItem[],
+  isTicked: (entry: RunEntry) => boolean,
+): Promise<RunItem[]> {
+  const items = runs
+    .map((run) => ({ ...run, picked: isTicked(run.entry) }))
+    .sort((a, b) => Number(b.picked) - Number(a.picked))
+    .slice(0, MOST_OFFERED);
+  const options = { title, canPickMany: true as const };
+  return items.length > 0 ? answered(vscode.window.showQuickPick(items, options)) : [];
+}
+
+export async function markGolden(session: LogSession, ref: RunRef): Promise<void> {
+  const runs = await allRuns(session);
+  const golden = runs.find((run) => refKey(run.ref) === refKey(ref));
+  if (!golden) throw new Error(`Run ${ref.run} cannot be read, so it cannot be marked.`);
+  const service = await session.service();
+  const task = golden.entry.task ?? (await service.labelKey(ref)).slice(0, 6);
+  const failed = await pickRuns(
+    'This run will count as passed. Which runs tried the same task, and failed?',
+    runs.filter((run) => run !== golden && run.entry.outcome !== 'passed'),
+    (entry) => isLikelyFailedTrial(entry, golden.entry),
+  );
+  await label(session, goldenMarks(golden, failed, task));
+}
+
+/** Takes back marked outcomes and tasks. The marks of the shown run's task are ticked at first. */
+export async function removeMarks(session: LogSession): Promise<void> {
+  const { showing } = session;
+  const marked = (await allRuns(session)).filter(
+    ({ entry }) => entry.isOutcomeSetByUser === true || entry.isTaskNamedByUser === true,
+  );
+  if (marked.length === 0) {
+    inform('You have marked no run of these logs as passed or failed.');
+    return;
+  }
+  const shown = showing && marked.find(({ ref }) => refKey(ref) === refKey(showing))?.entry;
+  const chosen = await pickRuns(
+    'Which runs should go back to the task and the outcome that their log gives?',
+    marked,
+    ({ task }) => !shown || task === shown.task,
+  );
+  await label(
+    session,
+    chosen.flatMap(({ ref }): [RunRef, UserLabel][] => [
+      [ref, { kind: 'task', value: null }],
+      [ref, { kind: 'outcome', value: null }],
+    ]),
+  );
 }

@@ -18,6 +18,7 @@ function gradeColumns({
   failed,
   crashed,
   ungraded,
+  marked,
   passHatK,
 }: LogInfo): Record<string, string | number> {
   const rates = Object.entries(passHatK)
@@ -28,7 +29,8 @@ function gradeColumns({
     Passed: passed,
     Failed: failed,
     'Not graded': crashed + ungraded,
-    'Of the graded': rates.join(', '),
+    'Of the graded':
+      rates.join(', ') + (marked > 0 ? ` (${counted(marked, 'outcome')} marked by the user)` : ''),
   };
 }
 

@@ -119,6 +119,8 @@ export interface Run {
   /** The prompt variant of a run that an experiment made. */
   variant?: string | undefined;
   outcome: Outcome;
+  /** Set where the outcome is the user's mark, and not the log's grade. */
+  isOutcomeSetByUser?: boolean;
   /** Why the run ended early, such as a cap or an error. */
   earlyEnding?: string | undefined;
   /** What the simulated user was told to do. */
@@ -173,13 +175,16 @@ export function taskKeyOf(run: Run): string | undefined {
   return description === undefined ? undefined : JSON.stringify([run.task, description]);
 }
 
-export type RunName = Pick<Run, 'position' | 'id' | 'task' | 'trial'>;
+export type RunName = Pick<Run, 'position' | 'id' | 'task' | 'isTaskNamedByUser' | 'trial'>;
 
-export function nameOf({ position, id, task, trial }: RunName): RunName {
-  return { position, id, task, trial };
+export function nameOf({ position, id, task, isTaskNamedByUser, trial }: RunName): RunName {
+  return { position, id, task, isTaskNamedByUser, trial };
 }
 
 export function runTitle(run: RunName): string {
-  if (run.task === undefined) return run.id ?? `Run ${run.position}`;
+  const ownName = run.id ?? `Run ${run.position}`;
+  if (run.task === undefined) return ownName;
+  // Runs that the user put into one task have no trial numbers to tell them apart.
+  if (run.isTaskNamedByUser) return `${ownName} · task ${run.task}`;
   return run.trial === undefined ? `Task ${run.task}` : `Task ${run.task} · trial ${run.trial}`;
 }

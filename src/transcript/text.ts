@@ -8,6 +8,17 @@ export function printable(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(CONTROL_CHARACTER, '');
 }
 
+/** Where in `text` the character at `position` of `printable(text)` stands. */
+export function positionBeforePrintable(text: string, position: number): number {
+  const blank = (hidden: string): string => '\0'.repeat(hidden.length);
+  const blanked = text.replace(ESCAPE_SEQUENCE, blank).replace(CONTROL_CHARACTER, blank);
+  let shown = 0;
+  for (let at = 0; at < blanked.length; at++) {
+    if (blanked[at] !== '\0' && shown++ === position) return at;
+  }
+  return text.length;
+}
+
 /** One printable line of at most `limit` characters. */
 export function excerpt(text: string, limit = 80): string {
   const line = printable(text).replace(/\s+/g, ' ').trim();

@@ -59,6 +59,7 @@ export const VIEW_COMMANDS = [
   'openRunAsText',
   'reload',
   'removeLog',
+  'removeMarks',
   'reopenAsText',
   'report',
   'reroll',

@@ -14,7 +14,14 @@ import { passRates } from './pass-rates';
 /** What a list needs to know of a run. */
 export interface RunEntry extends Pick<
   Run,
-  'position' | 'id' | 'task' | 'trial' | 'outcome' | 'earlyEnding'
+  | 'position'
+  | 'id'
+  | 'task'
+  | 'isTaskNamedByUser'
+  | 'trial'
+  | 'outcome'
+  | 'isOutcomeSetByUser'
+  | 'earlyEnding'
 > {
   toolCalls: number;
   /** The start of the user's first message. */
@@ -26,6 +33,8 @@ export interface LogSummary extends Record<Outcome, number> {
   runs: number;
   tasks: number;
   toolCalls: number;
+  /** How many of the outcomes are the user's marks, and not the log's grades. */
+  marked: number;
   /** Over passed and failed runs only. */
   passHatK: Record<string, number>;
   notUnderstood: NotUnderstood[];
@@ -44,8 +53,10 @@ export function entryOf(position: number, draft: RunDraft): RunEntry {
     position,
     id,
     task,
+    isTaskNamedByUser: draft.isTaskNamedByUser,
     trial,
     outcome,
+    isOutcomeSetByUser: draft.isOutcomeSetByUser,
     earlyEnding,
     opening: excerpt(first.slice(start, start + 200), 120),
     toolCalls: messages.reduce((sum, { calls }) => sum + (calls?.length ?? 0), 0),
@@ -61,10 +72,12 @@ export function summaryOf(entries: readonly RunEntry[]): LogSummary {
   }
   // A run that names no task is a task of its own.
   const tasks = [...groupBy(entries, ({ task, position }) => task ?? position).values()];
+  const marked = entries.filter(({ isOutcomeSetByUser }) => isOutcomeSetByUser).length;
   return {
     runs: entries.length,
     tasks: tasks.length,
     ...totals,
+    marked,
     passHatK: passRates(tasks),
     notUnderstood: sumNotUnderstood(entries.flatMap(({ notUnderstood }) => notUnderstood)),
   };

@@ -57,6 +57,11 @@ export function summariseTools(runs: readonly { tools: readonly ToolUse[] }[]): 
   return summaries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
+/** The kind to offer for saving. A guess of `other` only means that no kind fitted, and saving it would outrank a review. */
+export function suggestedKind({ kind, source }: ToolSummary): ToolKind | undefined {
+  return kind === 'other' && source === 'guess' ? undefined : kind;
+}
+
 export function isUnconfirmed({ source }: ToolSummary): boolean {
   return source === 'review' || source === 'guess';
 }

@@ -21,7 +21,10 @@ export function setMasking(logs: OpenLogs, isOn: boolean): void {
 }
 
 /** What the log's config adds to masking. Undefined if the user has turned masking off. */
-export function masking({ logSet, pool, isMasking }: OpenLogs, path: string): MaskConfig | undefined {
+export function masking(
+  { logSet, pool, isMasking }: OpenLogs,
+  path: string,
+): MaskConfig | undefined {
   if (!isMasking) return undefined;
   // A log stays open with a broken config, but the broken part may name something to be masked.
   const source = pool.configOf(path);

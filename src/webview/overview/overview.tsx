@@ -67,6 +67,11 @@ function LogFigures({
           averaged by task, from {counted(log.passed + log.failed, 'graded run')}
         </span>
       )}
+      {log.marked > 0 && (
+        <Link title="Remove marks" onClick={() => void host.execute('removeMarks', {})}>
+          {counted(log.marked, 'outcome')} marked by you
+        </Link>
+      )}
       {isAdded && (
         <Link onClick={() => void host.execute('removeLog', { log: log.path, run: 0 })}>
           Remove

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ToolSummary } from '../../analysis/summaries/tools';
-import { KIND_MEANINGS } from '../../api/display';
+import { KIND_MEANINGS, suggestedKind } from '../../api/display';
 import { groupBy } from '../../transcript/group-by';
 import { TOOL_KINDS, type ToolKind } from '../../transcript/run';
 import { counted, excerpt } from '../../transcript/text';
@@ -15,14 +15,14 @@ function describeOrigin({ kind, source }: ToolSummary): string {
   if (!kind) return 'The calls of these got different kinds';
   if (source === 'review') return 'From the review';
   // A tool is guessed to be `other` when nothing speaks for any kind.
-  return kind === 'other' ? 'Not recognised, so please check these' : 'Guessed';
+  return kind === 'other' ? 'Not recognised, so please choose a kind' : 'Guessed';
 }
 
 /** The tools whose kinds are guessed or come from a review, for the user to correct and confirm. */
 export function ToolKinds({ tools }: { tools: readonly ToolSummary[] }): JSX.Element {
   const [corrections, setCorrections] = useState(new Map<string, ToolKind | undefined>());
-  const kindOf = ({ name, kind }: ToolSummary): ToolKind | undefined =>
-    corrections.has(name) ? corrections.get(name) : kind;
+  const kindOf = (tool: ToolSummary): ToolKind | undefined =>
+    corrections.has(tool.name) ? corrections.get(tool.name) : suggestedKind(tool);
   const correct = (name: string, value: string): void => {
     const kind = TOOL_KINDS.find((each) => each === value);
     setCorrections(new Map(corrections).set(name, kind));
@@ -43,7 +43,7 @@ export function ToolKinds({ tools }: { tools: readonly ToolSummary[] }): JSX.Ele
             <strong>{kind}</strong> {KIND_MEANINGS[kind]}.{' '}
           </>
         ))}
-        <strong>varies</strong> is not saved, so a review decides for each call.
+        <strong>undecided</strong> is not saved, so a review decides for each call.
       </p>
       {[...groupBy(tools, describeOrigin)].map(([origin, members]) => (
         <div class="tool-kinds" key={origin}>
@@ -57,7 +57,7 @@ export function ToolKinds({ tools }: { tools: readonly ToolSummary[] }): JSX.Ele
                 {TOOL_KINDS.map((kind) => (
                   <option value={kind}>{kind}</option>
                 ))}
-                <option value="">varies</option>
+                <option value="">undecided</option>
               </select>
               <span class="data">{excerpt(tool.name)}</span>
             </label>

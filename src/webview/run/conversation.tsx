@@ -10,6 +10,7 @@ import { host } from '../host';
 import type { Destination } from '../protocol';
 import { TERMS } from '../terms';
 import { Advice } from './advice';
+import { CursorHint } from './cursor-hint';
 import { FindingCard } from './finding-card';
 import { marksOf } from './overlay';
 import { Turn, turnOf } from './turn';
@@ -147,6 +148,7 @@ export function Conversation({
           {counted(run.messages.length - end, 'later message')}
         </Button>
       )}
+      {cursor && <CursorHint cursor={cursor} ruleTitles={analysis?.ruleTitles ?? {}} />}
     </div>
   );
 }

@@ -7,7 +7,7 @@ import type { Lead } from '../../scanners/review/schema';
 import type { RunAddress } from '../../transcript/refs';
 import { runTitle, type Outcome } from '../../transcript/run';
 import { describeSource } from '../../transcript/source';
-import { counted } from '../../transcript/text';
+import { asSentence, counted } from '../../transcript/text';
 import { Button, FaultTag, Fold, Link, Notice, SeverityIcon } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
@@ -77,6 +77,17 @@ function Leads({
   );
 }
 
+function BeforeCorrection({ explanation }: { explanation: Explanation }): JSX.Element | null {
+  const { beforeCorrection: found, source, judge } = explanation;
+  if (!found) return null;
+  return (
+    <p class="muted">
+      Before your correction, the {describeSource(source, judge)} said: {asSentence(found.headline)}{' '}
+      <FaultTag fault={found.fault} />
+    </p>
+  );
+}
+
 function Golden({ address, analysis: { golden, goldens } }: DiagnosisProps): JSX.Element {
   const { go } = useContext(NavigationContext);
   if (!golden)
@@ -96,11 +107,13 @@ function Golden({ address, analysis: { golden, goldens } }: DiagnosisProps): JSX
 /** What went wrong in a line or, where nothing is known to have, how far the run was checked. */
 export function Headline({ analysis }: { analysis: RunAnalysis }): JSX.Element | null {
   if (analysis.explanation) {
-    const { headline, fault, source, judge } = analysis.explanation;
+    const { headline, fault, source, judge, beforeCorrection } = analysis.explanation;
     return (
       <p class="verdict">
         {headline} <FaultTag fault={fault} />{' '}
-        <span class="tag">{describeSource(source, judge)}</span>
+        <span class="tag">
+          {beforeCorrection ? 'corrected by you' : describeSource(source, judge)}
+        </span>
       </p>
     );
   }
@@ -172,6 +185,7 @@ export function Diagnosis(props: DiagnosisProps & { outcome: Outcome }): JSX.Ele
             </Link>
             .
           </p>
+          <BeforeCorrection explanation={explanation} />
         </>
       )}
       {notChecked.length > 0 && address.rollout === undefined && (

@@ -1,6 +1,11 @@
 import type { RunContent } from '../../api/queries/views';
 import type { Finding } from '../../rules/rule';
-import { CATEGORY_TEXT, describeProbe, type Disclosure } from '../../transcript/disclosure';
+import {
+  CATEGORY_TEXT,
+  describeProbe,
+  type Category,
+  type Disclosure,
+} from '../../transcript/disclosure';
 import { addTo, groupBy } from '../../transcript/group-by';
 import type { Place } from '../../transcript/span';
 import type { Mark } from '../text/marks';
@@ -29,7 +34,7 @@ function continuationsIn(disclosures: readonly Disclosure[]): Set<Disclosure> {
 export function marksOf(
   { labels, origins }: RunContent,
   findings: readonly Finding[],
-  cursor?: Place,
+  cursor?: Place & { category?: Category },
 ): Map<number, Mark[]> {
   const byMessage = new Map<number, Mark[]>();
   const add = (index: number, mark: Mark): void => addTo(byMessage, index, mark);
@@ -37,12 +42,14 @@ export function marksOf(
   for (const disclosure of labels.disclosures) {
     const { index, start, end, category, isUsers } = disclosure;
     const { title, code, meaning } = CATEGORY_TEXT[category];
-    const probesCode = continuing.has(disclosure) ? undefined : code;
+    const hasCursor =
+      cursor?.category === category && cursor.index === index && cursor.start === start;
+    const probesCode = continuing.has(disclosure) && !hasCursor ? undefined : code;
     add(index, {
       start,
       end,
       code: isUsers ? `${code} ✓` : probesCode,
-      kind: `disclosure ${category}`,
+      kind: `disclosure ${category}${hasCursor ? ' selected' : ''}`,
       title: `${title} (${code}). ${meaning} Marked by ${isUsers ? 'you' : describeProbe(labels)}.`,
     });
   }

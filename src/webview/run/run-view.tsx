@@ -109,7 +109,8 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
   const { run, labels } = content;
   const rollout = list?.rollouts.find(({ id }) => id === address.rollout);
   const state = analysis && reviewStateOf(analysis);
-  const facts = [run.outcome !== 'ungraded' && run.outcome, `run ${run.position}`, state];
+  const outcome = run.isOutcomeSetByUser ? `marked as ${run.outcome} by you` : run.outcome;
+  const facts = [run.outcome !== 'ungraded' && outcome, `run ${run.position}`, state];
   const count = (length = 0): string => (length > 0 ? ` ${length}` : '');
   const ofLoggedRun = address.rollout === undefined && {
     compare: 'Compare',
@@ -138,6 +139,9 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
               ? `${rollout.arm} rollout ${rollout.sample}`
               : facts.filter(Boolean).join(' · ')}
           </span>
+          {run.isOutcomeSetByUser && !rollout && (
+            <Link onClick={() => void host.execute('removeMarks', {})}>Remove the mark</Link>
+          )}
           <Actions address={address} needsReview={state === 'not reviewed'} />
         </div>
         {analysis && (!rollout || analysis.explanation) && <Headline analysis={analysis} />}

@@ -4,13 +4,13 @@ import { labelOnFinding } from '../../api/display';
 import type { RunContent } from '../../api/queries/views';
 import { CATEGORIES, type Category } from '../../transcript/disclosure';
 import type { RunAddress } from '../../transcript/refs';
-import { repliesOf, type Run } from '../../transcript/run';
+import { repliesOf } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf, type Place } from '../../transcript/span';
-import { escapeRegExp } from '../../transcript/text';
 import { isShortcut } from '../hooks';
 import { host } from '../host';
 import type { ViewCommand } from '../protocol';
+import { spanOfRange } from '../text/selection';
 
 /** What the labelling keys act on: a finding, a disclosure, or a sentence that is neither. */
 export interface Cursor extends Place {
@@ -38,19 +38,16 @@ function beyond(stops: readonly Cursor[], from: Cursor, direction: 1 | -1): Curs
     .find((stop) => direction * order(stop, from) > 0);
 }
 
-/** The selected words of a reply. The source has Markdown between them that the page does not. */
-function selectedPlace(run: Run): Place | undefined {
+/** The selected words of the first reply that the selection reaches into. */
+function selectedPlace(): Place | undefined {
   const selection = getSelection();
-  const index = Number(
-    selection?.anchorNode?.parentElement?.closest<HTMLElement>('.turn')?.dataset.index,
-  );
-  const characters = selection?.toString().match(/\S/gu)?.slice(0, 2000) ?? [];
-  const reply = repliesOf(run).find((message) => message.index === index);
-  const match =
-    reply &&
-    characters.length > 0 &&
-    new RegExp(characters.map(escapeRegExp).join('[\\s*_`|\\\\-]{0,12}?')).exec(reply.text);
-  return match ? { index, start: match.index, end: match.index + match[0].length } : undefined;
+  if (!selection || selection.isCollapsed) return undefined;
+  const range = selection.getRangeAt(0);
+  for (const reply of document.querySelectorAll('.conversation .speech.assistant')) {
+    const span = range.intersectsNode(reply) ? spanOfRange(reply, range) : undefined;
+    if (span) return { index: Number(reply.closest<HTMLElement>('.turn')?.dataset.index), ...span };
+  }
+  return undefined;
 }
 
 /** Listens for the labelling keys, and returns the cursor that they move. */
@@ -72,7 +69,7 @@ export function useLabelling(
     const verdict: Verdict = key === 'a' ? 'accepted' : 'rejected';
     const category = CATEGORIES[Number(key) - 1];
     const span =
-      selectedPlace(run) ??
+      selectedPlace() ??
       (cursor && repliesOf(run).some(({ index }) => index === cursor.index)
         ? placeOf(cursor)
         : undefined);

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useContext } from 'preact/hooks';
 import { segment, type Span } from '../../transcript/span';
-import { matchesOf, printable } from '../../transcript/text';
+import { matchesOf, positionBeforePrintable, printable } from '../../transcript/text';
 import { NavigationContext } from '../navigation';
+import { recordOffsets } from './selection';
 
 export interface Mark extends Span {
   /** The class that styles it. */
@@ -37,13 +38,18 @@ export class Highlighter {
     const found = (this.sought ? matchesOf(text, this.sought) : [])
       .slice(0, MOST_FOUND)
       .map(({ index: start, 0: match }) => ({ mark: FOUND, start, end: start + match.length }));
-    return segment({ start: 0, end: text.length }, [...local, ...found]).map(
+    const pieces = segment({ start: 0, end: text.length }, [...local, ...found]).map(
       ({ start, end, marks }) =>
         this.piece(
           printable(text.slice(start, end)),
           marks.map(({ mark }) => mark),
         ),
     );
+    const record = (element: Element | null): void => {
+      if (element)
+        recordOffsets(element, (shown) => offsetOf(positionBeforePrintable(text, shown)));
+    };
+    return <span ref={record}>{pieces}</span>;
   }
 
   private piece(text: string, marks: readonly Mark[]): ComponentChildren {
