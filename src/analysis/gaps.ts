@@ -18,16 +18,19 @@ function gapsOfQuickCheck({ run }: LoadedRun): Gap[] {
 /** What neither the quick check nor a review has covered in a run. */
 export function gapsOf(loaded: LoadedRun): Gap[] {
   const { review } = loaded.annotations;
+  const gaps: Gap[] = [];
+  if (loaded.hasGrownSinceReview) gaps.push({ kind: 'added-since-review' });
+  if (loaded.needsNewExplanation) gaps.push({ kind: 'explanation-out-of-date' });
   if (review?.parts === undefined) {
     const detail = loaded.whySkipped(reviewScanner);
     let missing: Gap = {
       kind: loaded.judgeChoice.kind === 'offline' ? 'reviews-ignored' : 'no-review',
     };
     if (review) missing = { kind: 'earlier-review' };
+    else if (loaded.hasOutOfDateReview()) missing = { kind: 'review-out-of-date' };
     if (detail !== undefined) missing = { kind: 'review-skipped', detail };
-    return [missing, ...gapsOfQuickCheck(loaded)];
+    return [missing, ...gaps, ...gapsOfQuickCheck(loaded)];
   }
-  const gaps: Gap[] = [];
   if (review.parts > 1) gaps.push({ kind: 'reviewed-in-parts' });
   if (review.dropped > 0) gaps.push({ kind: 'dropped-quotes' });
   return gaps;

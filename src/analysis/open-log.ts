@@ -1,22 +1,42 @@
 import { LRUCache } from 'lru-cache';
-import { objectAt } from '../formats/fields';
 import type { RunDraft } from '../formats/format';
 import { LogFile, type Index } from '../formats/log-file';
-import { contentKey, Store, type Collection, type Stored } from '../store/store';
-import { USER_FACTS, USER_LABELS } from '../store/user-labels';
+import {
+  countRunChanges,
+  readKnownRuns,
+  type Fingerprint,
+  type RunChanges,
+} from '../store/known-runs';
+import type { RunStates } from '../store/run-state';
+import { Store, type Collection, type RunKeys, type Stored } from '../store/store';
+import { USER_FACTS } from '../store/user-labels';
+import { groupBy } from '../transcript/group-by';
 import type { Run } from '../transcript/run';
 import type { Config } from './config';
+import { fingerprintOf, Fingerprints } from './fingerprints';
+import { findOrphanedFolders } from './orphaned-folders';
+import { RunIdentities } from './run-identities';
 import { inSlices } from './slices';
 import { entryOf, type RunEntry } from './summaries/log-summary';
+import type { OrphanedFolder, StoreProblems } from './summaries/store-problems';
+import { findUnmatched } from './unmatched-results';
 import { changesFrom } from './user-labels';
 
-/** Enough for a task's trials, and few enough that most runs die young, when that is cheap. */
+/** Enough for a task's trials, and few enough that the garbage collector can free most runs cheaply. */
 const CACHED_RUNS = 40;
-/** Past this, a run and its golden run stay, and little else. */
+/** This keeps a very long run and its golden run in the cache, and little else. */
 const CACHED_MESSAGES = 3000;
+
+/** What the pass over a log learns of one run, before the user's word is taken into account. */
+export interface LoggedEntry {
+  entry: RunEntry;
+  /** Worked out only where the log has stored results. */
+  fingerprint: Fingerprint | undefined;
+}
 
 /** One log in the worker: its file, what has been learnt of it, and the results stored beside it. */
 export class OpenLog {
+  readonly fingerprints: Fingerprints;
   private readonly store: Store;
   private readonly runs = new LRUCache<number, Run>({
     max: CACHED_RUNS,
@@ -24,8 +44,11 @@ export class OpenLog {
     sizeCalculation: (run) => Math.min(run.messages.length + 1, CACHED_MESSAGES / 4),
     memoMethod: (position) => this.file.run(position, this.changesTo(position)),
   });
-  private readonly keys = new Map<number, { content: string; identity: string }>();
+  private readonly hasResults: boolean;
   private readonly hasFacts: boolean;
+  private knownOrphans: OrphanedFolder[] | undefined;
+  private knownIdentities: RunIdentities | undefined;
+  private fingerprinting: Promise<unknown> | undefined;
   private isClosed = false;
 
   static async open(path: string, config: Config, index?: Index): Promise<OpenLog> {
@@ -37,7 +60,9 @@ export class OpenLog {
     readonly config: Config,
     readonly file: LogFile,
   ) {
+    this.fingerprints = new Fingerprints(file);
     this.store = new Store(path);
+    this.hasResults = !this.store.isEmpty();
     this.hasFacts = this.store.has(USER_FACTS);
   }
 
@@ -47,51 +72,100 @@ export class OpenLog {
   }
 
   /** Undefined for a run that cannot be read, whose damage is then noted. */
-  entry(position: number): RunEntry | undefined {
+  loggedEntry(position: number): LoggedEntry | undefined {
     try {
-      return entryOf(position, Object.assign(this.file.draft(position), this.changesTo(position)));
+      const draft = this.file.draft(position);
+      const fingerprint = this.hasResults ? fingerprintOf(draft) : undefined;
+      return { entry: entryOf(position, draft), fingerprint };
     } catch {
-      // Damage that comes of a rewritten file is not the log's.
+      // If the file was rewritten, that is the error to report.
       this.checkUsable();
       return undefined;
     }
   }
 
-  /**
-   * Names a run by its content, so that stored results follow it if the log is reordered or
-   * regraded. The user's labels also follow a session that grows, which a judge would read again.
-   */
-  keyOf(position: number, collection?: Collection<unknown>): string {
-    let keys = this.keys.get(position);
-    if (!keys) {
-      this.checkUsable();
-      const record = this.file.record(position);
-      const { format } = this.file;
-      const content = contentKey(format.keyFields?.map((key) => objectAt(record)[key]) ?? record);
-      const identity = format.identityOf?.(record);
-      keys = { content, identity: identity === undefined ? content : contentKey(identity) };
-      this.keys.set(position, keys);
+  /** The entries with the tasks and outcomes that the user has supplied. */
+  async entriesFrom(logged: readonly LoggedEntry[]): Promise<RunEntry[]> {
+    for (const { entry, fingerprint } of logged) {
+      if (fingerprint) this.fingerprints.remember(entry.position, fingerprint);
     }
-    return collection === USER_LABELS || collection === USER_FACTS ? keys.identity : keys.content;
+    const facts = await this.everyStored(USER_FACTS);
+    const factsByRun = groupBy(facts, ({ run }) => run);
+    return logged.map(({ entry }) => {
+      const own = factsByRun.get(entry.position)?.map(({ value }) => value);
+      if (!own) return entry;
+      const { task, isTaskNamedByUser, outcome, isOutcomeSetByUser } = {
+        ...entry,
+        ...changesFrom(own),
+      };
+      return { ...entry, task, isTaskNamedByUser, outcome, isOutcomeSetByUser };
+    });
+  }
+
+  /** Reads every run, if that is still to do, while giving way to other requests. */
+  async fingerprintAll(): Promise<void> {
+    await (this.fingerprinting ??= inSlices(this.fingerprints.positions(), (position) => {
+      if (!this.isClosed) this.fingerprints.runAt(position);
+    }));
+    this.checkUsable();
+  }
+
+  keysOf(position: number): RunKeys {
+    return this.identities().keysOf(position);
+  }
+
+  statesOf(position: number): RunStates {
+    return this.identities().statesOf(position);
+  }
+
+  /** What the store has yet to record of the log's runs. */
+  async runChanges(): Promise<RunChanges> {
+    await this.fingerprintAll();
+    // Another process may have recorded some since they were last read.
+    if (this.identities().recorded.sequence !== countRunChanges(this.store))
+      this.knownIdentities = undefined;
+    await inSlices(this.identities().unrecorded(), (position) => this.keysOf(position));
+    return this.identities().changes();
   }
 
   stored<Value>(collection: Collection<Value>, position: number): Stored<Value> {
-    if (!this.store.has(collection)) return { values: [], problems: [] };
-    return this.store.read(collection, this.keyOf(position, collection));
+    const nothing = { values: [], problems: [] };
+    if (!this.store.has(collection)) return nothing;
+    const { name, keyedBy = 'scans' } = collection;
+    const identities = this.identities();
+    const key = identities.keysUnlessCopy(position)[keyedBy];
+    if (keyedBy === 'scans') return this.store.read(collection, key);
+    // Looking for a run's copies means reading the whole log, so it is done only if it could matter.
+    const hasAny = identities.recorded.runs.length > 0 || this.store.files(name, key).length > 0;
+    return hasAny ? this.store.read(collection, identities.keysOf(position)[keyedBy]) : nothing;
   }
 
-  /** Every stored value of a shelf, with the first of the runs that it belongs to. */
+  /** Every stored value of a collection, with the first of the runs that it belongs to. */
   async everyStored<Value>(
     collection: Collection<Value>,
-    entries: readonly RunEntry[],
   ): Promise<{ run: number; value: Value }[]> {
-    const unclaimed = this.store.runKeys(collection);
-    const found = await inSlices(unclaimed.size > 0 ? entries : [], ({ position }) => {
-      const key = unclaimed.size > 0 ? this.keyOf(position) : '';
+    const unclaimed = new Set(this.store.runKeys(collection.name));
+    if (unclaimed.size === 0) return [];
+    await this.fingerprintAll();
+    const found = await inSlices(this.identities().positions(), (run) => {
+      const key = unclaimed.size > 0 ? this.keysOf(run)[collection.keyedBy ?? 'scans'] : '';
       const values = unclaimed.delete(key) ? this.store.read(collection, key).values : [];
-      return values.map((value) => ({ run: position, value }));
+      return values.map((value) => ({ run, value }));
     });
-    return found.flat();
+    return found.flat().sort((a, b) => a.run - b.run);
+  }
+
+  orphanedFolders(): OrphanedFolder[] {
+    return (this.knownOrphans ??= findOrphanedFolders(this.path, this.fingerprints));
+  }
+
+  async storeProblems(): Promise<StoreProblems> {
+    const orphanedFolders = this.orphanedFolders();
+    if (!this.hasResults) return { unmatched: undefined, orphanedFolders, unreadable: [] };
+    await this.fingerprintAll();
+    const identities = this.identities();
+    const unmatched = await findUnmatched(this.store, identities);
+    return { unmatched, orphanedFolders, unreadable: identities.recorded.problems };
   }
 
   checkUsable(): void {
@@ -102,6 +176,17 @@ export class OpenLog {
   close(): void {
     this.isClosed = true;
     this.file.close();
+  }
+
+  private identities(): RunIdentities {
+    this.checkUsable();
+    // The runs are recorded when the first result is stored, which may be after the log was opened.
+    if (this.knownIdentities?.recorded.sequence === 0 && countRunChanges(this.store) > 0)
+      this.knownIdentities = undefined;
+    return (this.knownIdentities ??= new RunIdentities(
+      this.fingerprints,
+      readKnownRuns(this.store),
+    ));
   }
 
   private changesTo(position: number): Partial<RunDraft> | undefined {

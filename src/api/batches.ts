@@ -10,6 +10,7 @@ import { isAnswered, type AnswerSource } from '../scanners/storing-judge';
 import { writeWhole } from '../store/write-whole';
 import { listRequests, runScan, type ScanJob, type ScanProgress } from './scans';
 import type { LogService } from './service';
+import { recordRuns } from './stored-results';
 
 /** OpenAI's limits on one batch file. */
 const MOST_REQUESTS = 50_000;
@@ -58,6 +59,11 @@ export async function writeBatch(
     lines.push(line);
     totals.inputTokens += estimateTokens(request.messages);
   });
+  // A request's id holds its run's key, which must outlast any change to the log before the answers come.
+  await recordRuns(
+    service,
+    jobs.map(({ ref }) => ref.log),
+  );
   await writeWhole(path, lines.join(''));
   return { requests: lines.length, inputTokens: totals.inputTokens, leftOver: totals.leftOver };
 }
@@ -86,6 +92,7 @@ export async function readBatch(
       return Promise.resolve(answerIn(response, question, model));
     },
   };
+  await recordRuns(service, logs);
   const progress: ScanProgress[] = [];
   for (const job of jobs) progress.push(await runScan(service, job, source));
   const unmatched = [...unused].filter((id) => !isAnswered(logs, id)).length;

@@ -24,6 +24,11 @@ export {
 export { rankProblems } from '../analysis/summaries/problems';
 export { describeCoverage, describeStatus, reviewStateOf } from '../analysis/summaries/status';
 export {
+  describeOutOfDateRollouts,
+  describeRename,
+  describeStoreProblems,
+} from '../analysis/summaries/store-problems';
+export {
   isUnconfirmed,
   KIND_MEANINGS,
   suggestedKind,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RunEntry } from '../analysis/summaries/log-summary';
@@ -7,7 +7,6 @@ import type { PlannedArm } from '../reroll/plan';
 import type { Rollout } from '../reroll/rollout';
 import { prepareArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
-import { setupKey } from '../reroll/stored-rollouts';
 import { parseVariant, type Variant } from '../reroll/variants';
 import { contentKey, Store } from '../store/store';
 import { writeWhole } from '../store/write-whole';
@@ -59,9 +58,9 @@ function firstRunOfEachTask(
 
 /** A trial starts afresh, at the user's first message. */
 async function startOfTask(service: LogService, ref: RunRef): Promise<StartPoint> {
-  const [source, runKey] = await Promise.all([service.run(ref), service.runKey(ref)]);
+  const [source, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
   const at = source.messages.findIndex(({ role }) => role === 'user');
-  return { ref, runKey, source, at, target: undefined, eligible: false };
+  return { ref, runKey: keys.rollouts, states, source, at, target: undefined, eligible: false };
 }
 
 /** Plans each of a log's tasks under each variant of the agent's prompt. */
@@ -101,15 +100,15 @@ export async function planExperiment(
 /** Writes a variant's trials as a log beside the stored results, and returns its path. */
 async function saveTrials(
   service: LogService,
-  { log, positions }: ExperimentPlan,
+  { log }: ExperimentPlan,
   variant: string,
   trials: readonly Rollout[],
 ): Promise<string> {
-  // Another experiment's log of the same variant must not be written over.
-  const setting = contentKey([positions, [...new Set(trials.map(setupKey))].sort()]).slice(0, 8);
-  const folder = join(new Store(log).folder, 'experiments', setting);
+  // The folder is named by the trials, so that no other experiment's log is ever written over.
+  const ids = trials.map(({ id }) => id).sort();
+  const folder = join(new Store(log).folder, 'experiments', contentKey(ids).slice(0, 8));
   const path = join(folder, `${variant.replace(/[^\w+-]+/g, '_').slice(0, 80)}.traj.json`);
-  const ids = trials.map(({ id }) => id);
+  if (existsSync(path)) return path;
   await mkdir(folder, { recursive: true });
   await writeWhole(path, JSON.stringify(await service.rolloutsAsLog(log, ids)));
   return path;

@@ -12,13 +12,16 @@ export { createLogService, startLogService } from './service';
 export { sarifOf } from '../report/sarif';
 export { check, entriesOf, explain, listTools, summarise } from './check';
 export { REPORT_FORMATS, writeReport } from './report';
-export { exportRollouts, listRollouts } from './rollouts';
+export { countOutOfDateRollouts, exportRollouts, listRollouts } from './rollouts';
 export { contrastLogs, measureAgreement, suggestInstruction } from './statistics';
 
 // Storing what the user says.
 export { goldenMarks, isLikelyFailedTrial } from '../analysis/golden-marks';
 export { configPathFor, saveToolKinds } from '../analysis/save-tool-kinds';
+export { CannotStore } from '../store/cannot-store';
 export { setLabel } from './labels';
+export { openWithResults } from './open-log';
+export { moveStoredResults } from './stored-results';
 
 // Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.
 export { describeMasking } from '../scanners/masking/notice';

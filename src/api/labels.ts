@@ -3,6 +3,7 @@ import { contentKey, Store } from '../store/store';
 import { USER_FACTS, USER_LABELS, type UserLabel } from '../store/user-labels';
 import type { RunRef } from '../transcript/refs';
 import type { LogService } from './service';
+import { prepareStores } from './stored-results';
 
 /** Stores a label of the user's, and returns the label that would undo it. */
 export async function setLabel(
@@ -10,11 +11,17 @@ export async function setLabel(
   ref: RunRef,
   label: UserLabel,
 ): Promise<UserLabel> {
-  const [runKey, labels] = await Promise.all([service.labelKey(ref), service.userLabels(ref)]);
+  // Asked together, so that all three are about the log as it was when the user gave the label.
+  const [recordRuns, { keys }, labels] = await Promise.all([
+    prepareStores(service, [ref.log]),
+    service.storageOf(ref),
+    service.userLabels(ref),
+  ]);
+  await recordRuns();
   const subject = subjectOf(label);
   await new Store(ref.log).write(
     isFact(label) ? USER_FACTS : USER_LABELS,
-    runKey,
+    keys.labels,
     contentKey(subject),
     label,
   );

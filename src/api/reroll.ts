@@ -33,9 +33,9 @@ export async function findRerollPoint(
   ref: RunRef,
   options: RerollOptions,
 ): Promise<RerollPoint> {
-  const [source, runKey, analysis] = await Promise.all([
+  const [source, { keys, states }, analysis] = await Promise.all([
     service.run(ref),
-    service.runKey(ref),
+    service.storageOf(ref),
     service.analyse(ref, options),
   ]);
   const at = options.at ?? suggestedIndex(source, analysis);
@@ -49,7 +49,8 @@ export async function findRerollPoint(
   const target = targetOfReroll(source, at, golden && (await service.run(golden)));
   return {
     ref,
-    runKey,
+    runKey: keys.rollouts,
+    states,
     source,
     at,
     golden,

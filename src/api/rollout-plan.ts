@@ -23,6 +23,7 @@ import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
 import type { LogService } from './service';
+import { prepareStores } from './stored-results';
 
 /** Who plays rollouts, where, and within what limits. */
 export interface RolloutSettings {
@@ -43,6 +44,8 @@ export interface RolloutPlan {
   estimate: (samples: number) => Estimate;
   settings: RolloutSettings;
   environments: Environments;
+  /** Records the runs in their stores, as they were when the plan was made. */
+  recordRuns: () => Promise<void>;
 }
 
 export interface RolloutListener {
@@ -86,18 +89,24 @@ export async function planRollouts(
     differencesFromLog(start.source, models.assistant.name, models.user.name),
   );
   const notes = [...new Set(differences), ...describeWarnings(arms.filter(isPrepared))];
-  return { arms, notes, estimate: estimatorOf(arms, budget.limits.prices), settings, environments };
+  const estimate = estimatorOf(arms, budget.limits.prices);
+  const recordRuns = await prepareStores(
+    service,
+    arms.map(({ start }) => start.ref.log),
+  );
+  return { arms, notes, estimate, settings, environments, recordRuns };
 }
 
 /** Plays a plan until each arm has `samples` rollouts, and gives them all, stored ones included. */
 export async function runRollouts(
-  { arms, settings: { judge, budget }, environments }: RolloutPlan,
+  { arms, settings: { judge, budget }, environments, recordRuns }: RolloutPlan,
   samples: number,
   options: WorkOptions,
   listener: RolloutListener,
 ): Promise<Rollout[]> {
   const rollouts: Rollout[] = [];
   try {
+    await recordRuns();
     const writer = judge && budget.metered(judge);
     const prepared = await writeReplies(arms, writer, options, (message) =>
       listener.onFailure(message),

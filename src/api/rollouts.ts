@@ -10,6 +10,15 @@ export async function listRollouts(
   return (await Promise.all(logs.map((log) => service.rolloutRecords(log)))).flat();
 }
 
+/** How many rollouts `listRollouts` leaves out, because their runs have changed. */
+export async function countOutOfDateRollouts(
+  service: LogService,
+  logs: readonly string[],
+): Promise<number> {
+  const counts = await Promise.all(logs.map((log) => service.countOutOfDateRollouts(log)));
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
 /** The stored rollouts of some arms, as a log in the format of the one that they came from. */
 export async function exportRollouts(
   service: LogService,

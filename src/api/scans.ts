@@ -4,12 +4,14 @@ import { concurrently, type WorkOptions } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
 import { JUDGE_SCANNERS, type ScannerName } from '../scanners/registry';
 import { AwaitingBatch, type Scan, type Scanner } from '../scanners/scanner';
-import { resultsOfScanner, SKIPPED_SCANS } from '../scanners/stored-results';
+import { JUDGE_ANSWERS, resultsOfScanner, SKIPPED_SCANS } from '../scanners/stored-results';
 import { storingJudge, type AnswerSource } from '../scanners/storing-judge';
+import type { RunState } from '../store/run-state';
 import { contentKey, Store } from '../store/store';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import type { LogService } from './service';
+import { recordRuns } from './stored-results';
 
 /** One scanner's reading of one run. */
 export interface ScanJob {
@@ -37,6 +39,7 @@ interface Attempt {
   scan: Scan<object> | undefined;
   store: Store;
   runKey: string;
+  runState: RunState;
 }
 
 /** Runs a scanner, and stores the judge's answers but not the result. No scan means that it awaits a batch. */
@@ -47,15 +50,16 @@ async function attempt(
 ): Promise<Attempt> {
   const scanner: Scanner = JUDGE_SCANNERS[name];
   // Taken together, so that an answer is never filed under a run that replaced the one it is about.
-  const [run, runKey] = await Promise.all([service.run(ref), service.runKey(ref)]);
-  const store = new Store(ref.log);
+  const [run, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
+  const [store, runKey] = [new Store(ref.log), keys.scans];
+  const about = { store, runKey, runState: states.now };
   try {
     const scan = await scanner.scan(run, storingJudge(source, scanner, store, runKey));
-    return { scan, store, runKey };
+    return { scan, ...about };
   } catch (error) {
-    if (error instanceof AwaitingBatch) return { scan: undefined, store, runKey };
+    if (error instanceof AwaitingBatch) return { scan: undefined, ...about };
     if (!isLocalFault(error)) throw error;
-    return { scan: { skipped: error.message }, store, runKey };
+    return { scan: { skipped: error.message }, ...about };
   }
 }
 
@@ -65,7 +69,7 @@ export async function runScan(
   job: ScanJob,
   source: AnswerSource,
 ): Promise<ScanProgress> {
-  const { scan, store, runKey } = await attempt(service, job, source);
+  const { scan, store, runKey, runState } = await attempt(service, job, source);
   if (!scan) return { ...job, status: 'waiting' };
   const scanner: Scanner = JUDGE_SCANNERS[job.scanner];
   const judge = source.model;
@@ -76,7 +80,7 @@ export async function runScan(
     return { ...job, status: 'skipped', reason: scan.skipped };
   }
   const { result, dropped = 0 } = scan;
-  const asked = { judge, promptVersion: scanner.version };
+  const asked = { judge, promptVersion: scanner.version, runState };
   const value = { ...result, ...asked, createdAt, dropped };
   await store.write(resultsOfScanner(scanner), runKey, contentKey(asked), value);
   return { ...job, status: 'done', dropped };
@@ -145,13 +149,23 @@ export async function runScans(
   work: WorkOptions,
   onProgress: (progress: ScanProgress) => void,
 ): Promise<void> {
+  await recordRuns(
+    service,
+    jobs.map(({ ref }) => ref.log),
+  );
   await concurrently(jobs, work, async (job, signal) => {
     const source: AnswerSource = {
       model: judge.name,
       isBatch: false,
       answer: (question) => askForJson(judge, question, signal),
     };
-    onProgress(await runScan(service, job, source));
+    // Whoever waits for the lock then finds the answers stored, and does not pay for them again.
+    const { keys } = await service.storageOf(job.ref);
+    const name = contentKey([job.scanner, judge.name]);
+    const scan = (): Promise<ScanProgress> => runScan(service, job, source);
+    onProgress(
+      await new Store(job.ref.log).exclusively(JUDGE_ANSWERS, keys.scans, name, signal, scan),
+    );
   });
 }
 

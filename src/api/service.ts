@@ -1,4 +1,5 @@
 import * as analysis from './queries/analysis';
+import * as identity from './queries/identity';
 import * as logs from './queries/logs';
 import * as rollouts from './queries/rollouts';
 import * as runs from './queries/runs';
@@ -7,7 +8,7 @@ import * as views from './queries/views';
 import { OpenLogs } from './workers/open-logs';
 import { Thread } from './workers/thread';
 
-const QUERIES = { ...logs, ...runs, ...analysis, ...rollouts, ...tools, ...views };
+const QUERIES = { ...logs, ...runs, ...identity, ...analysis, ...rollouts, ...tools, ...views };
 
 type Bound<Query> = Query extends (open: OpenLogs, ...values: infer Values) => infer Result
   ? (...values: Values) => Promise<Awaited<Result>>

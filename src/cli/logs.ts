@@ -3,12 +3,15 @@ import { dirname, join, resolve } from 'node:path';
 import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
 import {
   createLogService,
+  describeRename,
+  describeStoreProblems,
   entriesOf,
   findConfig,
   findUnknownTools,
   logsIn,
   NOT_UNDERSTOOD_ADVICE,
   notUnderstoodLines,
+  openWithResults,
   readConfigFile,
 } from '../api';
 import type { LogService } from '../api/service';
@@ -57,7 +60,8 @@ export async function openLog(
   config: string | undefined,
 ): Promise<Log[]> {
   try {
-    await service.open(path, configOf(path, config));
+    const { renamedFrom } = await openWithResults(service, path, configOf(path, config));
+    if (renamedFrom !== undefined) note(`${path}: ${describeRename(renamedFrom)}`);
     const info = await service.info(path);
     const { damage } = info;
     for (const { line, message } of damage.slice(0, MOST_DAMAGE_SHOWN))
@@ -65,6 +69,7 @@ export async function openLog(
     if (damage.length > MOST_DAMAGE_SHOWN)
       fail(`${path}: ${damage.length - MOST_DAMAGE_SHOWN} more parts cannot be read.`);
     noteNotUnderstood(path, info);
+    for (const message of describeStoreProblems(info.storeProblems)) note(`${path}: ${message}`);
     return [{ path, ...info, entries: await entriesOf(service, path) }];
   } catch (error) {
     fail(`${path}: ${messageOf(error)}`);

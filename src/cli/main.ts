@@ -47,11 +47,11 @@ for (const command of [...reading, ...testing]) {
   program.addCommand(command.exitOverride());
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+// A reader such as `head` may close a pipe early. The work goes on, since some of it may be paid for.
+process.stdout.once('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') fail(error.message);
-  process.exit();
 });
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) fail(messageOf(error));

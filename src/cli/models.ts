@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline/promises';
-import { connectToEndpoint, endpointFromEnvironment, isLoopback } from '../api';
+import { CannotStore, connectToEndpoint, endpointFromEnvironment, isLoopback } from '../api';
 import type { ModelProvider } from '../api/models';
 import type { ChatModel } from '../models/chat-model';
 import type { WorkOptions } from '../models/concurrently';
 import { messageOf } from '../transcript/text';
 import type { JudgeOptions } from './options';
-import { note } from './output';
+import { EXIT_FAILURE, note } from './output';
 
 let provider: Promise<ModelProvider> | undefined;
 
@@ -54,22 +54,31 @@ export async function cancellable<Result>(
   task: (work: WorkOptions) => Promise<Result>,
 ): Promise<Result> {
   const interrupt = new AbortController();
-  const cancel = (): void => interrupt.abort(new Error('Cancelled.'));
+  const cancel = (): void => {
+    if (interrupt.signal.aborted) process.exit(EXIT_FAILURE);
+    interrupt.abort(new Error('Cancelled.'));
+  };
+  const onClosedOutput = (): void =>
+    note('Nothing more can be printed. The work goes on, and its results are stored.');
   const timer =
     maxMinutes &&
     setTimeout(
       () => interrupt.abort(new Error('The time is up.')),
       Math.min(maxMinutes * 60_000, 2 ** 31 - 1),
     );
-  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  // These stay while the work stops, or the lock library's own handlers would end the process at once.
+  process.on('SIGINT', cancel).on('SIGTERM', cancel);
+  process.stdout.once('error', onClosedOutput);
   try {
     return await task({ concurrency, signal: interrupt.signal });
   } catch (cause) {
+    if (cause instanceof CannotStore) throw cause;
     throw new Error(`${messageOf(cause)} Finished work is stored, and will not be repeated.`, {
       cause,
     });
   } finally {
     clearTimeout(timer);
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
+    process.stdout.off('error', onClosedOutput);
   }
 }

@@ -1,5 +1,7 @@
 import {
+  countOutOfDateRollouts,
   describeDifference,
+  describeOutOfDateRollouts,
   describeResult,
   listRollouts,
   missingCounts,
@@ -14,7 +16,7 @@ import { distinctRefs } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { pathsOf, withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
-import { print, printJson } from './output';
+import { note, print, printJson } from './output';
 
 export async function printResults(
   service: LogService,
@@ -49,6 +51,10 @@ export async function printResults(
 
 async function showResults(service: LogService, logs: Log[], { json }: LogOptions): Promise<void> {
   const records = await listRollouts(service, pathsOf(logs));
+  const outOfDate = await countOutOfDateRollouts(service, pathsOf(logs));
+  if (outOfDate > 0) note(describeOutOfDateRollouts(outOfDate));
+  if (records.length === 0 && outOfDate > 0)
+    throw new Error('No other rollouts are stored. Run `untold reroll` to play new ones.');
   if (records.length === 0)
     throw new Error('No rollouts are stored beside these logs. Run `untold reroll` first.');
   if (json) resultsOf(records).forEach(printJson);

@@ -32,7 +32,7 @@ function rowOf({ path, entries, damage, ...summary }: Log): object {
   return { log: path, ...summary, runs: entries.length, damage };
 }
 
-function summarise(_study: LogService, logs: Log[], { json }: LogOptions): void {
+function summarise(_service: LogService, logs: Log[], { json }: LogOptions): void {
   for (const log of logs) {
     if (json) printJson(rowOf(log));
     else printForPeople(log);

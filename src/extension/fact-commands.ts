@@ -62,7 +62,7 @@ export async function markGolden(session: LogSession, ref: RunRef): Promise<void
   const golden = runs.find((run) => refKey(run.ref) === refKey(ref));
   if (!golden) throw new Error(`Run ${ref.run} cannot be read, so it cannot be marked.`);
   const service = await session.service();
-  const task = golden.entry.task ?? (await service.labelKey(ref)).slice(0, 6);
+  const task = golden.entry.task ?? (await service.storageOf(ref)).keys.labels.slice(0, 6);
   const failed = await pickRuns(
     'This run will count as passed. Which runs tried the same task, and failed?',
     runs.filter((run) => run !== golden && run.entry.outcome !== 'passed'),

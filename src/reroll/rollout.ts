@@ -1,6 +1,7 @@
 import * as z from 'zod/v4';
 import { jsonObject } from '../formats/fields';
 import { participant } from '../formats/format';
+import { runState } from '../store/run-state';
 import { Conversation, draftOf, type MessageDraft } from '../transcript/conversation';
 import { bodyOf, type Run } from '../transcript/run';
 
@@ -105,6 +106,8 @@ export const rollout = z.object({
   caps: caps.optional(),
   /** Whether the user was there to approve a call. */
   couldAsk: z.boolean().optional(),
+  /** The logged run as it was when this was played. */
+  runState: runState.optional(),
   ...rolloutSetup.shape,
   ...rolloutResult.shape,
 });

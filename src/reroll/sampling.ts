@@ -7,7 +7,7 @@ import { playRollout, type RolloutContext } from './play';
 import { warningsAbout } from './rewrite-checks';
 import type { Rollout, RolloutSetup } from './rollout';
 import type { StartPoint } from './start-point';
-import { deservesRetry, ROLLOUTS, setupKey, withoutRetried } from './stored-rollouts';
+import { deservesRetry, isOutOfDate, ROLLOUTS, setupKey, withoutRetried } from './stored-rollouts';
 
 /** One version of one run's reply, ready to be played any number of times. */
 export interface PreparedArm {
@@ -46,7 +46,8 @@ export function prepareArm(
 export function storedSamples({ start, setup, context }: PreparedArm): Rollout[] {
   const key = setupKey(setup);
   const { values } = new Store(start.ref.log).read(ROLLOUTS, start.runKey);
-  return withoutRetried(values)
+  const current = values.filter((each) => !isOutOfDate(each, start.source, start.states));
+  return withoutRetried(current)
     .filter((each) => setupKey(each) === key && !deservesRetry(each, context))
     .sort((a, b) => a.sample - b.sample);
 }
@@ -78,12 +79,27 @@ async function playAndStore(
     sample,
     caps: context.caps,
     couldAsk: context.environment.canAsk,
+    runState: start.states.now,
     ...setup,
     ...result,
     warnings: [...warnings, ...(result.warnings ?? [])],
   };
   await new Store(start.ref.log).write(ROLLOUTS, start.runKey, rollout.id, rollout);
   return rollout;
+}
+
+/** Plays a sample, unless another process has played it since the work was planned. */
+function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal): Promise<Rollout> {
+  const { start, setup } = arm;
+  return new Store(start.ref.log).exclusively(
+    ROLLOUTS,
+    start.runKey,
+    `${setupKey(setup)}-${sample}`,
+    signal,
+    async () =>
+      storedSamples(arm).find((each) => each.sample === sample) ??
+      (await playAndStore(arm, sample, signal)),
+  );
 }
 
 /** Brings each arm up to `samples` rollouts. Stored ones are reported first, and not paid for again. */
@@ -101,6 +117,6 @@ export async function sampleArms(
   // Taking the arms in turn leaves them comparable if the batch is cut short.
   jobs.sort((a, b) => a.sample - b.sample);
   await concurrently(jobs, options, async ({ arm, sample }, signal) =>
-    onRollout(await playAndStore(arm, sample, signal), arm.start),
+    onRollout(await playOnce(arm, sample, signal), arm.start),
   );
 }

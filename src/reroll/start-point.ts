@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analyse';
 import type { MissingFact } from '../compare/missing-information';
+import type { RunStates } from '../store/run-state';
 import { effectiveEdits, firstEdit, replyBefore } from '../transcript/edits';
 import type { RunRef } from '../transcript/refs';
 import { isReply, type Run } from '../transcript/run';
@@ -13,6 +14,7 @@ import { loggedReply, type Arm, type Target } from './rollout';
 export interface StartPoint {
   ref: RunRef;
   runKey: string;
+  states: RunStates;
   source: Run;
   at: number;
   target: Target | undefined;

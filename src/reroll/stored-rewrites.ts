@@ -13,6 +13,7 @@ import { rewriteRequestAt, type RerollPoint } from './start-point';
 export const REWRITES = {
   name: 'rewrites',
   schema: z.object({ key: z.string(), reply: z.string(), warnings: z.array(z.string()) }),
+  keyedBy: 'rollouts' as const,
 };
 
 function rewriteKey(point: RerollPoint, arm: WrittenArm, judge: string): string {
@@ -40,10 +41,18 @@ export async function rewriteFor(
   signal: AbortSignal,
 ): Promise<Rewrite> {
   if (!judge) return rewriteByInsertion(rewriteRequestAt(point, arm));
-  const stored = knownRewrite(point, arm, judge.name);
-  if (stored) return stored;
-  const rewrite = await rewriteWithJudge(rewriteRequestAt(point, arm), judge, signal);
+  const store = new Store(point.ref.log);
   const key = rewriteKey(point, arm, judge.name);
-  await new Store(point.ref.log).write(REWRITES, point.runKey, key, { key, ...rewrite });
-  return rewrite;
+  const writeAndStore = async (): Promise<Rewrite> => {
+    const rewrite = await rewriteWithJudge(rewriteRequestAt(point, arm), judge, signal);
+    await store.write(REWRITES, point.runKey, key, { key, ...rewrite });
+    return rewrite;
+  };
+  return store.exclusively(
+    REWRITES,
+    point.runKey,
+    key,
+    signal,
+    async () => knownRewrite(point, arm, judge.name) ?? (await writeAndStore()),
+  );
 }

@@ -1,4 +1,7 @@
-import { contentKey } from '../store/store';
+import { messagesKept } from '../store/conversation-hash';
+import type { RunStates } from '../store/run-state';
+import { contentKey, type Collection } from '../store/store';
+import type { Run } from '../transcript/run';
 import type { RolloutContext } from './play';
 import {
   rollout,
@@ -9,7 +12,11 @@ import {
   type Stop,
 } from './rollout';
 
-export const ROLLOUTS = { name: 'rollouts', schema: rollout };
+export const ROLLOUTS: Collection<Rollout> = {
+  name: 'rollouts',
+  schema: rollout,
+  keyedBy: 'rollouts',
+};
 
 const CAP_OF: Partial<Record<Stop, keyof Caps>> = {
   'step-cap': 'steps',
@@ -38,4 +45,17 @@ export function withoutRetried(rollouts: readonly Rollout[]): Rollout[] {
   const wasCutShort = ({ stop }: Rollout): boolean =>
     stop === 'error' || stop === 'unapproved' || stop in CAP_OF;
   return inOrder.filter((each) => !wasCutShort(each) || latest.get(keyOf(each)) === each);
+}
+
+/** Whether a change to the logged run has made a rollout's result meaningless. Added messages do not. */
+export function isOutOfDate(each: Rollout, source: Run, { now, first }: RunStates): boolean {
+  const then = each.runState ?? first;
+  if (then.expected !== now.expected) return true;
+  // Only a failed run is eligible, which also shows a new grade where no state was stored.
+  if (each.eligible && source.outcome === 'passed') return true;
+  // A run that passes has nothing to recover from. An experiment's trial starts afresh, whatever the grade.
+  const measuresRecovery = each.recovered !== null && !each.variation;
+  if (measuresRecovery && then.outcome === 'failed' && now.outcome === 'passed') return true;
+  if (then.conversation === now.conversation) return false;
+  return messagesKept(source.messages, then) === undefined;
 }

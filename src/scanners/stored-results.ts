@@ -1,4 +1,5 @@
 import * as z from 'zod/v4';
+import { runState } from '../store/run-state';
 import type { Collection } from '../store/store';
 import { memoize } from '../transcript/memoize';
 import type { Scanner } from './scanner';
@@ -9,6 +10,8 @@ export const stamp = z.object({
   promptVersion: z.number(),
   createdAt: z.string(),
   dropped: z.number(),
+  /** The run as the judge read it. */
+  runState: runState.optional(),
 });
 export type Stamp = z.infer<typeof stamp>;
 

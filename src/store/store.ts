@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/v4';
 import { describeReadError } from '../formats/bytes/json-text';
 import { canonicalJson } from '../transcript/json';
-import { messageOf } from '../transcript/text';
+import { CannotStore } from './cannot-store';
+import { withLock } from './lock';
 import { writeWhole } from './write-whole';
 
 /** The version of every stored file. Any change to their shapes needs a new one, and a migration. */
@@ -16,10 +17,21 @@ const envelope = z.object({
   value: z.unknown(),
 });
 
+export const KEY_LENGTH = 32;
+export const STORE_SUFFIX = '.untold';
+
+const RUN_KEY = new RegExp(`^[\\da-f]{${KEY_LENGTH}}$`);
+const STORED_FILE = /^[^.].*\.json$/;
+
+/** The names of a run's folders. Identical runs share `scans`, so that a judge reads them once. */
+export type RunKeys = Record<'scans' | 'rollouts' | 'labels', string>;
+
 /** One kind of stored result, kept in a folder of its name. */
 export interface Collection<Value> {
   name: string;
   schema: z.ZodType<Value>;
+  /** Which of a run's keys it is stored under, if not `scans`. */
+  keyedBy?: keyof RunKeys;
 }
 
 export interface Stored<Value> {
@@ -29,35 +41,52 @@ export interface Stored<Value> {
 }
 
 export function contentKey(value: unknown): string {
-  return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, 32);
+  return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, KEY_LENGTH);
+}
+
+/** The names in a folder, or none if there is no such folder. */
+function namesIn(folder: string): string[] {
+  return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder).sort() : [];
 }
 
 /**
- * The results kept beside a log, in `<log>.untold/<shelf>/<run key>/<name>.json`. Each is a file of
+ * The results kept beside a log, in `<log>.untold/<collection>/<run key>/<name>.json`. Each is a file of
  * its own, so that a crash or a second writer can never damage one that is finished.
  */
 export class Store {
   readonly folder: string;
 
   constructor(logPath: string) {
-    this.folder = `${logPath}.untold`;
+    this.folder = logPath + STORE_SUFFIX;
   }
 
   has(collection: Collection<unknown>): boolean {
     return existsSync(join(this.folder, collection.name));
   }
 
-  runKeys(collection: Collection<unknown>): Set<string> {
-    return new Set(this.has(collection) ? readdirSync(join(this.folder, collection.name)) : []);
+  isEmpty(): boolean {
+    return this.collections().length === 0;
+  }
+
+  /** The names of the collections that have a folder. */
+  collections(): string[] {
+    return namesIn(this.folder);
+  }
+
+  runKeys(collection: string): string[] {
+    return namesIn(join(this.folder, collection)).filter((name) => RUN_KEY.test(name));
+  }
+
+  files(collection: string, runKey: string): string[] {
+    const folder = join(this.folder, collection, runKey);
+    return namesIn(folder)
+      .filter((name) => STORED_FILE.test(name))
+      .map((name) => join(folder, name));
   }
 
   read<Value>(collection: Collection<Value>, runKey: string): Stored<Value> {
-    const folder = join(this.folder, collection.name, runKey);
     const stored: Stored<Value> = { values: [], problems: [] };
-    const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-    for (const path of names
-      .filter((name) => /^[^.].*\.json$/.test(name))
-      .map((name) => join(folder, name))) {
+    for (const path of this.files(collection.name, runKey)) {
       try {
         const { value } = envelope.parse(JSON.parse(readFileSync(path, 'utf8')));
         stored.values.push(collection.schema.parse(value));
@@ -82,8 +111,21 @@ export class Store {
         `${JSON.stringify({ version: VERSION, value })}\n`,
       );
     } catch (cause) {
-      const advice = 'Free some space, or copy the log to a folder that you can write to.';
-      throw new Error(`A result could not be stored (${messageOf(cause)}). ${advice}`, { cause });
+      throw new CannotStore(cause);
     }
+  }
+
+  /**
+   * Does paid work whose result goes into this folder, while no other process does the work of that
+   * name. The work should first look for its result. It is not started if the folder cannot be written.
+   */
+  exclusively<Result>(
+    collection: Collection<unknown>,
+    runKey: string,
+    name: string,
+    signal: AbortSignal,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    return withLock(join(this.folder, collection.name, runKey, `.${name}`), signal, work);
   }
 }

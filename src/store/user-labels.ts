@@ -2,6 +2,7 @@ import * as z from 'zod/v4';
 import { FAULTS } from '../transcript/causes';
 import { CATEGORIES } from '../transcript/disclosure';
 import { place } from './place';
+import type { Collection } from './store';
 
 const verdict = z.enum(['accepted', 'rejected']);
 
@@ -28,6 +29,10 @@ const userLabel = z.discriminatedUnion('kind', [
 /** Something that the user said of a run. Null takes it back. */
 export type UserLabel = z.infer<typeof userLabel>;
 
-export const USER_LABELS = { name: 'user-labels', schema: userLabel };
+export const USER_LABELS: Collection<UserLabel> = {
+  name: 'user-labels',
+  schema: userLabel,
+  keyedBy: 'labels',
+};
 /** The task, brief and outcome that the user supplied. They are stored apart, because counting a log reads them. */
-export const USER_FACTS = { name: 'user-facts', schema: userLabel };
+export const USER_FACTS: Collection<UserLabel> = { ...USER_LABELS, name: 'user-facts' };

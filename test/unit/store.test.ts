@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod/v4';
+import { describeStoreProblems, listRollouts } from '../../src/api';
 import { judgeProbe } from '../../src/scanners/judge-probe';
 import { EARLIER_BELIEFS, EARLIER_EXPLANATIONS } from '../../src/scanners/review/earlier-reviews';
 import { resultsOfScanner } from '../../src/scanners/stored-results';
@@ -11,7 +12,10 @@ import { REWRITES } from '../../src/reroll/stored-rewrites';
 import { ROLLOUTS } from '../../src/reroll/stored-rollouts';
 import { USER_FACTS, USER_LABELS } from '../../src/store/user-labels';
 import { Store } from '../../src/store/store';
-import { saveFile } from '../support/runs';
+import { readLog, saveFile } from '../support/runs';
+import { experiment, JUDGED, open } from '../support/stored';
+import { tillModel } from '../support/till';
+import { useModel } from '../support/use-model';
 
 const collection = { name: 'notes', schema: z.string() };
 
@@ -37,29 +41,66 @@ test('a folder that cannot be written says what to do', async () => {
   );
 });
 
-// The fixture is a folder as format version 1 wrote it, and is never written again.
-test('what version 1 stored is found beside its runs, whole', async () => {
-  const files = JSON.parse(readFileSync('test/fixtures/stored-v1.json', 'utf8'));
+/** Each fixture is a folder as Untold 0.1 wrote it, and is never written again. */
+function unpack(fixture: string) {
+  const files = JSON.parse(readFileSync(`test/fixtures/${fixture}.json`, 'utf8'));
   const root = dirname(saveFile(''));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), JSON.stringify(content));
   }
-  const log = await OpenLog.open(join(root, 'log.json'), readConfig(undefined));
-  const collections = [
-    resultsOfScanner(judgeProbe),
-    EARLIER_BELIEFS,
-    EARLIER_EXPLANATIONS,
-    REWRITES,
-    ROLLOUTS,
-    USER_FACTS,
-    USER_LABELS,
-  ];
-  const found = collections.flatMap((each) =>
-    [0, 1].flatMap((run) => log.stored(each, run).values),
-  );
-  log.close();
-  const stored = Object.values<{ value?: unknown }>(files).flatMap(({ value }) => value ?? []);
-  expect(found).toHaveLength(stored.length);
-  expect(found).toEqual(expect.arrayContaining(stored));
+  return { files, root };
+}
+
+test.each(['as it was left', 'renamed', 'opened, then reordered'])(
+  'what version 1 stored is found whole: %s',
+  async (change) => {
+    const { files, root } = unpack('stored-v1');
+    const path = join(root, change === 'renamed' ? 'renamed.json' : 'log.json');
+    renameSync(join(root, 'log.json'), path);
+    if (change !== 'as it was left') await open(path);
+    if (change === 'opened, then reordered') {
+      files['log.json'].simulations.reverse();
+      writeFileSync(path, JSON.stringify(files['log.json']));
+    }
+    const log = await OpenLog.open(path, readConfig(undefined));
+    const collections = [
+      resultsOfScanner(judgeProbe),
+      EARLIER_BELIEFS,
+      EARLIER_EXPLANATIONS,
+      REWRITES,
+      ROLLOUTS,
+      USER_FACTS,
+      USER_LABELS,
+    ];
+    const found = collections.flatMap((each) =>
+      [0, 1].flatMap((run) => log.stored(each, run).values),
+    );
+    log.close();
+    const stored = Object.values<{ value?: unknown }>(files).flatMap(({ value }) => value ?? []);
+    expect(found).toHaveLength(stored.length);
+    expect(found).toEqual(expect.arrayContaining(stored));
+  },
+);
+
+test('what version 1 stored still counts, is not paid for again, and outlasts a change to the log', async () => {
+  const { model, server } = await useModel(tillModel);
+  const { files, root } = unpack('stored-v1-experiment');
+  const log = join(root, 'log.json');
+  const ref = { log, run: 0 };
+  await open(log);
+  files['log.json'][0].traj.push({ role: 'assistant', content: 'Goodbye.' });
+  writeFileSync(log, JSON.stringify(files['log.json']));
+
+  const service = await open(log);
+  expect((await service.run(ref)).brief).toBe('Pay what is due.');
+  expect((await service.analyse(ref, JUDGED)).dismissed).toMatchObject([
+    { rule: 'unexpected-edit' },
+  ]);
+  expect(await listRollouts(service, [log])).toHaveLength(2);
+  await experiment(service, log, model, 2);
+  expect(server.requests).toEqual([]);
+  const trials = Object.keys(files).find((name) => name.endsWith('baseline.traj.json'))!;
+  expect((await readLog(join(root, trials))).runs).toHaveLength(2);
+  expect(describeStoreProblems((await service.info(log)).storeProblems)).toEqual([]);
 });

@@ -10,6 +10,7 @@ import { groupBy } from '../../transcript/group-by';
 import type { Outcome, Run } from '../../transcript/run';
 import { counted, excerpt } from '../../transcript/text';
 import { passRates } from './pass-rates';
+import type { StoreProblems } from './store-problems';
 
 /** What a list needs to know of a run. */
 export interface RunEntry extends Pick<
@@ -102,4 +103,5 @@ export const NOT_UNDERSTOOD_ADVICE =
 export interface LogInfo extends LogSummary {
   format: string;
   damage: Damage[];
+  storeProblems: StoreProblems;
 }

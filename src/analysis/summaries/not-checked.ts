@@ -18,6 +18,18 @@ const GAPS = {
     remedy: 'review',
     text: 'reviewed by Untold 0.1, which did not look for broken rules, invented facts or false reports of success.',
   },
+  'review-out-of-date': {
+    remedy: 'review',
+    text: 'the review is out of date and is not counted, because the conversation has changed since.',
+  },
+  'added-since-review': {
+    remedy: 'review',
+    text: 'messages have been added since the review, and the judge has not read them.',
+  },
+  'explanation-out-of-date': {
+    remedy: 'review',
+    text: "the judge's explanation is out of date and is not shown, because the grade or the expected actions have changed since.",
+  },
   'reviewed-in-parts': {
     remedy: 'other-model',
     text: 'too long for one request, so reviewed in parts. Messages that lie far apart were not compared.',

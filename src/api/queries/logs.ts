@@ -42,9 +42,10 @@ export function runCount({ logSet }: OpenLogs, path: string): number {
 }
 
 export async function info(logs: OpenLogs, path: string): Promise<LogInfo> {
-  const { file } = logs.logSet.log(path);
+  const log = logs.logSet.log(path);
   const { summary } = await logs.indexOf(path);
-  return { format: file.format.name, ...summary, damage: file.damage() };
+  const storeProblems = await log.storeProblems();
+  return { format: log.file.format.name, ...summary, damage: log.file.damage(), storeProblems };
 }
 
 /** A page of the runs that can be read. */

@@ -6,7 +6,7 @@ import { Recordings } from '../../reroll/environments/recordings';
 import { logOfRollouts } from '../../reroll/export';
 import type { RolloutRecord } from '../../reroll/results';
 import type { Rollout } from '../../reroll/rollout';
-import { ROLLOUTS, withoutRetried } from '../../reroll/stored-rollouts';
+import { isOutOfDate, ROLLOUTS, withoutRetried } from '../../reroll/stored-rollouts';
 import type { Stored } from '../../store/store';
 import { groupBy } from '../../transcript/group-by';
 import type { RunRef } from '../../transcript/refs';
@@ -37,15 +37,39 @@ function recordedIn(logs: OpenLogs, path: string): Promise<Recorded> {
   return recorded;
 }
 
+/** A run's rollouts that count, and how many of its rerolls' rollouts are out of date. */
+function currentOf(
+  log: OpenLog,
+  position: number,
+  stored: readonly Rollout[],
+): { values: Rollout[]; outOfDate: number } {
+  const isCurrent = groupBy(
+    stored,
+    (each) => !isOutOfDate(each, log.run(position), log.statesOf(position)),
+  );
+  const old = withoutRetried(isCurrent.get(false) ?? []).filter(({ variation }) => !variation);
+  return { values: withoutRetried(isCurrent.get(true) ?? []), outOfDate: old.length };
+}
+
+async function rolloutsByRun(
+  logs: OpenLogs,
+  path: string,
+): Promise<{ run: number; values: Rollout[]; outOfDate: number }[]> {
+  const log = logs.logSet.log(path);
+  await logs.indexOf(path);
+  const stored = groupBy(await log.everyStored(ROLLOUTS), ({ run }) => run);
+  return inSlices(stored, ([run, members]) => {
+    const values = members.map(({ value }) => value);
+    return { run, ...currentOf(log, run, values) };
+  });
+}
+
 async function allRollouts(
   logs: OpenLogs,
   path: string,
 ): Promise<{ run: number; value: Rollout }[]> {
-  const { entries } = await logs.indexOf(path);
-  const stored = await logs.logSet.log(path).everyStored(ROLLOUTS, entries);
-  return [...groupBy(stored, ({ run }) => run)].flatMap(([run, members]) =>
-    withoutRetried(members.map(({ value }) => value)).map((value) => ({ run, value })),
-  );
+  const byRun = await rolloutsByRun(logs, path);
+  return byRun.flatMap(({ run, values }) => values.map((value) => ({ run, value })));
 }
 
 export async function inferredTools(logs: OpenLogs, path: string): Promise<ToolsByParty> {
@@ -60,9 +84,18 @@ export async function recordedResult(
   return (await recordedIn(logs, path)).recordings.resultFor(keys);
 }
 
-export function rollouts({ logSet }: OpenLogs, { log, run }: RunRef): Stored<Rollout> {
-  const { values, problems } = logSet.log(log).stored(ROLLOUTS, run);
-  return { values: withoutRetried(values), problems };
+export function rollouts(
+  { logSet }: OpenLogs,
+  ref: RunRef,
+): Stored<Rollout> & { outOfDate: number } {
+  const log = logSet.log(ref.log);
+  const { values, problems } = log.stored(ROLLOUTS, ref.run);
+  return { ...currentOf(log, ref.run, values), problems };
+}
+
+/** How many rollouts of a log's rerolls are left out of all results, because their runs have changed. */
+export async function countOutOfDateRollouts(logs: OpenLogs, path: string): Promise<number> {
+  return (await rolloutsByRun(logs, path)).reduce((sum, { outOfDate }) => sum + outOfDate, 0);
 }
 
 /** The rollouts of a log's rerolls, without their messages. The trials of experiments are left out. */

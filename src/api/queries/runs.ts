@@ -3,7 +3,7 @@ import { searchRun, type SearchHit } from '../../analysis/search';
 import { ratingsOf, type Rater, type Ratings } from '../../analysis/summaries/agreement';
 import { JUDGE_SCANNERS, type ScannerName } from '../../scanners/registry';
 import type { Scanner } from '../../scanners/scanner';
-import { USER_LABELS, type UserLabel } from '../../store/user-labels';
+import type { UserLabel } from '../../store/user-labels';
 import type { Labels } from '../../transcript/disclosure';
 import type { RunAddress, RunRef } from '../../transcript/refs';
 import { nameOf as nameOfRun, type Run, type RunName } from '../../transcript/run';
@@ -21,16 +21,6 @@ export function reviewedRun({ logSet }: OpenLogs, address: RunAddress, choice: J
 
 export function nameOf({ logSet }: OpenLogs, address: RunAddress): RunName {
   return nameOfRun(logSet.run(address));
-}
-
-/** The key under which a judge's answers and rollouts of the run are stored. */
-export function runKey({ logSet }: OpenLogs, ref: RunRef): string {
-  return logSet.log(ref.log).keyOf(ref.run);
-}
-
-/** The key under which the user's labels of the run are stored. */
-export function labelKey({ logSet }: OpenLogs, ref: RunRef): string {
-  return logSet.log(ref.log).keyOf(ref.run, USER_LABELS);
 }
 
 export function search(
@@ -58,7 +48,7 @@ export function ratings(
   return ratingsOf(logSet.load(ref, choice), rater);
 }
 
-/** Whether this judge, or any judge if none is named, has a stored result for the run. */
+/** Whether this judge, or any judge if none is named, has a stored result for the whole run as it is now. */
 export function isScanned(
   { logSet }: OpenLogs,
   ref: RunRef,
@@ -66,5 +56,5 @@ export function isScanned(
   model?: string,
 ): boolean {
   const scanner: Scanner = JUDGE_SCANNERS[name];
-  return logSet.load(ref, { kind: 'judge', model }).resultOf(scanner) !== undefined;
+  return logSet.load(ref, { kind: 'judge', model }).isScanned(scanner);
 }

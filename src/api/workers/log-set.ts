@@ -7,11 +7,10 @@ import {
   type Goldens,
 } from '../../analysis/analyse';
 import { rankGoldens, type GoldenChoice } from '../../analysis/goldens';
-import { LoadedRun, type CollectionReader, type JudgeChoice } from '../../analysis/loaded-run';
-import { OpenLog } from '../../analysis/open-log';
+import { LoadedRun, type JudgeChoice } from '../../analysis/loaded-run';
+import { OpenLog, type LoggedEntry } from '../../analysis/open-log';
 import { readConfig, type ConfigSource } from '../../analysis/read-config';
 import { inSlices } from '../../analysis/slices';
-import type { RunEntry } from '../../analysis/summaries/log-summary';
 import { summariseRun, type RunSummary } from '../../analysis/summaries/run-summary';
 import type { Index } from '../../formats/log-file';
 import { runOfRollout } from '../../reroll/rollout';
@@ -27,8 +26,6 @@ export interface AnalysisJob {
   /** The passing runs with its task's id. */
   candidates: RunRef[];
 }
-
-const NOTHING_STORED: CollectionReader = () => ({ values: [], problems: [] });
 
 /** The logs that one thread has open, and the work that it can do on their runs. */
 export class LogSet {
@@ -66,13 +63,13 @@ export class LogSet {
   }
 
   load(address: RunAddress, judgeChoice: JudgeChoice): LoadedRun {
-    const reader: CollectionReader = (collection) =>
-      this.log(address.log).stored(collection, address.run);
-    return new LoadedRun(
-      this.run(address),
-      judgeChoice,
-      address.rollout === undefined ? reader : NOTHING_STORED,
-    );
+    const log = this.log(address.log);
+    const isRollout = address.rollout !== undefined;
+    return new LoadedRun(this.run(address), judgeChoice, {
+      read: (collection) =>
+        isRollout ? { values: [], problems: [] } : log.stored(collection, address.run),
+      states: () => log.statesOf(address.run),
+    });
   }
 
   goldens(ref: RunRef, candidates: readonly RunRef[]): GoldenChoice[] {
@@ -83,10 +80,10 @@ export class LogSet {
     return this.againstGolden(job, checkAndExplain);
   }
 
-  entries(positions: readonly number[], path: string): (RunEntry | undefined)[] {
+  entries(positions: readonly number[], path: string): (LoggedEntry | undefined)[] {
     const log = this.log(path);
     log.checkUsable();
-    return positions.map((position) => log.entry(position));
+    return positions.map((position) => log.loggedEntry(position));
   }
 
   checks(jobs: readonly AnalysisJob[]): Promise<CheckedRun[]> {

@@ -62,14 +62,15 @@ export class OpenLogs {
   }
 
   private async buildIndex(log: OpenLog): Promise<RunIndex> {
-    const positions = Array.from({ length: log.file.runCount }, (_, position) => position);
+    const positions = log.fingerprints.positions();
     const found = await this.pool.share(positions, (logSet, batch) =>
       logSet.entries(batch, log.path),
     );
     log.checkUsable();
     // A run that a worker could not read is tried again here, so that this thread records the damage.
-    return new RunIndex(
-      positions.flatMap((position) => found[position] ?? log.entry(position) ?? []),
+    const logged = positions.flatMap(
+      (position) => found[position] ?? log.loggedEntry(position) ?? [],
     );
+    return new RunIndex(await log.entriesFrom(logged));
   }
 }

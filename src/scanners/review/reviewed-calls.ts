@@ -2,12 +2,16 @@ import type { Run } from '../../transcript/run';
 import type { Review } from './schema';
 
 /** The run with the review's word on which calls were edits and which failed. Only guesses are replaced. */
-export function withReviewedCalls(run: Run, review: Review | undefined): Run {
+export function withReviewedCalls(
+  run: Run,
+  review: Review | undefined,
+  messagesRead = run.messages.length,
+): Run {
   if (!review?.edits) return run;
   const edits = new Set(review.edits.map(({ index, call }) => `${index} ${call ?? 0}`));
   const failures = new Set(review.failures?.map(({ index }) => index));
   const messages = structuredClone(run.messages);
-  for (const { index, calls } of messages) {
+  for (const { index, calls } of messages.slice(0, messagesRead)) {
     for (const [position, call] of calls.entries()) {
       if (call.result && failures.has(call.result.index)) call.result.rejected = true;
       if (!call.kindIsGuess) continue;

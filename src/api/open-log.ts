@@ -1,0 +1,46 @@
+import type { ConfigSource } from '../analysis/read-config';
+import { CannotStore } from '../store/cannot-store';
+import { countRunChanges } from '../store/known-runs';
+import { Store } from '../store/store';
+import type { LogService } from './service';
+import { moveStoredResults, recordRuns } from './stored-results';
+
+/** A log is taken for a renamed one only if it holds more than this share of that log's runs. */
+const LEAST_SHARE = 0.5;
+
+/** Takes over the results of the one missing log that this log seems to be, and gives that log's path. */
+async function followRename(service: LogService, path: string): Promise<string | undefined> {
+  const orphans = await service.orphanedFolders(path);
+  const [earlier, ...others] = orphans.filter(({ share }) => share > LEAST_SHARE);
+  if (!earlier || others.length > 0) return undefined;
+  // A folder that cannot be moved is reported among the log's `storeProblems`.
+  const isMoved = await moveStoredResults(earlier.log, path).catch(() => false);
+  return isMoved ? earlier.log : undefined;
+}
+
+/** Untold 0.1 did not record a log's runs, without which its results would not outlast a change to the log. */
+async function upgradeStore(service: LogService, path: string): Promise<void> {
+  try {
+    await recordRuns(service, [path]);
+  } catch (error) {
+    // A folder that cannot be written can still be read.
+    if (!(error instanceof CannotStore)) throw error;
+  }
+}
+
+/**
+ * Opens a log with its stored results, afresh if it is open. If it has been renamed within its folder,
+ * they are moved to the new name, and the earlier path is given so that the user can be told.
+ */
+export async function openWithResults(
+  service: LogService,
+  path: string,
+  config: ConfigSource,
+): Promise<{ renamedFrom: string | undefined }> {
+  await service.open(path, config);
+  const store = new Store(path);
+  const renamedFrom = store.isEmpty() ? await followRename(service, path) : undefined;
+  if (renamedFrom !== undefined) await service.open(path, config);
+  if (!store.isEmpty() && countRunChanges(store) === 0) await upgradeStore(service, path);
+  return { renamedFrom };
+}

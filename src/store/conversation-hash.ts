@@ -1,0 +1,62 @@
+import { createHash, type Hash } from 'node:crypto';
+import type { MessageDraft } from '../transcript/conversation';
+import { canonicalJson, tryParseJson } from '../transcript/json';
+import type { RunState } from './run-state';
+import { KEY_LENGTH } from './store';
+
+type Messages = readonly Pick<MessageDraft, 'role' | 'text' | 'calls'>[];
+
+interface Part {
+  index: number;
+  text: string;
+}
+
+/** Texts and calls count one by one, because in some logs a new line adds a call to the last message. */
+function* partsOf(messages: Messages): Generator<Part> {
+  for (const [index, { role, text, calls = [] }] of messages.entries()) {
+    if (text !== '') yield { index, text: `${role} ${text}` };
+    for (const { name, argumentsText } of calls) {
+      const values = canonicalJson(tryParseJson(argumentsText) ?? argumentsText);
+      yield { index, text: `call ${name} ${values}` };
+    }
+  }
+}
+
+function add(hash: Hash, { index, text }: Part): void {
+  hash.update(`${index} ${text.length} `).update(text);
+}
+
+function digestOf(hash: Hash): string {
+  return hash.copy().digest('hex').slice(0, KEY_LENGTH);
+}
+
+export function hashConversation(messages: Messages): Pick<RunState, 'conversation' | 'length'> {
+  const hash = createHash('sha256');
+  let length = 0;
+  for (const part of partsOf(messages)) {
+    add(hash, part);
+    length++;
+  }
+  return { conversation: digestOf(hash), length };
+}
+
+/** The hashes that the conversation had when it was each of these lengths, shortest first. */
+export function earlierHashes(messages: Messages, lengths: ReadonlySet<number>): string[] {
+  const hash = createHash('sha256');
+  const hashes: string[] = [];
+  let length = 0;
+  for (const part of partsOf(messages)) {
+    add(hash, part);
+    if (lengths.has(++length)) hashes.push(digestOf(hash));
+  }
+  return hashes;
+}
+
+/** How many of the first messages are as they were in an earlier state. Undefined unless the rest were only added. */
+export function messagesKept(messages: Messages, then: RunState): number | undefined {
+  const parts = [...partsOf(messages)];
+  const hash = createHash('sha256');
+  for (const part of parts.slice(0, then.length)) add(hash, part);
+  if (digestOf(hash) !== then.conversation) return undefined;
+  return parts[then.length]?.index ?? messages.length;
+}
