@@ -16,6 +16,12 @@ export class DamageList {
     this.found.set(`${offset} ${message}`, { offset, message });
   }
 
+  /** Replaces what was noted at `offset` with a more exact message. */
+  reword(offset: number, general: string, exact: string): void {
+    this.found.delete(`${offset} ${general}`);
+    this.note(offset, exact);
+  }
+
   /** Runs a read. If it throws, records the damage and returns undefined. */
   tolerate<Value>(offset: number, what: string, read: () => Value): Value | undefined {
     try {

@@ -6,7 +6,7 @@ import { SourceFile } from './bytes/source-file';
 import { RecordMap, type SourceRange, type SourceSite } from './bytes/source-map';
 import { DamageList, type Damage } from './damage';
 import { provenanceOf, runFrom, type Format, type RunDraft, type RunReader } from './format';
-import { contentsOf, type Contents } from './records/open-records';
+import { contentsOf, JSON_FAULTS, type Contents } from './records/open-records';
 
 const CHANGED = 'The log has changed on disk. Open it again.';
 
@@ -64,9 +64,7 @@ export class LogFile {
       const record = this.record(position);
       return Object.assign(this.readRun(record), provenanceOf(record));
     } catch (cause) {
-      const message = `Run ${position} cannot be read: ${describeReadError(cause)}.`;
-      this.found.note(this.contents.records.rangeOf(position)?.start ?? 0, message);
-      throw new Error(message, { cause });
+      throw new Error(this.noteUnreadable(position, cause), { cause });
     }
   }
 
@@ -123,6 +121,25 @@ export class LogFile {
 
   close(): void {
     for (const file of this.files.splice(0)) file.close();
+  }
+
+  /** Notes the damage and returns its message. A run that the end of the file cuts off is one fault, not two. */
+  private noteUnreadable(position: number, cause: unknown): string {
+    const range = this.contents.records.rangeOf(position);
+    const fault = this.contents.outline?.fault;
+    if (
+      fault?.kind === 'truncated' &&
+      range &&
+      range.end >= fault.offset &&
+      cause instanceof SyntaxError
+    ) {
+      const message = `Run ${position} cannot be read: the file ends in the middle of it. The file may be cut off, or still being written.`;
+      this.found.reword(fault.offset, JSON_FAULTS.truncated, message);
+      return message;
+    }
+    const message = `Run ${position} cannot be read: ${describeReadError(cause)}.`;
+    this.found.note(range?.start ?? 0, message);
+    return message;
   }
 
   private checkExists(position: number): void {

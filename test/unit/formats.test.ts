@@ -196,7 +196,7 @@ describe('damage', () => {
       saveFile(JSON.stringify([tauRun(hello), tauRun(hello)], undefined, 1).slice(0, -40)),
     );
     expect(runs).toHaveLength(1);
-    expect(damage.at(-1)?.message).toContain('cut off');
+    expect(damage).toMatchObject([{ message: expect.stringMatching(/^Run 1 .* cut off/) }]);
   });
 
   test('deep nesting is refused by name', async () => {

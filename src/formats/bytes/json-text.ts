@@ -19,6 +19,8 @@ const MAX_RECORD_BYTES = 128 * 2 ** 20;
 const QUICK_TO_PARSE = 2 ** 22;
 const TOO_DEEP = `it nests deeper than the limit of ${MAX_NESTING} levels`;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+/** Node 22 and later add this to a syntax error. It counts from the record's start, not the file's. */
+const LINE_IN_RECORD = / \(line \d+ column \d+\)/;
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|\bNaN\b|-?\bInfinity\b/g;
 
 export function checkRecordSize(bytes: number): void {
@@ -76,5 +78,6 @@ export function describeReadError(error: unknown): string {
     return excerpt(path.length > 0 ? `${formatPath(path as JsonPath)}: ${message}` : message, 200);
   }
   const reason = excerpt(messageOf(error), 200);
-  return error instanceof SyntaxError ? `it is not valid JSON (${reason})` : reason;
+  if (!(error instanceof SyntaxError)) return reason;
+  return `it is not valid JSON (${reason.replace(LINE_IN_RECORD, '')})`;
 }

@@ -24,7 +24,7 @@ const LIST_KEYS = [...FORMATS.flatMap((format) => format.listKey ?? []), ...ENVE
 
 const SIGNATURES = { gzip: '1f8b', zip: '504b' };
 
-const FAULTS = {
+export const JSON_FAULTS = {
   truncated: 'The file ends before its JSON does. It may be cut off, or still being written.',
   'stray-text': 'Text follows the end of the JSON. Nothing from here on was read.',
 };
@@ -65,7 +65,7 @@ function contentsOfText(
     if (!isEnvelope) return contentsOfText(path, text, outlineOf(text, []), damage);
   }
 
-  if (fault) damage.note(fault.offset, FAULTS[fault.kind]);
+  if (fault) damage.note(fault.offset, JSON_FAULTS[fault.kind]);
   if (format === tau2 && records.count === 0)
     return { format, text, records: withSimulationFiles(path, records.header()) };
   const found = format ? { format, records } : headerOnly(path, records);
