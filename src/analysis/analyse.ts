@@ -2,6 +2,7 @@ import { explain } from '../explain/explain';
 import type { Explanation } from '../explain/explanation';
 import { findingsOf, type RuleSettings } from '../rules/registry';
 import type { Finding } from '../rules/rule';
+import { groupBy } from '../transcript/group-by';
 import type { RunRef } from '../transcript/refs';
 import type { Run } from '../transcript/run';
 import { gapsOf } from './gaps';
@@ -45,13 +46,24 @@ export interface Goldens {
 export type Analysis = ExplainedRun & Goldens;
 export type CheckedRun = Check & Goldens;
 
+/** Drops a finding that says the same as an earlier one, at the same place. */
+function withoutRepeats(findings: readonly JudgedFinding[]): JudgedFinding[] {
+  const groups = groupBy(findings, ({ rule, index, start, call, message }) =>
+    JSON.stringify([rule, index, start, call, message]),
+  );
+  return [...groups.values()].map(([first]) => first);
+}
+
 export function checkRun(
   loaded: LoadedRun,
   golden: LoadedRun | undefined,
   rules: RuleSettings,
 ): Check {
   const { run, annotations } = loaded;
-  const all = withVerdicts(findingsOf({ run, annotations, golden }, rules), loaded.userLabels());
+  // Stored verdicts number the findings at one place, so repeats are dropped only afterwards.
+  const all = withoutRepeats(
+    withVerdicts(findingsOf({ run, annotations, golden }, rules), loaded.userLabels()),
+  );
   return {
     findings: all.filter(({ verdict }) => verdict !== 'rejected'),
     dismissed: all.filter(({ verdict }) => verdict === 'rejected'),

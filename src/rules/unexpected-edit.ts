@@ -6,6 +6,7 @@ import {
   type EditContext,
 } from '../compare/edit-wording';
 import { firstEdit, replyBefore } from '../transcript/edits';
+import { groupBy } from '../transcript/group-by';
 import type { Run } from '../transcript/run';
 import { openingOf, siteOf } from '../transcript/site';
 import { errorUnlessGuessed, guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
@@ -35,6 +36,19 @@ function report(run: Run, mistake: EditMistake, context: EditContext): Report {
   };
 }
 
+/** Several missing calls can have one description. They are shown as one finding, which says how many. */
+function withCounts(reports: readonly Report[]): Report[] {
+  const keyOf = ({ index, call, message }: Report): string =>
+    JSON.stringify([index, call, message]);
+  const alike = groupBy(reports, keyOf);
+  return reports.map((each) => {
+    const count = alike.get(keyOf(each))?.length ?? 1;
+    return count > 1
+      ? { ...each, message: `${each.message} ${count} such calls are missing.` }
+      : each;
+  });
+}
+
 export const unexpectedEdit: Rule = {
   name: 'unexpected-edit',
   title: 'Made a wrong change, or left one out',
@@ -42,7 +56,9 @@ export const unexpectedEdit: Rule = {
   severity: 'error',
   severityNote: 'A warning where Untold had to guess that the tool changes something.',
   check: ({ run, golden }) =>
-    editMistakesOf(run, golden?.run).map((mistake) =>
-      report(run, mistake, mistakeContext(run, golden?.run)),
+    withCounts(
+      editMistakesOf(run, golden?.run).map((mistake) =>
+        report(run, mistake, mistakeContext(run, golden?.run)),
+      ),
     ),
 };

@@ -156,3 +156,15 @@ describe('with a judge', () => {
     });
   });
 });
+
+test('missing calls that read alike are one finding, which counts them', async () => {
+  const actions = [1, 2].map((amount) => ({ name: 'charge_card', kwargs: { amount } }));
+  const traj = [
+    { role: 'user', content: 'Pay both bills.' },
+    { role: 'assistant', content: 'Goodbye.' },
+  ];
+  const log = saveFile([{ task_id: 0, reward: 0, info: { task: { actions } }, traj }]);
+  expect(ofRule((await untold(['check', log, '--json'])).rows, 'unexpected-edit')).toMatchObject([
+    { message: expect.stringContaining('2 such calls are missing') },
+  ]);
+});
