@@ -15,16 +15,16 @@ function commonFolder([first = '', ...others]: readonly string[]): string {
   return folder;
 }
 
-/** How people are told which log and run is meant. */
+/** Names logs and their runs for people, so that no two logs get the same name. */
 export class LogNames {
   private readonly folders: Map<string, string>;
 
   constructor(private readonly logs: readonly string[]) {
-    const namesakes = [...groupBy(logs, (path) => basename(path))];
-    this.folders = new Map(namesakes.map(([name, group]) => [name, commonFolder(group)]));
+    const byFileName = [...groupBy(logs, (path) => basename(path))];
+    this.folders = new Map(byFileName.map(([name, group]) => [name, commonFolder(group)]));
   }
 
-  /** Its file, with as many folders as tell it from others of that name. */
+  /** The file's name, with enough of its folders to tell it from other logs of that name. */
   log(path: string): string {
     return relative(this.folders.get(basename(path)) ?? dirname(path), path);
   }

@@ -7,13 +7,13 @@ export interface SearchHit {
   snippet: string;
 }
 
-const LEAD_IN = 12;
+const CHARACTERS_BEFORE = 12;
 
 export function patternOf(text: string): RegExp {
   return new RegExp(escapeRegExp(text), 'giu');
 }
 
-/** Looks for text, in any case, in all of a run but its policy: reasoning, calls and results too. */
+/** Finds text, ignoring case, in a run's messages, reasoning, calls and results. The system prompt is skipped. */
 export function searchRun(run: Run, text: string): SearchHit | undefined {
   const pattern = patternOf(text);
   const parts = run.messages
@@ -32,7 +32,8 @@ export function searchRun(run: Run, text: string): SearchHit | undefined {
       return {
         index,
         snippet:
-          (at > LEAD_IN ? '…' : '') + excerpt(part.slice(Math.max(0, at - LEAD_IN), at + 200), 120),
+          (at > CHARACTERS_BEFORE ? '…' : '') +
+          excerpt(part.slice(Math.max(0, at - CHARACTERS_BEFORE), at + 200), 120),
       };
   }
   return undefined;

@@ -22,6 +22,7 @@ export {
   summariseGaps,
 } from '../analysis/summaries/not-checked';
 export { rankProblems } from '../analysis/summaries/problems';
+export { shortLogNames } from '../analysis/summaries/short-log-names';
 export { describeCoverage, describeStatus, reviewStateOf } from '../analysis/summaries/status';
 export {
   describeOutOfDateRollouts,

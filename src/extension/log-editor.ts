@@ -1,7 +1,6 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { logsIn } from '../api';
+import { LogNames, logsIn } from '../api';
 import { excerpt } from '../transcript/text';
 import { CHANNEL_OPTIONS, type Destination, type Host, type View } from '../webview/protocol';
 import type { LogSession } from './log-session';
@@ -102,7 +101,8 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
       await openLog(vscode.Uri.file(session.path));
       await session.service();
     });
-    const skipped = paths.filter((path) => !first.has(path)).map((path) => basename(path));
+    const logNames = new LogNames(paths);
+    const skipped = paths.filter((path) => !first.has(path)).map((path) => logNames.log(path));
     if (skipped.length > 0)
       warn(`These cannot be read as logs, and were left out: ${excerpt(skipped.join(', '), 300)}`);
   }

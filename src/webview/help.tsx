@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { CATEGORIES, CATEGORY_TEXT } from '../transcript/disclosure';
+import { TERMS } from '../transcript/terms';
 import { Button } from './controls';
 import { isShortcut } from './hooks';
-import { TERMS } from './terms';
 
 const KEYS: [keys: string[], action: string][] = [
   [['F8', 'Shift+F8'], 'Go to the next or previous finding, across runs'],

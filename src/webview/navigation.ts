@@ -7,6 +7,8 @@ export interface Navigation {
   go: (destination: Destination | null) => void;
   /** Lists only the runs that pass the filters, and shows the first of them. */
   browse: (...filters: Filter[]) => void;
+  /** A log's short name, or undefined while only one log is open. */
+  nameOfLog: (path: string) => string | undefined;
   /** What the search box is looking for in the runs' text. */
   sought: RegExp | undefined;
   /** Counts the changes to each topic. */
@@ -18,6 +20,7 @@ export const FIRST_REVISIONS = { log: 0, labels: 0, summaries: 0, rollouts: 0 };
 export const NavigationContext = createContext<Navigation>({
   go: () => undefined,
   browse: () => undefined,
+  nameOfLog: () => undefined,
   sought: undefined,
   revisions: FIRST_REVISIONS,
 });

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { describeCoverage } from '../api/display';
+import { describeCoverage, shortLogNames } from '../api/display';
 import { refKey } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
@@ -10,7 +10,7 @@ import { analysisOf, host, view } from './host';
 import { NavigationContext, type Navigation } from './navigation';
 import { Overview } from './overview/overview';
 import type { Destination, LogView } from './protocol';
-import { applyFilters, type Filter, type Row } from './run-list/filter';
+import { applyFilters, withoutRemovedLogs, type Filter, type Row } from './run-list/filter';
 import { FilterBar } from './run-list/filter-bar';
 import { RunList } from './run-list/run-list';
 import { useSearch } from './run-list/use-search';
@@ -69,6 +69,12 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
     setListOpen(false);
     void host.showing(destination);
   }, [destination]);
+  useEffect(() => {
+    if (logs) setFilters(withoutRemovedLogs(filters, logs));
+  }, [logs]);
+  const shortNames = useMemo(() => shortLogNames(logs ?? []), [logs]);
+  const nameOfLog = (path: string): string | undefined =>
+    shortNames.size > 1 ? shortNames.get(path) : undefined;
   view.stepToFinding = (direction) =>
     void findingBeyond(destination, rows, direction).then((next) => next && go(next));
   const browse = (...chosen: Filter[]): void => {
@@ -78,13 +84,17 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
     const tab = chosen[0]?.facet === 'Arm' ? 'rollouts' : undefined;
     if (first) go({ ...first.ref, index: first.hit?.index, tab });
   };
+  const showOverview = (): void => {
+    setListOpen(false);
+    go(null);
+  };
 
   return (
-    <NavigationContext.Provider value={{ go, browse, sought: pattern, revisions }}>
+    <NavigationContext.Provider value={{ go, browse, nameOfLog, sought: pattern, revisions }}>
       <div class={isListOpen ? 'panes list-open' : 'panes'}>
         <nav class="run-list" aria-label="Runs">
           <div class="list-actions">
-            <Button icon="graph" onClick={() => go(null)}>
+            <Button icon="graph" onClick={showOverview}>
               Overview
             </Button>
             <Button icon="list-flat" onClick={() => setListOpen(!isListOpen)}>
@@ -100,12 +110,7 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
             onFilters={setFilters}
           />
           {rows.length > 0 ? (
-            <RunList
-              rows={rows}
-              all={all}
-              selected={destination ?? undefined}
-              namesLog={(logs?.length ?? 0) > 1}
-            />
+            <RunList rows={rows} all={all} selected={destination ?? undefined} />
           ) : (
             <p class="placeholder">
               {loaded && searched === undefined

@@ -41,7 +41,7 @@ export interface LogSummary extends Record<Outcome, number> {
   notUnderstood: NotUnderstood[];
 }
 
-/** From the draft, since building the run would double the cost of counting a log. */
+/** Works on the reader's draft, because building the whole run would double the time to list a log. */
 export function entryOf(position: number, draft: RunDraft): RunEntry {
   const { id, task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
   const first =

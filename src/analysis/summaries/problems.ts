@@ -6,7 +6,7 @@ import type { FindingSummary, RunSummary } from './run-summary';
 export interface Problem<Row> {
   rule: string;
   title: string;
-  /** The gravest severity among its findings. */
+  /** The highest severity among its findings. */
   severity: Severity;
   rows: Row[];
   example: { row: Row; finding: FindingSummary };

@@ -12,7 +12,7 @@ import type { ExplainedRun } from '../analyse';
 import type { Gap } from './not-checked';
 import { toolUsesOf, type ToolUse } from './tools';
 
-/** The gravest of one rule's findings in a run. */
+/** The most severe of one rule's findings in a run. */
 export interface FindingSummary extends Pick<
   Finding,
   'rule' | 'severity' | 'source' | 'index' | 'message'
@@ -55,15 +55,15 @@ function totalLength(texts: readonly string[]): number {
 }
 
 function summariesOf(findings: readonly Finding[]): FindingSummary[] {
-  const gravestFirst = findings.toSorted(bySeverity);
-  return [...groupBy(gravestFirst, ({ rule }) => rule).values()].map(
+  const worstFirst = findings.toSorted(bySeverity);
+  return [...groupBy(worstFirst, ({ rule }) => rule).values()].map(
     ([{ rule, severity, source, index, message }]) => {
       return { rule, title: titleOfRule(rule), severity, source, index, message };
     },
   );
 }
 
-/** `run` is the logged run with a review's word on its calls. */
+/** `run` is `logged` with the tool kinds and failed calls that a review found. */
 export function summariseRun(
   logged: Run,
   run: Run,

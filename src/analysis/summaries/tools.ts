@@ -30,7 +30,7 @@ export interface ToolSummary {
   runs: number;
 }
 
-/** `reviewed` is the logged run with a review's word on its calls, if it has a review. */
+/** `reviewed` is `logged` with the tool kinds that a review found, if it has a review. */
 export function toolUsesOf(logged: Run, reviewed: Run): ToolUse[] {
   const sourceOf = (call: ToolCall, position: number): KindSource => {
     if (call.kindIsGuess) return 'guess';

@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { LogNames } from '../../api';
 import { refKey, type RunRef } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
@@ -11,10 +11,12 @@ export async function chooseGolden(session: LogSession, ref: RunRef): Promise<Ru
   const goldens = await (await session.service()).goldens(ref);
   if (goldens.length <= 1) return goldens[0]?.ref;
   const inUse = session.optionsFor(ref).golden;
+  const logNames = new LogNames(session.logs);
   const items = goldens.map((golden) => ({
     ref: golden.ref,
     label: excerpt(runTitle(golden.name)),
-    description: golden.ref.log === ref.log ? `run ${golden.ref.run}` : basename(golden.ref.log),
+    description:
+      golden.ref.log === ref.log ? `run ${golden.ref.run}` : logNames.log(golden.ref.log),
     detail: `It ${golden.reasons.join(' and ')}. ${golden.warning ?? ''}`,
     rank: Number(inUse !== undefined && refKey(inUse) === refKey(golden.ref)),
   }));

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname, posix } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
 import { tryParseJson } from '../../transcript/json';
@@ -26,7 +26,9 @@ function encode({ log, run, rollout }: RunAddress): string {
 
 /** A URI whose path is for people to read, and whose query says which run it belongs to. */
 export function uriAbout(address: RunAddress, scheme: string, name: string): vscode.Uri {
-  const path = `/${basename(address.log)}/${name.replace(/[/\\]/g, '_')}`;
+  // The folder tells apart logs of one name, such as two results.json files.
+  const log = `${basename(dirname(address.log))}/${basename(address.log)}`;
+  const path = posix.join('/', log, name.replace(/[/\\]/g, '_'));
   return vscode.Uri.from({ scheme, path, query: encode(address) });
 }
 

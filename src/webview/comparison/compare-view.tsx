@@ -59,11 +59,11 @@ export function CompareView({
   analysis,
   list,
 }: CompareProps): JSX.Element {
-  const { go, revisions } = useContext(NavigationContext);
+  const { go, nameOfLog, revisions } = useContext(NavigationContext);
   const choices: { other: RunAddress; title: string }[] = [
     ...analysis.goldens.map(({ ref, name }) => ({
       other: ref,
-      title: `${runTitle(name)} (passed)`,
+      title: [runTitle(name), nameOfLog(ref.log), 'passed'].filter(Boolean).join(' · '),
     })),
     ...(list?.rollouts ?? []).map(({ id, arm, sample }) => ({
       other: { ...address, rollout: id },

@@ -5,6 +5,7 @@ import { counted } from '../../transcript/text';
 import { NavigationContext } from '../navigation';
 import type { Row } from '../run-list/filter';
 import { Section } from './bars';
+import { describeMarks, OUTCOME_MARKS } from './outcome-marks';
 
 const TITLE = 'Reply length against thinking length';
 const MOST_POINTS = 1000;
@@ -31,7 +32,7 @@ export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element | null 
   return (
     <Section
       title={TITLE}
-      note={`Characters for each reply, in ${part}the ${counted(points.length, 'run')} with reasoning. × marks a failed run.`}
+      note={`Characters per reply, in ${part}the ${counted(points.length, 'run')} whose reasoning is logged: ${describeMarks(shown)}.`}
     >
       <div class="scatter">
         <span class="caption top">↑ reply, up to {tall}</span>
@@ -48,7 +49,7 @@ export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element | null 
               tabIndex={-1}
               onClick={() => go(ref)}
             >
-              {entry.outcome === 'failed' ? '×' : '●'}
+              {OUTCOME_MARKS[entry.outcome]}
             </button>
           );
         })}

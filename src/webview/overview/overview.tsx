@@ -14,7 +14,7 @@ import { Term } from '../terms';
 import { ArmResults } from './arm-results';
 import { Section } from './bars';
 import { Causes } from './causes';
-import { DisclosureRates, MissingCategories } from './charts';
+import { DisclosureRates, MissingCategories } from './disclosure-charts';
 import { Lengths } from './lengths';
 import { LogContrastTable } from './log-contrast';
 import { Problems } from './problems';

@@ -9,7 +9,7 @@ import { NavigationContext } from '../navigation';
 import type { Row } from '../run-list/filter';
 import { Section } from './bars';
 
-function describeSilence(rows: readonly Row[]): string {
+function describeNoProblems(rows: readonly Row[]): string {
   if (rows.some(({ summary }) => !summary)) return 'None so far. The quick check is still running.';
   const isReviewed = rows.every(({ summary }) => summary && reviewStateOf(summary) === 'reviewed');
   return isReviewed
@@ -22,7 +22,7 @@ interface ProblemsProps {
   shownAtFirst: number;
 }
 
-/** The kinds of finding, the gravest and commonest first, each with an example. */
+/** The kinds of finding, the most severe and commonest first, each with an example. */
 export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
   const { go, browse } = useContext(NavigationContext);
   const [isWhole, setWhole] = useState(false);
@@ -33,7 +33,7 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
   const shown = isWhole ? problems : problems.slice(0, shownAtFirst);
   return (
     <Section title="Problems found" isWide>
-      {problems.length === 0 && <p>{describeSilence(rows)}</p>}
+      {problems.length === 0 && <p>{describeNoProblems(rows)}</p>}
       {shown.map(({ rule, title, severity, rows: affected, example: { row, finding } }) => (
         <div class="problem" key={rule}>
           <SeverityIcon severity={severity} />

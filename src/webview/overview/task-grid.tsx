@@ -7,11 +7,11 @@ import { Link } from '../controls';
 import { NavigationContext } from '../navigation';
 import type { Row } from '../run-list/filter';
 import { Section } from './bars';
+import { describeMarks, OUTCOME_MARKS } from './outcome-marks';
 
 const CELLS_AT_FIRST = 600;
 const TRIALS_SHOWN = 24;
 const BY_NUMBER = new Intl.Collator('en', { numeric: true });
-const GLYPHS = { passed: '✓', failed: '×', crashed: '!', ungraded: '·' };
 
 export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] }): JSX.Element {
   const { go, browse } = useContext(NavigationContext);
@@ -26,11 +26,7 @@ export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] 
   const mostTrials = shown.reduce((most, [, trials]) => Math.max(most, trials.length), 0);
   const hasLongNames = shown.some(([task]) => task.length > 4);
   return (
-    <Section
-      title={title}
-      note="One mark for each trial: ✓ passed, × failed, ! crashed, · not graded."
-      isWide
-    >
+    <Section title={title} note={`One mark for each trial: ${describeMarks(rows)}.`} isWide>
       <div
         class={hasLongNames ? 'task-grid by-row' : 'task-grid'}
         style={{ '--trials': Math.min(mostTrials, TRIALS_SHOWN + 1) }}
@@ -56,7 +52,7 @@ export function TaskGrid({ title, rows }: { title: string; rows: readonly Row[] 
                   tabIndex={-1}
                   onClick={() => go(ref)}
                 >
-                  {GLYPHS[entry.outcome]}
+                  {OUTCOME_MARKS[entry.outcome]}
                 </button>
               );
             })}

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import { excerpt } from '../../transcript/text';
-import { Icon } from '../controls';
+import { Button, Icon } from '../controls';
 import { FACETS, type Facet, type Filter, type Row } from './filter';
 
 const MOST_VALUES = 200;
+const KEYS_THAT_OPEN = [' ', 'Enter', 'F4'];
 
 interface FilterBarProps {
   rows: readonly Row[];
@@ -30,22 +31,41 @@ function choicesOf(rows: readonly Row[]): [Facet, [string, number][]][] {
   });
 }
 
-export function FilterBar({ rows, text, filters, onText, onFilters }: FilterBarProps): JSX.Element {
+interface FilterPickerProps {
+  rows: readonly Row[];
+  onAdd: (filter: Filter) => void;
+}
+
+/** A closed `select` reports a change at every arrow key, so a choice made that way waits for Enter. */
+function FilterPicker({ rows, onAdd }: FilterPickerProps): JSX.Element {
   const choices = useMemo(() => choicesOf(rows).filter(([, values]) => values.length > 0), [rows]);
+  const [pending, setPending] = useState('');
+  const isStepping = useRef(false);
+  const add = (choice: string): void => {
+    setPending('');
+    if (choice !== '') onAdd(JSON.parse(choice) as Filter);
+  };
+  const press = (event: KeyboardEvent): void => {
+    isStepping.current = !event.altKey && !KEYS_THAT_OPEN.includes(event.key);
+    if (event.key === 'Escape') setPending('');
+    if (event.key === 'Enter' && pending !== '') {
+      event.preventDefault();
+      add(pending);
+    }
+  };
+  const stopStepping = (): void => {
+    isStepping.current = false;
+  };
   return (
-    <div class="filters">
-      <input
-        type="search"
-        placeholder="Search text or run id"
-        aria-label="Search all runs"
-        value={text}
-        onInput={(event) => onText(event.currentTarget.value)}
-      />
+    <div class="filter-picker">
       <select
         aria-label="Add a filter"
-        value=""
-        onChange={(event) =>
-          onFilters([...filters, JSON.parse(event.currentTarget.value) as Filter])
+        value={pending}
+        onKeyDown={press}
+        onKeyUp={stopStepping}
+        onPointerDown={stopStepping}
+        onChange={({ currentTarget: { value } }) =>
+          isStepping.current ? setPending(value) : add(value)
         }
       >
         <option value="">Add a filter…</option>
@@ -59,6 +79,26 @@ export function FilterBar({ rows, text, filters, onText, onFilters }: FilterBarP
           </optgroup>
         ))}
       </select>
+      {pending !== '' && (
+        <Button title="Add this filter (Enter)" onClick={() => add(pending)}>
+          Add
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function FilterBar({ rows, text, filters, onText, onFilters }: FilterBarProps): JSX.Element {
+  return (
+    <div class="filters">
+      <input
+        type="search"
+        placeholder="Search text or run id"
+        aria-label="Search all runs"
+        value={text}
+        onInput={(event) => onText(event.currentTarget.value)}
+      />
+      <FilterPicker rows={rows} onAdd={(filter) => onFilters([...filters, filter])} />
       {filters.map((filter) => (
         <button
           class="filter"

@@ -58,3 +58,29 @@ export function runsNamed(rows: readonly Row[], text: string): Row[] | undefined
     ` ${runTitle(entry)} run ${entry.position} `.toLowerCase().includes(` ${text.toLowerCase()} `),
   );
 }
+
+/** The row, if the text is in what the list shows of it, or in one of its findings or its note. */
+export function matchInList(row: Row, text: string): Row | undefined {
+  const { entry, summary } = row;
+  const holdsText = (shown = ''): boolean => shown.toLowerCase().includes(text.toLowerCase());
+  const { headline, cause } = summary?.diagnosis ?? {};
+  if ([runTitle(entry), entry.id, headline, entry.earlyEnding].some(holdsText)) return row;
+  const finding = summary?.findings.find(({ title, message }) => [title, message].some(holdsText));
+  if (finding) return atProblem(row, finding.title);
+  const snippet = [cause, summary?.note].find(holdsText);
+  return snippet === undefined ? undefined : { ...row, hit: { index: undefined, snippet } };
+}
+
+/** The filters that still mean something with these logs open. */
+export function withoutRemovedLogs(
+  filters: readonly Filter[],
+  logs: readonly { path: string; name: string }[],
+): Filter[] {
+  return filters.filter((filter) => {
+    if (filter.facet === 'Arm')
+      return filter.runs.some(({ log }) => logs.some(({ path }) => path === log));
+    if (filter.facet === 'Log')
+      return logs.length > 1 && logs.some(({ name }) => name === filter.value);
+    return true;
+  });
+}

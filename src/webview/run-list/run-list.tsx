@@ -25,13 +25,16 @@ interface RowContentProps {
   qualifier: string;
 }
 
-function RowContent({ row: { entry, summary, hit }, qualifier }: RowContentProps): JSX.Element {
+function RowContent({
+  row: { entry, logName, summary, hit },
+  qualifier,
+}: RowContentProps): JSX.Element {
   const findings = summary?.rules.length ?? 0;
   const state = summary && reviewStateOf(summary);
   return (
     <>
       <RunIcon outcome={entry.outcome} checked={summary} />
-      <span class="title">
+      <span class="title" title={`${runTitle(entry)} in ${logName}`}>
         {runTitle(entry)} <span class="muted">{qualifier}</span>
       </span>
       {findings === 0 && entry.outcome === 'ungraded' && state !== 'reviewed' && (
@@ -64,11 +67,10 @@ interface RunListProps {
   /** Every run, listed or not. */
   all: readonly Row[];
   selected: Destination | undefined;
-  namesLog: boolean;
 }
 
-export function RunList({ rows, all, selected, namesLog }: RunListProps): JSX.Element {
-  const { go } = useContext(NavigationContext);
+export function RunList({ rows, all, selected }: RunListProps): JSX.Element {
+  const { go, nameOfLog } = useContext(NavigationContext);
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualRows(scroller, rows.length, ROW_HEIGHT);
   const current = useMemo(
@@ -79,7 +81,7 @@ export function RunList({ rows, all, selected, namesLog }: RunListProps): JSX.El
 
   const repeated = useMemo(() => repeatedNames(all), [all]);
   const qualifierOf = (row: Row): string =>
-    `${repeated.has(nameInLog(row)) ? `run ${row.ref.run}` : ''} ${namesLog ? row.logName : ''}`;
+    `${repeated.has(nameInLog(row)) ? `run ${row.ref.run}` : ''} ${nameOfLog(row.ref.log) ?? ''}`;
 
   const open = ({ ref, hit }: Row): void =>
     go(hit ? { ...ref, index: hit.index } : { ...ref, tab: selected?.tab });

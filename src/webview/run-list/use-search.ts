@@ -3,7 +3,7 @@ import type { SearchHit } from '../../analysis/search';
 import { patternOf } from '../../api/display';
 import { refKey } from '../../transcript/refs';
 import { host } from '../host';
-import { runsNamed, type Row } from './filter';
+import { matchInList, runsNamed, type Row } from './filter';
 
 const BATCH = 100;
 const TYPING_MILLISECONDS = 200;
@@ -21,7 +21,7 @@ export interface Search {
   pattern: RegExp | undefined;
 }
 
-/** Narrows `listed` to the runs whose id or content holds the text, as the answers come in. New text cancels the old search. */
+/** Narrows `listed` to the runs whose title, headline, findings or messages hold the text, as the answers come in. New text cancels the old search. */
 export function useSearch(
   all: readonly Row[],
   listed: Row[],
@@ -57,9 +57,8 @@ export function useSearch(
     if (!isSearch) return { rows: named ?? listed, searched: undefined, pattern: undefined };
     const { hits, searched } = progress.text === text ? progress : { hits: undefined, searched: 0 };
     const rows = listed.flatMap((row) => {
-      if (row.entry.id?.toLowerCase().includes(text.toLowerCase())) return row;
       const hit = hits?.get(refKey(row.ref));
-      return hit ? { ...row, hit } : [];
+      return hit ? { ...row, hit } : (matchInList(row, text) ?? []);
     });
     return {
       rows,

@@ -8,11 +8,11 @@ import type { RunAddress } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 import { describeSite } from '../../transcript/site';
 import { describeSource } from '../../transcript/source';
+import { TERMS } from '../../transcript/terms';
 import { excerpt } from '../../transcript/text';
 import { Button, SeverityIcon } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
-import { TERMS } from '../terms';
 
 interface QuoteProps {
   site: Evidence;

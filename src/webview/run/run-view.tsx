@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import { reviewStateOf } from '../../api/display';
 import { refKey, refOf, type RunAddress } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
+import { TERMS } from '../../transcript/terms';
 import { excerpt } from '../../transcript/text';
 import { CompareView } from '../comparison/compare-view';
 import { Button, Link, Notice } from '../controls';
@@ -11,7 +12,6 @@ import { analysisOf, contentOf, host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { Destination, Tab, ViewCommand } from '../protocol';
 import { RunIcon } from '../run-icon';
-import { TERMS } from '../terms';
 import { Conversation } from './conversation';
 import { Diagnosis, Headline } from './diagnosis';
 import { Legend } from './legend';
@@ -87,7 +87,7 @@ function Tabs({
 }
 
 export function RunView({ destination }: { destination: Destination }): JSX.Element {
-  const { go, revisions } = useContext(NavigationContext);
+  const { go, nameOfLog, revisions } = useContext(NavigationContext);
   const { tab = 'conversation', versus } = destination;
   const source = refOf(destination);
   const address = { ...source, rollout: destination.rollout };
@@ -110,7 +110,12 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
   const rollout = list?.rollouts.find(({ id }) => id === address.rollout);
   const state = analysis && reviewStateOf(analysis);
   const outcome = run.isOutcomeSetByUser ? `marked as ${run.outcome} by you` : run.outcome;
-  const facts = [run.outcome !== 'ungraded' && outcome, `run ${run.position}`, state];
+  const facts = [
+    nameOfLog(address.log),
+    run.outcome !== 'ungraded' && outcome,
+    `run ${run.position}`,
+    state,
+  ];
   const count = (length = 0): string => (length > 0 ? ` ${length}` : '');
   const ofLoggedRun = address.rollout === undefined && {
     compare: 'Compare',
