@@ -2,13 +2,14 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { answerIn } from '../models/ask-for-json';
-import { estimateTokens } from '../models/chat-model';
+import { addUsage, NO_USAGE, type Usage } from '../models/chat-model';
 import { ModelError } from '../models/model-error';
 import { batchLine, isBatchLine, parseBatchOutput } from '../models/openai-batch';
 import { AwaitingBatch } from '../scanners/scanner';
 import { isAnswered, type AnswerSource } from '../scanners/storing-judge';
 import { writeWhole } from '../store/write-whole';
-import { listRequests, runScan, type ScanJob, type ScanProgress } from './scans';
+import { scanContents } from './contents';
+import { expectedScanUsage, listRequests, runScan, type ScanJob, type ScanProgress } from './scans';
 import type { LogService } from './service';
 import { recordRuns } from './stored-results';
 
@@ -17,8 +18,9 @@ const MOST_REQUESTS = 50_000;
 const MOST_BYTES = 200_000_000;
 
 export interface WrittenBatch {
-  requests: number;
-  inputTokens: number;
+  estimate: Usage;
+  /** Sentences that say what the file holds. */
+  contents: string[];
   /** Requests that did not fit in the file, and will be in the next. */
   leftOver: number;
 }
@@ -48,7 +50,7 @@ export async function writeBatch(
 ): Promise<WrittenBatch> {
   await refuseToOverwrite(path);
   const lines: string[] = [];
-  const totals = { bytes: 0, inputTokens: 0, leftOver: 0 };
+  const totals = { bytes: 0, estimate: NO_USAGE, leftOver: 0 };
   await listRequests(service, jobs, { model, isBatch: true }, (request, id) => {
     const line = `${batchLine(id, model, request)}\n`;
     totals.bytes += Buffer.byteLength(line);
@@ -57,7 +59,7 @@ export async function writeBatch(
       return;
     }
     lines.push(line);
-    totals.inputTokens += estimateTokens(request.messages);
+    totals.estimate = addUsage(totals.estimate, expectedScanUsage(request));
   });
   // A request's id holds its run's key, which must outlast any change to the log before the answers come.
   await recordRuns(
@@ -65,7 +67,8 @@ export async function writeBatch(
     jobs.map(({ ref }) => ref.log),
   );
   await writeWhole(path, lines.join(''));
-  return { requests: lines.length, inputTokens: totals.inputTokens, leftOver: totals.leftOver };
+  const contents = await scanContents(service, jobs);
+  return { estimate: totals.estimate, contents, leftOver: totals.leftOver };
 }
 
 /** Stores the answers in a batch service's output, which may be partial and in any order. */

@@ -27,13 +27,21 @@ export { moveStoredResults } from './stored-results';
 export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
 export { planExperiment, runExperiment } from './experiment';
+export { describeProposal, showRequest } from './proposal';
 export { replayRuns } from './replay';
-export { draftGoldenReply, findEligiblePoints, findRerollPoint, planReroll } from './reroll';
+export {
+  draftGoldenReply,
+  findEligiblePoints,
+  findRerollPoint,
+  planReroll,
+  proposeGoldenReply,
+} from './reroll';
 export { runRollouts } from './rollout-plan';
-export { describeScanPlan, planScans, runScans, sampleOf, scansLeft } from './scans';
+export { planScans, runScans, sampleOf, scansLeft } from './scans';
 
 // Connecting to models, and limiting what they spend.
-export { Budget, BudgetSpent } from '../models/budget';
+export { Budget, BudgetSpent, DEFAULT_MAX_OVERRUN } from '../models/budget';
+export { DEFAULT_CURRENCY, describeEstimate, describeEstimateBriefly } from '../models/cost';
 export {
   endpointFromEnvironment,
   isLoopback,
@@ -43,7 +51,7 @@ export {
 export { connectToEndpoint } from './models';
 
 // Writing a `ChatModel`, as the editor does for VS Code's own models.
-export { estimateTokens } from '../models/chat-model';
+export { estimateUsage } from '../models/token-estimate';
 export { faultInText, ModelError } from '../models/model-error';
 export { toolNamed, wireName, withCleanCalls } from '../models/openai-wire';
 

@@ -1,3 +1,4 @@
+import type { WaitOptions } from '../models/answer-watch';
 import type { ChatModel } from '../models/chat-model';
 import { isLoopback, type Endpoint } from '../models/endpoint';
 import { memoizeByWord } from '../transcript/memoize';
@@ -11,7 +12,10 @@ export interface ModelProvider {
   model(name: string): ChatModel;
 }
 
-export async function connectToEndpoint(endpoint: Endpoint): Promise<ModelProvider> {
+export async function connectToEndpoint(
+  endpoint: Endpoint,
+  waiting: WaitOptions = {},
+): Promise<ModelProvider> {
   // The client takes a while to load, and most commands never need it.
   const { listModels, OpenAiModel } = await import('../models/openai-model');
   return {
@@ -19,6 +23,6 @@ export async function connectToEndpoint(endpoint: Endpoint): Promise<ModelProvid
     isOnThisMachine: isLoopback(endpoint.url),
     names: () => listModels(endpoint),
     // A model remembers the parameters that its server refused, so each name gets one object.
-    model: memoizeByWord((name) => new OpenAiModel(name, endpoint)),
+    model: memoizeByWord((name) => new OpenAiModel(name, endpoint, waiting)),
   };
 }

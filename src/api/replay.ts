@@ -32,11 +32,11 @@ async function replayRun(environment: Environment, run: Run): Promise<Replay> {
 export async function replayRuns(
   service: LogService,
   refs: readonly RunRef[],
-  { python, bridgeScript }: Pick<EnvironmentChoice, 'python' | 'bridgeScript'>,
+  bridge: Pick<EnvironmentChoice, 'python' | 'bridgeScript' | 'variables'>,
   options: WorkOptions,
   onResult: (ref: RunRef, result: Replay | Error) => void,
 ): Promise<void> {
-  const environments = await createEnvironments({ kind: 'live', python, bridgeScript }, service);
+  const environments = await createEnvironments({ kind: 'live', ...bridge }, service);
   try {
     await concurrently(refs, options, async (ref) => {
       const run = await service.run(ref);

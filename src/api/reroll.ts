@@ -1,10 +1,12 @@
 import type { AnalysisOptions } from '../analysis/analyse';
 import type { JudgeChoice } from '../analysis/loaded-run';
+import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
-import { planArm, type ArmChoice, type PlannedArm } from '../reroll/plan';
+import { planArm, rewriteUsage, type ArmChoice, type PlannedArm } from '../reroll/plan';
 import type { Rewrite } from '../reroll/rewrite';
 import { warningsAbout } from '../reroll/rewrite-checks';
 import type { Arm } from '../reroll/rollout';
+import { rewriteRequests } from '../reroll/sample-requests';
 import {
   obstacleTo,
   suggestedIndex,
@@ -14,6 +16,9 @@ import {
 import { rewriteFor } from '../reroll/stored-rewrites';
 import { isEligible, targetOfReroll } from '../reroll/target';
 import type { RunRef } from '../transcript/refs';
+import { counted } from '../transcript/text';
+import { rewriteContents } from './contents';
+import type { Proposal } from './proposal';
 import { planRollouts, type RolloutPlan, type RolloutSettings } from './rollout-plan';
 import type { LogService } from './service';
 
@@ -80,12 +85,30 @@ export async function findEligiblePoints(
   return eligible;
 }
 
+/** What it takes for the judge to write the reply that `draftGoldenReply` gives. */
+export async function proposeGoldenReply(
+  service: LogService,
+  point: RerollPoint,
+  judge: string,
+): Promise<Proposal> {
+  const requests = await rewriteRequests(point, 'golden', judge);
+  return {
+    work: counted(requests.length, 'rewrite'),
+    estimate: rewriteUsage(requests),
+    models: [`Judge: ${judge}.`],
+    contents: await rewriteContents(service, point.ref),
+    samples: () => Promise.resolve(requests),
+  };
+}
+
 /** The reply with the golden run's information worked in, for the user to edit before it is played. */
 export async function draftGoldenReply(
   point: RerollPoint,
-  judge: ChatModel | undefined,
+  writer: { judge: ChatModel; budget: Budget } | undefined,
   signal: AbortSignal,
 ): Promise<Rewrite> {
+  writer?.budget.expect(rewriteUsage(await rewriteRequests(point, 'golden', writer.judge.name)));
+  const judge = writer?.budget.metered(writer.judge);
   const { reply, warnings } = await rewriteFor(point, 'golden', judge, signal);
   return { reply, warnings: [...warnings, ...warningsAbout(point.source, point.at, reply)] };
 }

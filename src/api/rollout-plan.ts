@@ -2,7 +2,7 @@ import { LogNames } from '../analysis/log-names';
 import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
 import type { WorkOptions } from '../models/concurrently';
-import { differencesFromLog } from '../reroll/differences';
+import { describeRole, missingFromLog } from '../reroll/differences';
 import {
   createEnvironments,
   type EnvironmentChoice,
@@ -11,24 +11,29 @@ import {
 import {
   estimatorOf,
   isPrepared,
+  pendingRewrites,
+  withAnyReply,
   writeReplies,
   type Estimate,
   type PlannedArm,
 } from '../reroll/plan';
 import type { RolloutContext } from '../reroll/play';
 import type { Caps, Rollout } from '../reroll/rollout';
+import { openingRequests } from '../reroll/sample-requests';
 import { sampleArms, type PreparedArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
+import { rewriteContents, rolloutContents } from './contents';
+import type { Proposal } from './proposal';
 import type { LogService } from './service';
 import { prepareStores } from './stored-results';
 
 /** Who plays rollouts, where, and within what limits. */
 export interface RolloutSettings {
   /** @param userModel A variant's own choice of the simulated user. */
-  modelsFor(source: Run, userModel?: string): Promise<Record<Party, ChatModel>>;
+  modelsFor(source: Run, userModel?: string): Record<Party, ChatModel>;
   /** Writes the rewritten replies. Without one, the material is inserted word for word. */
   judge: ChatModel | undefined;
   environment: EnvironmentChoice;
@@ -36,12 +41,15 @@ export interface RolloutSettings {
   budget: Budget;
 }
 
+export type RolloutProposal = Proposal & Pick<Estimate, 'power'>;
+
 /** Rollouts that have not been played, for a front end to show and have confirmed. */
 export interface RolloutPlan {
   arms: PlannedArm[];
-  /** How the rollouts will differ from the log, and why a good result might mislead. */
+  /** What the log does not record, and why a good result might mislead. */
   notes: string[];
-  estimate: (samples: number) => Estimate;
+  /** What it takes to bring each arm up to this many rollouts. */
+  propose: (samples: number) => RolloutProposal;
   settings: RolloutSettings;
   environments: Environments;
   /** Records the runs in their stores, as they were when the plan was made. */
@@ -72,6 +80,44 @@ function describeWarnings(arms: readonly PreparedArm[]): string[] {
   });
 }
 
+function describeRoles(arms: readonly PlannedArm[]): string[] {
+  const agents = arms.map(({ start, context }) =>
+    describeRole('Agent', start.source.agent, context.models.assistant.name),
+  );
+  const users = arms.map(({ start, context }) =>
+    describeRole('Simulated user', start.source.user, context.models.user.name),
+  );
+  return [...new Set([...agents, ...users])];
+}
+
+async function proposerOf(
+  service: LogService,
+  arms: readonly PlannedArm[],
+  { judge, environment }: RolloutSettings,
+  environments: Environments,
+): Promise<RolloutPlan['propose']> {
+  const rewrites = await pendingRewrites(arms, judge?.name);
+  const estimateFor = estimatorOf(arms, rewrites);
+  const models = describeRoles(arms);
+  const contents = rolloutContents(environment);
+  if (judge && arms[0] && rewrites.length > 0) {
+    models.push(`Judge, which rewrites the replies: ${judge.name}.`);
+    contents.push(...(await rewriteContents(service, arms[0].start.ref)));
+  }
+
+  const samples: Proposal['samples'] = async () => {
+    const planned = arms.find(isPrepared) ?? arms[0];
+    if (!planned) return [];
+    const { ref, source } = planned.start;
+    const recorded = await environments.recorded(ref.log, source);
+    return [...rewrites.slice(0, 1), ...(await openingRequests(withAnyReply(planned), recorded))];
+  };
+  return (count) => {
+    const { work, usage, power } = estimateFor(count);
+    return { work, estimate: usage, power, models, contents, samples };
+  };
+}
+
 /** Makes a plan of the arms that `planArms` gives. It sends no request and starts no program. */
 export async function planRollouts(
   service: LogService,
@@ -81,30 +127,31 @@ export async function planRollouts(
   const { budget, caps } = settings;
   const environments = await createEnvironments(settings.environment, service);
   const arms = await planArms(async ({ ref, source }, userModel) => {
-    const { assistant, user } = await settings.modelsFor(source, userModel);
+    const { assistant, user } = settings.modelsFor(source, userModel);
     const models = { assistant: budget.metered(assistant), user: budget.metered(user) };
-    return { models, environment: await environments.forRun(ref.log, source), budget, caps };
+    const environment = await environments.forRun(ref.log, source);
+    const toolTokens = await environments.toolTokens(ref.log, source);
+    return { models, environment, toolTokens, budget, caps };
   });
-  const differences = arms.flatMap(({ start, context: { models } }) =>
-    differencesFromLog(start.source, models.assistant.name, models.user.name),
-  );
-  const notes = [...new Set(differences), ...describeWarnings(arms.filter(isPrepared))];
-  const estimate = estimatorOf(arms, budget.limits.prices);
+  const missing = arms.flatMap(({ start }) => missingFromLog(start.source));
+  const notes = [...new Set(missing), ...describeWarnings(arms.filter(isPrepared))];
+  const propose = await proposerOf(service, arms, settings, environments);
   const recordRuns = await prepareStores(
     service,
     arms.map(({ start }) => start.ref.log),
   );
-  return { arms, notes, estimate, settings, environments, recordRuns };
+  return { arms, notes, propose, settings, environments, recordRuns };
 }
 
 /** Plays a plan until each arm has `samples` rollouts, and gives them all, stored ones included. */
 export async function runRollouts(
-  { arms, settings: { judge, budget }, environments, recordRuns }: RolloutPlan,
+  { arms, propose, settings: { judge, budget }, environments, recordRuns }: RolloutPlan,
   samples: number,
   options: WorkOptions,
   listener: RolloutListener,
 ): Promise<Rollout[]> {
   const rollouts: Rollout[] = [];
+  budget.expect(propose(samples).estimate);
   try {
     await recordRuns();
     const writer = judge && budget.metered(judge);

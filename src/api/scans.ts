@@ -1,17 +1,32 @@
 import { askForJson, requestFor } from '../models/ask-for-json';
-import { estimateTokens, type ChatModel, type ChatRequest } from '../models/chat-model';
+import type { Budget } from '../models/budget';
+import {
+  addUsage,
+  NO_USAGE,
+  type ChatModel,
+  type ChatRequest,
+  type SampleRequest,
+  type Usage,
+} from '../models/chat-model';
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
+import { tokensOfRequest } from '../models/token-estimate';
 import { JUDGE_SCANNERS, type ScannerName } from '../scanners/registry';
 import { AwaitingBatch, type Scan, type Scanner } from '../scanners/scanner';
 import { JUDGE_ANSWERS, resultsOfScanner, SKIPPED_SCANS } from '../scanners/stored-results';
 import { storingJudge, type AnswerSource } from '../scanners/storing-judge';
 import type { RunState } from '../store/run-state';
 import { contentKey, Store } from '../store/store';
-import type { RunRef } from '../transcript/refs';
+import { groupBy } from '../transcript/group-by';
+import { distinctRefs, type RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
+import { scanContents } from './contents';
+import type { Proposal } from './proposal';
 import type { LogService } from './service';
 import { recordRuns } from './stored-results';
+
+/** The usual length of a judge's answer about one run, without any reasoning. */
+const TOKENS_OF_AN_ANSWER = 400;
 
 /** One scanner's reading of one run. */
 export interface ScanJob {
@@ -28,11 +43,9 @@ export type ScanStatus =
 export type ScanProgress = ScanJob & ScanStatus;
 
 /** What is left to do, for a front end to show and have confirmed. */
-export interface ScanPlan {
+export interface ScanPlan extends Proposal {
   model: string;
   jobs: ScanJob[];
-  requests: number;
-  inputTokens: number;
 }
 
 interface Attempt {
@@ -118,6 +131,10 @@ export async function scansLeft(
   return jobs;
 }
 
+export function expectedScanUsage(request: ChatRequest): Usage {
+  return { requests: 1, inputTokens: tokensOfRequest(request), outputTokens: TOKENS_OF_AN_ANSWER };
+}
+
 export async function planScans(
   service: LogService,
   refs: readonly RunRef[],
@@ -125,27 +142,32 @@ export async function planScans(
   model: string,
 ): Promise<ScanPlan> {
   const jobs = await scansLeft(service, refs, scanners, model);
-  const plan = { model, jobs, requests: 0, inputTokens: 0 };
-  await listRequests(service, jobs, { model, isBatch: false }, ({ messages }) => {
-    plan.requests++;
-    plan.inputTokens += estimateTokens(messages);
-  });
-  return plan;
-}
-
-export function describeScanPlan({ model, jobs, requests, inputTokens }: ScanPlan): string {
-  const tokens = counted(Number(inputTokens.toPrecision(2)), 'token');
-  const content = jobs.some(({ scanner }) => scanner === 'review')
-    ? "a run's system prompt, messages, tool calls and tool results"
-    : "a run's system prompt and messages";
-  return `${counted(requests, 'request')} to ${model}, about ${tokens} in all. Each holds ${content}`;
+  const first: SampleRequest[] = [];
+  let estimate = NO_USAGE;
+  for (const [, sameKind] of groupBy(jobs, ({ scanner }) => scanner)) {
+    const before = estimate.requests;
+    await listRequests(service, sameKind, { model, isBatch: false }, (request) => {
+      if (estimate.requests === before) first.push({ model, request });
+      estimate = addUsage(estimate, expectedScanUsage(request));
+    });
+  }
+  return {
+    model,
+    jobs,
+    work: counted(distinctRefs(jobs.map(({ ref }) => ref)).length, 'run'),
+    estimate,
+    models: [`Judge: ${model}.`],
+    contents: await scanContents(service, jobs),
+    samples: () => Promise.resolve(first),
+  };
 }
 
 /** Puts the jobs to a judge, and stores each result as it arrives. */
 export async function runScans(
   service: LogService,
-  { jobs }: ScanPlan,
-  judge: ChatModel,
+  { jobs, estimate }: ScanPlan,
+  model: ChatModel,
+  budget: Budget,
   work: WorkOptions,
   onProgress: (progress: ScanProgress) => void,
 ): Promise<void> {
@@ -153,6 +175,8 @@ export async function runScans(
     service,
     jobs.map(({ ref }) => ref.log),
   );
+  budget.expect(estimate);
+  const judge = budget.metered(model);
   await concurrently(jobs, work, async (job, signal) => {
     const source: AnswerSource = {
       model: judge.name,

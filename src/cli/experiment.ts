@@ -3,7 +3,7 @@ import type { LogService } from '../api/service';
 import { printContrast } from './contrast';
 import { openLog, withLogs, type Log } from './logs';
 import { cancellable } from './models';
-import { wholeNumber } from './options';
+import { commaList, wholeNumber } from './options';
 import { fail, note } from './output';
 import {
   confirmPlan,
@@ -18,10 +18,6 @@ interface ExperimentOptions extends RolloutOptions {
   trials: number;
   tasks?: string[];
 }
-
-const commaList = (text: string): string[] => [
-  ...new Set(text.split(',').map((part) => part.trim())),
-];
 
 async function experimentOnLog(
   service: LogService,
@@ -44,7 +40,6 @@ async function experimentOnLog(
   const paths = await cancellable(options, (work) =>
     runExperiment(service, plan, trials, work, listener),
   );
-  note(`This used ${settings.budget.describe()}.`);
 
   const written: Log[] = [];
   for (const path of paths) written.push(...(await openLog(service, path, options.config)));

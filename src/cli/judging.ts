@@ -1,19 +1,11 @@
 import type { JudgeChoice } from '../analysis/loaded-run';
-import {
-  Budget,
-  describeScanPlan,
-  planScans,
-  readBatch,
-  runScans,
-  scansLeft,
-  writeBatch,
-} from '../api';
-import type { ScanJob, ScanPlan, ScanProgress } from '../api/scans';
+import { describeEstimate, planScans, readBatch, runScans, scansLeft, writeBatch } from '../api';
+import type { ScanJob, ScanProgress } from '../api/scans';
 import type { LogService } from '../api/service';
 import type { ScannerName } from '../scanners/registry';
 import type { RunRef } from '../transcript/refs';
 import { counted, messageOf } from '../transcript/text';
-import { cancellable, confirmRequests, modelNamed } from './models';
+import { budgetOf, cancellable, confirmProposal, DryRunEnded, providerOf } from './models';
 import type { BatchOptions, JudgeOptions } from './options';
 import { fail, note } from './output';
 
@@ -30,36 +22,40 @@ function reportProgress(progress: ScanProgress, count: string): void {
   note(`${where}: done${progress.dropped > 0 ? dropped : ''}`);
 }
 
-async function scanAtEndpoint(
+/** Has the judge, if one is named, do the scans that it has not done yet. A dry run only describes them. */
+export async function scanAtEndpoint(
   service: LogService,
-  plan: ScanPlan,
+  refs: readonly RunRef[],
+  scanners: readonly ScannerName[],
   options: JudgeOptions,
-  budget: Budget,
 ): Promise<void> {
-  if (plan.jobs.length === 0) return;
-  if (plan.requests > 0 && !(await confirmRequests(describeScanPlan(plan), options))) return;
-  const judge = budget.metered(await modelNamed(plan.model));
+  if (options.judgeModel === undefined) return;
+  const budget = budgetOf(options);
+  const plan = await planScans(service, refs, scanners, options.judgeModel);
+  if (plan.estimate.requests > 0) await confirmProposal(plan, options);
+  else if (options.dryRun) note(`${plan.model} has no run left to read.`);
+  if (options.dryRun || plan.jobs.length === 0) return;
+
+  const judge = (await providerOf(options)).model(plan.model);
   let done = 0;
   await cancellable(options, (work) =>
-    runScans(service, plan, judge, work, (progress) =>
+    runScans(service, plan, judge, budget, work, (progress) =>
       reportProgress(progress, `[${++done}/${plan.jobs.length}] `),
     ),
   );
-  if (plan.requests > 0) note(`The judge used ${budget.describe()}.`);
 }
 
-/** Has the judge, if one is named, do the scans that it has not done yet. */
+/** The same, for a command that goes on to show results. A dry run ends here. */
 export async function judgeIfAsked(
   service: LogService,
   refs: readonly RunRef[],
   scanners: readonly ScannerName[],
   options: JudgeOptions,
-  budget = new Budget({}),
 ): Promise<JudgeChoice> {
-  const model = options.judgeModel;
-  if (model !== undefined)
-    await scanAtEndpoint(service, await planScans(service, refs, scanners, model), options, budget);
-  return judgeChoiceOf(options);
+  await scanAtEndpoint(service, refs, scanners, options);
+  if (!options.dryRun) return judgeChoiceOf(options);
+  if (options.judgeModel === undefined) note('Without --judge-model, this command sends nothing.');
+  throw new DryRunEnded();
 }
 
 async function readAnswers(
@@ -92,15 +88,18 @@ async function writeRequests(
   jobs: readonly ScanJob[],
   model: string,
   path: string,
+  options: JudgeOptions,
 ): Promise<void> {
-  const { requests, inputTokens, leftOver } = await writeBatch(service, jobs, model, path);
-  if (requests === 0) {
+  const { estimate, contents, leftOver } = await writeBatch(service, jobs, model, path);
+  if (estimate.requests === 0) {
     note(`No request is left to answer, so ${path} is empty.`);
     return;
   }
   note(
-    `Wrote ${counted(requests, 'request')} to ${path}, about ${counted(Number(inputTokens.toPrecision(2)), 'token')}. Nothing was sent. The file holds text from the log.`,
+    `Wrote ${counted(estimate.requests, 'request')} to ${path}. Nothing was sent. The file holds text from the log.`,
   );
+  const cost = `Answering it takes ${describeEstimate(estimate, budgetOf(options).limits.prices)}.`;
+  for (const line of [cost, ...contents]) note(`  ${line}`);
   if (leftOver > 0)
     note(
       `${counted(leftOver, 'request')} did not fit. Read this batch's answers, then write another.`,
@@ -115,13 +114,14 @@ export async function scanRuns(
   options: BatchOptions,
 ): Promise<void> {
   const { judgeModel: model, readBatch: input, writeBatch: output } = options;
-  if (input === undefined && output === undefined) {
-    await judgeIfAsked(service, refs, [scanner], options);
+  if (options.dryRun || (input === undefined && output === undefined)) {
+    await scanAtEndpoint(service, refs, [scanner], options);
+    if (options.showRequest) throw new DryRunEnded();
     return;
   }
   if (model === undefined) throw new Error("A batch needs the judge's name. Give --judge-model.");
   const logs = [...new Set(refs.map(({ log }) => log))];
   const jobsLeft = (): Promise<ScanJob[]> => scansLeft(service, refs, [scanner], model);
   if (input !== undefined) await readAnswers(service, await jobsLeft(), model, input, logs);
-  if (output !== undefined) await writeRequests(service, await jobsLeft(), model, output);
+  if (output !== undefined) await writeRequests(service, await jobsLeft(), model, output, options);
 }

@@ -10,6 +10,7 @@ import { experiment } from './experiment';
 import { explainCommand } from './explain';
 import { exportCommand } from './export';
 import { mark } from './mark';
+import { DryRunEnded, reportSpending } from './models';
 import { EXIT_FAILURE, fail, raiseExitCode } from './output';
 import { probe } from './probe';
 import { replay } from './replay';
@@ -53,7 +54,11 @@ process.stdout.once('error', (error: NodeJS.ErrnoException) => {
 });
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) fail(messageOf(error));
-  else if (error.exitCode !== 0) raiseExitCode(EXIT_FAILURE);
-});
+program
+  .parseAsync()
+  .finally(reportSpending)
+  .catch((error: unknown) => {
+    if (error instanceof DryRunEnded) return;
+    if (!(error instanceof CommanderError)) fail(messageOf(error));
+    else if (error.exitCode !== 0) raiseExitCode(EXIT_FAILURE);
+  });

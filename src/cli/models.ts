@@ -1,17 +1,42 @@
 import { createInterface } from 'node:readline/promises';
-import { CannotStore, connectToEndpoint, endpointFromEnvironment, isLoopback } from '../api';
+import {
+  Budget,
+  BudgetSpent,
+  CannotStore,
+  connectToEndpoint,
+  describeProposal,
+  endpointFromEnvironment,
+  isLoopback,
+  showRequest,
+} from '../api';
 import type { ModelProvider } from '../api/models';
-import type { ChatModel } from '../models/chat-model';
+import type { Proposal } from '../api/proposal';
 import type { WorkOptions } from '../models/concurrently';
 import { messageOf } from '../transcript/text';
 import type { JudgeOptions } from './options';
-import { EXIT_FAILURE, note } from './output';
+import { EXIT_FAILURE, note, print, printJson } from './output';
 
+const MILLISECONDS_BETWEEN_TOTALS = 5000;
+
+const HOW_TO_GO_ON: Record<BudgetSpent['limit'] | 'time', string> = {
+  tokens: 'To go on, run the command again, or raise --max-total-tokens.',
+  cost: 'To go on, run the command again, or raise --max-cost.',
+  time: 'To go on, run the command again, or raise --max-minutes.',
+  overrun: 'To go on, run the command again with a higher --max-overrun, or with --max-overrun 0.',
+};
+
+// A process runs one command, so all of its steps share one provider, one budget and one clock.
 let provider: Promise<ModelProvider> | undefined;
+let budget: Budget | undefined;
+let deadline: AbortSignal | undefined;
 
-export async function modelNamed(name: string): Promise<ChatModel> {
-  provider ??= connectToEndpoint(endpointFromEnvironment());
-  return (await provider).model(name);
+/** Ends a command whose later steps need answers that a dry run did not get. It is no failure. */
+export class DryRunEnded extends Error {}
+
+export function providerOf({ requestTimeout }: JudgeOptions): Promise<ModelProvider> {
+  const timeoutSeconds = requestTimeout === 0 ? undefined : requestTimeout;
+  provider ??= connectToEndpoint(endpointFromEnvironment(), { timeoutSeconds, onNotice: note });
+  return provider;
 }
 
 /** Without a terminal, the answer is no. */
@@ -22,30 +47,75 @@ export async function ask(question: string): Promise<boolean> {
     output: process.stderr,
     terminal: false,
   });
+  // Ctrl+C and the end of the input are answers too, and would otherwise leave the question open.
+  const close = (): void => terminal.close();
+  process.once('SIGINT', close).once('SIGTERM', close);
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
   try {
-    return /^y(?:es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
+    const answer = await Promise.race([terminal.question(`${question} [y/N] `), closed]);
+    return /^y(?:es)?$/i.test(answer.trim());
   } finally {
+    process.off('SIGINT', close).off('SIGTERM', close);
     terminal.close();
   }
 }
 
-/** Says what will be sent and, beyond this machine, throws unless the user agrees. */
-export async function confirm(
-  plan: string,
-  isOnThisMachine: boolean,
-  { yes }: JudgeOptions,
-): Promise<void> {
-  note(plan);
-  if (!yes && !isOnThisMachine && !(await ask('Go ahead?')))
-    throw new Error('Nothing was sent. Add --yes to agree.');
+function createBudget(options: JudgeOptions): Budget {
+  const { maxTotalTokens: tokens, maxCost: cost, maxOverrun, currency } = options;
+  if (cost !== undefined && !options.prices)
+    throw new Error(
+      '--max-cost needs the prices of tokens. Add --prices, such as --prices 2.5,10.',
+    );
+  const prices = options.prices && { ...options.prices, currency };
+  let shownAt = -Infinity;
+  const created: Budget = new Budget(
+    { tokens, cost, prices, maxOverrun },
+    {
+      onSpend() {
+        if (!created.hasSent || performance.now() - shownAt < MILLISECONDS_BETWEEN_TOTALS) return;
+        shownAt = performance.now();
+        note(`So far: ${created.describe()}.`);
+      },
+      approveOverrun: (situation) => ask(`${situation} Go on?`),
+    },
+  );
+  return created;
 }
 
-/** Returns false on a dry run, when nothing may be sent. */
-export async function confirmRequests(what: string, options: JudgeOptions): Promise<boolean> {
+export function budgetOf(options: JudgeOptions): Budget {
+  return (budget ??= createBudget(options));
+}
+
+/** Says what the command spent, however it ended. */
+export function reportSpending(): void {
+  if (budget?.hasSent) note(`This used ${budget.describe()}.`);
+}
+
+/** Throws unless the data stays on this machine, or the user agrees to its going. */
+export async function confirmSending(url: URL, { yes }: JudgeOptions): Promise<void> {
+  if (!yes && !isLoopback(url) && !(await ask('Go ahead?')))
+    throw new Error('Nothing was sent. Add --yes to agree, or --show-request to see a request.');
+}
+
+/** Says what will be sent and has the user agree. Returns false on a dry run, when nothing may be sent. */
+export async function confirmProposal(proposal: Proposal, options: JudgeOptions): Promise<boolean> {
   const { url } = endpointFromEnvironment();
-  if (options.dryRun) note(`This would send log text to ${url.origin}: ${what}.`);
-  else await confirm(`This sends log text to ${url.origin}: ${what}.`, isLoopback(url), options);
-  return !options.dryRun;
+  const [summary = '', ...details] = describeProposal(proposal, budgetOf(options));
+  if (options.showRequest) {
+    for (const sample of await proposal.samples()) {
+      if (options.json) printJson({ model: sample.model, ...sample.request });
+      else print(`${showRequest(sample)}\n`);
+    }
+  }
+  note(`This ${options.dryRun ? 'would send' : 'sends'} log text to ${url.origin}: ${summary}`);
+  for (const line of details) note(`  ${line}`);
+  if (!options.prices) note('  For the cost in money, add --prices.');
+  if (options.dryRun) {
+    note(`Nothing was sent.${options.showRequest ? '' : ' To see a request, add --show-request.'}`);
+    return false;
+  }
+  if (proposal.estimate.requests > 0) await confirmSending(url, options);
+  return true;
 }
 
 /** Runs work that Ctrl+C, a signal or the clock cancels. Whatever stops it, what it stored is kept. */
@@ -60,24 +130,23 @@ export async function cancellable<Result>(
   };
   const onClosedOutput = (): void =>
     note('Nothing more can be printed. The work goes on, and its results are stored.');
-  const timer =
-    maxMinutes &&
-    setTimeout(
-      () => interrupt.abort(new Error('The time is up.')),
-      Math.min(maxMinutes * 60_000, 2 ** 31 - 1),
-    );
+  if (maxMinutes !== undefined) deadline ??= budget?.timeout(maxMinutes * 60_000);
+  const signal = AbortSignal.any([interrupt.signal, ...(deadline ? [deadline] : [])]);
   // These stay while the work stops, or the lock library's own handlers would end the process at once.
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
   process.stdout.once('error', onClosedOutput);
   try {
-    return await task({ concurrency, signal: interrupt.signal });
+    return await task({ concurrency, signal });
   } catch (cause) {
     if (cause instanceof CannotStore) throw cause;
-    throw new Error(`${messageOf(cause)} Finished work is stored, and will not be repeated.`, {
-      cause,
-    });
+    const isTimeUp = deadline?.aborted && cause === deadline.reason;
+    const limit = cause instanceof BudgetSpent ? cause.limit : isTimeUp && 'time';
+    const advice = limit ? ` ${HOW_TO_GO_ON[limit]}` : '';
+    throw new Error(
+      `${messageOf(cause)} Finished work is stored, and will not be repeated.${advice}`,
+      { cause },
+    );
   } finally {
-    clearTimeout(timer);
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
     process.stdout.off('error', onClosedOutput);
   }

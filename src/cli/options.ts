@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_CONCURRENCY } from '../api';
+import { DEFAULT_CONCURRENCY, DEFAULT_CURRENCY, DEFAULT_MAX_OVERRUN } from '../api';
 
 export interface LogOptions {
   json?: boolean;
@@ -14,6 +14,14 @@ export interface JudgeOptions extends LogOptions {
   yes?: boolean;
   offline?: boolean;
   dryRun?: boolean;
+  showRequest?: boolean;
+  maxTotalTokens?: number;
+  maxCost?: number;
+  maxMinutes?: number;
+  maxOverrun: number;
+  prices?: { input: number; output: number };
+  currency: string;
+  requestTimeout?: number;
 }
 
 export interface BatchOptions extends JudgeOptions {
@@ -26,6 +34,34 @@ export function wholeNumber(least: number): (text: string) => number {
     if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
     throw new InvalidArgumentError(`Give a whole number of at least ${least}.`);
   };
+}
+
+export function commaList(text: string): string[] {
+  return [...new Set(text.split(',').map((part) => part.trim()))];
+}
+
+function amount(text: string): number {
+  if (text.trim() !== '' && Number(text) >= 0) return Number(text);
+  throw new InvalidArgumentError('Give a number.');
+}
+
+function parsePrices(text: string): JudgeOptions['prices'] {
+  const [input, output, ...others] = text.split(',');
+  if (input === undefined || output === undefined || others.length > 0)
+    throw new InvalidArgumentError('Give two numbers, such as 2.5,10.');
+  return { input: amount(input), output: amount(output) };
+}
+
+function parseOverrun(text: string): number {
+  const factor = amount(text);
+  if (factor === 0 || factor >= 1) return factor;
+  throw new InvalidArgumentError('Give a number of at least 1, or 0 for no limit.');
+}
+
+/** An empty variable means no limit of the user's own. */
+function parseTimeout(text: string): number {
+  if (Number(text) >= 0) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds, such as 900.');
 }
 
 export function logCommand(name: string): Command {
@@ -46,7 +82,29 @@ export function modelCommand(name: string, needsJudge = false): Command {
     .addOption(judge.makeOptionMandatory(needsJudge))
     .option('--no-mask', 'leave personal data and secrets in judge requests and reports')
     .option('--concurrency <n>', 'requests in flight at once', wholeNumber(1), DEFAULT_CONCURRENCY)
-    .option('--yes', 'send to an endpoint beyond this machine without asking');
+    .option('--yes', 'agree to start without being asked; the caps and --max-overrun still apply')
+    .option('--dry-run', 'say what would be sent and give the estimate, but send nothing')
+    .addOption(
+      new Option('--show-request', 'a dry run that also prints the first request').implies({
+        dryRun: true,
+      }),
+    )
+    .option('--max-total-tokens <n>', 'the most tokens for the command', wholeNumber(1))
+    .option('--max-cost <amount>', 'the most that the command may cost, at --prices', amount)
+    .option('--max-minutes <n>', 'the most minutes for the command', wholeNumber(1))
+    .option(
+      '--max-overrun <times>',
+      'stop to ask at this many times the estimate; 0 for never',
+      parseOverrun,
+      DEFAULT_MAX_OVERRUN,
+    )
+    .option('--prices <in,out>', 'the price of a million input, and output, tokens', parsePrices)
+    .option('--currency <name>', 'the currency of those prices', DEFAULT_CURRENCY)
+    .addOption(
+      new Option('--request-timeout <seconds>', 'the longest wait for one answer')
+        .env('UNTOLD_REQUEST_TIMEOUT')
+        .argParser(parseTimeout),
+    );
 }
 
 /** A command that goes by the judge's stored answers, and can ask for more. */

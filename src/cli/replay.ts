@@ -8,7 +8,7 @@ import { refsOf, withLogs, type Log } from './logs';
 import { cancellable } from './models';
 import { logCommand, type LogOptions } from './options';
 import { fail, print, printJson } from './output';
-import { BRIDGE_SCRIPT, pythonOption } from './rollouts';
+import { BRIDGE_SCRIPT, passEnvOption, pythonOption } from './rollouts';
 
 function describeTotals(replays: readonly Replay[]): string {
   const same = replays.filter(({ logged, replayed }) => logged === replayed).length;
@@ -21,7 +21,7 @@ function describeTotals(replays: readonly Replay[]): string {
 async function replayLogs(
   service: LogService,
   logs: Log[],
-  { python, json }: LogOptions & { python?: string },
+  { python, passEnv, json }: LogOptions & { python?: string; passEnv?: string[] },
 ): Promise<void> {
   const refs = refsOf(logs, 'passed', 'failed');
   const replays: Replay[] = [];
@@ -37,7 +37,13 @@ async function replayLogs(
       print(`${name} ${result.logged ? 'passed' : 'failed'} in the log, and not on replay.`);
   };
   await cancellable({ concurrency: availableParallelism() }, (work) =>
-    replayRuns(service, refs, { python, bridgeScript: BRIDGE_SCRIPT }, work, report),
+    replayRuns(
+      service,
+      refs,
+      { python, bridgeScript: BRIDGE_SCRIPT, variables: passEnv },
+      work,
+      report,
+    ),
   );
   if (!json) print(describeTotals(replays));
 }
@@ -45,4 +51,5 @@ async function replayLogs(
 export const replay = logCommand('replay')
   .description('replay logged runs in the installed benchmark, and report rewards and drift')
   .addOption(pythonOption)
+  .addOption(passEnvOption)
   .action(withLogs(replayLogs));

@@ -14,7 +14,7 @@ import type { ArmChoice } from '../reroll/plan';
 import type { Arm, Rollout } from '../reroll/rollout';
 import type { RerollPoint } from '../reroll/start-point';
 import { distinctRefs, type RunRef } from '../transcript/refs';
-import { judgeChoiceOf, judgeIfAsked } from './judging';
+import { judgeChoiceOf, scanAtEndpoint } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
 import { cancellable } from './models';
 import { runOption, wholeNumber } from './options';
@@ -90,7 +90,7 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   if (settings.judge && arms.some(({ arm }) => arm === 'golden')) {
     // The judge's marks on the golden runs decide which facts are worked in.
     const goldens = distinctRefs(points.flatMap(({ golden }) => golden ?? []));
-    await judgeIfAsked(service, goldens, ['probe'], options, settings.budget);
+    await scanAtEndpoint(service, goldens, ['probe'], options);
     points = await findPoints();
   }
 
@@ -106,7 +106,6 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   const rollouts = await cancellable(options, (work) =>
     runRollouts(plan, options.samples, work, listener),
   );
-  note(`This used ${settings.budget.describe()}.`);
   const ids = new Set(rollouts.map(({ id }) => id));
   if (ids.size > 0 && !options.json) await printResults(service, logs, ({ id }) => ids.has(id));
 }

@@ -69,5 +69,4 @@ export const review = withBatchOptions(modelCommand('review', true))
   .description('have a model read each run and say what went wrong')
   .addOption(runOption('review only this run').conflicts('sample'))
   .option('--sample <k>', 'review only this many runs, spread over the logs', wholeNumber(1))
-  .option('--dry-run', 'give the estimate, and send nothing')
   .action(withLogs(reviewLogs));

@@ -1,11 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { basename, join, resolve } from 'node:path';
-import { Budget, DEFAULT_CAPS, ENVIRONMENTS, isLoopback, urlOfServer } from '../api';
+import { DEFAULT_CAPS, ENVIRONMENTS, urlOfServer } from '../api';
 import type { RolloutListener, RolloutPlan, RolloutSettings } from '../api/rollout-plan';
-import type { Prices } from '../models/budget';
 import type { EnvironmentChoice } from '../reroll/environments/registry';
-import { ask, confirm, confirmRequests, modelNamed } from './models';
-import { analysisCommand, wholeNumber, type JudgeOptions } from './options';
+import { ask, budgetOf, confirmProposal, confirmSending, providerOf } from './models';
+import { analysisCommand, commaList, wholeNumber, type JudgeOptions } from './options';
 import { fail, note } from './output';
 
 export interface RolloutOptions extends JudgeOptions {
@@ -16,12 +15,11 @@ export interface RolloutOptions extends JudgeOptions {
   python?: string;
   mcpServer?: string;
   askToApprove?: boolean;
+  allowTools?: string[];
+  passEnv?: string[];
   maxSteps: number;
   maxTokens: number;
   maxSeconds: number;
-  maxTotalTokens?: number;
-  maxCost?: number;
-  prices?: Prices;
 }
 
 export const BRIDGE_SCRIPT = join(__dirname, '..', 'bridge', 'main.py');
@@ -34,21 +32,19 @@ export const pythonOption = new Option(
   // The bridge starts in another folder. A bare name is left to the PATH.
   .argParser((path) => (basename(path) === path ? path : resolve(path)));
 
-function amount(text: string): number {
-  if (text.trim() !== '' && Number(text) >= 0) return Number(text);
-  throw new InvalidArgumentError('Give a number.');
-}
-
-function parsePrices(text: string): Prices {
-  const [input = '', output = ''] = text.split(',');
-  return { input: amount(input), output: amount(output) };
-}
+export const passEnvOption = new Option(
+  '--pass-env <names>',
+  'environment variables to pass to the benchmark or the MCP server, such as DB_URL,API_TOKEN',
+).argParser(commaList);
 
 /** A command that has models play conversations out. */
 export function rolloutCommand(name: string): Command {
   return analysisCommand(name)
-    .option('--agent-model <model>', "default: the log's")
-    .option('--user-model <model>', "default: the log's, else the agent's")
+    .option('--agent-model <model>', "the model that plays the agent (default: the log's)")
+    .option(
+      '--user-model <model>',
+      "the model that plays the user (default: --agent-model, else the log's)",
+    )
     .addOption(
       new Option('--env <name>', 'what answers tool calls')
         .choices(ENVIRONMENTS)
@@ -61,14 +57,15 @@ export function rolloutCommand(name: string): Command {
       '--ask-to-approve',
       'mcp: ask before a call that may change something, in place of stopping',
     )
+    .option(
+      '--allow-tools <names>',
+      'mcp: tools that may run unasked, whatever they change',
+      commaList,
+    )
+    .addOption(passEnvOption)
     .option('--max-steps <n>', 'model requests in a rollout', wholeNumber(1), DEFAULT_CAPS.steps)
     .option('--max-tokens <n>', 'tokens in a rollout', wholeNumber(1), DEFAULT_CAPS.tokens)
-    .option('--max-seconds <n>', 'seconds for a rollout', wholeNumber(1), DEFAULT_CAPS.seconds)
-    .option('--max-total-tokens <n>', 'tokens in all', wholeNumber(1))
-    .option('--prices <in,out>', 'the price of a million tokens sent, and received', parsePrices)
-    .option('--max-cost <amount>', 'cost in all, at those prices', amount)
-    .option('--max-minutes <n>', 'minutes in all', wholeNumber(1))
-    .option('--dry-run', 'give the estimate, and send nothing');
+    .option('--max-seconds <n>', 'seconds for a rollout', wholeNumber(1), DEFAULT_CAPS.seconds);
 }
 
 async function approveAtTerminal(call: string, grounds: string): Promise<boolean> {
@@ -77,24 +74,30 @@ async function approveAtTerminal(call: string, grounds: string): Promise<boolean
 }
 
 export async function rolloutSettingsOf(options: RolloutOptions): Promise<RolloutSettings> {
-  const { env: kind, tools: toolsFile, python, mcpServer, judgeModel } = options;
-  const approve = options.askToApprove ? approveAtTerminal : undefined;
+  const { judgeModel } = options;
+  const provider = await providerOf(options);
   return {
-    async modelsFor(source, userModel) {
+    modelsFor(source, userModel) {
       const agent = options.agentModel ?? source.agent.model;
       if (agent === undefined)
         throw new Error('The log does not name its agent. Give --agent-model.');
-      const user = userModel ?? options.userModel ?? source.user.model ?? agent;
-      return { assistant: await modelNamed(agent), user: await modelNamed(user) };
+      const user =
+        userModel ?? options.userModel ?? options.agentModel ?? source.user.model ?? agent;
+      return { assistant: provider.model(agent), user: provider.model(user) };
     },
-    judge: judgeModel === undefined ? undefined : await modelNamed(judgeModel),
-    environment: { kind, toolsFile, python, bridgeScript: BRIDGE_SCRIPT, mcpServer, approve },
+    judge: judgeModel === undefined ? undefined : provider.model(judgeModel),
+    environment: {
+      kind: options.env,
+      toolsFile: options.tools,
+      python: options.python,
+      bridgeScript: BRIDGE_SCRIPT,
+      mcpServer: options.mcpServer,
+      approve: options.askToApprove ? approveAtTerminal : undefined,
+      allowedTools: options.allowTools,
+      variables: options.passEnv,
+    },
     caps: { steps: options.maxSteps, tokens: options.maxTokens, seconds: options.maxSeconds },
-    budget: new Budget({
-      tokens: options.maxTotalTokens,
-      cost: options.maxCost,
-      prices: options.prices,
-    }),
+    budget: budgetOf(options),
   };
 }
 
@@ -104,12 +107,14 @@ export async function confirmPlan(
   samples: number,
   options: RolloutOptions,
 ): Promise<boolean> {
-  const { spending, power } = plan.estimate(samples);
-  for (const line of [...plan.notes, power]) note(line);
+  const proposal = plan.propose(samples);
+  for (const line of [...plan.notes, proposal.power]) note(line);
   const serverUrl = options.env === 'mcp' ? urlOfServer(options.mcpServer ?? '') : undefined;
-  if (serverUrl && !options.dryRun)
-    await confirm(`This sends tool calls to ${serverUrl.origin}.`, isLoopback(serverUrl), options);
-  return confirmRequests(spending, options);
+  if (serverUrl && !options.dryRun) {
+    note(`This sends tool calls to ${serverUrl.origin}.`);
+    await confirmSending(serverUrl, options);
+  }
+  return confirmProposal(proposal, options);
 }
 
 export function terminalListener(onRollout: RolloutListener['onRollout']): RolloutListener {

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { readBatch, scansLeft, writeBatch } from '../api';
+import { describeEstimate, readBatch, scansLeft, writeBatch } from '../api';
 import type { ScanJob } from '../api/scans';
 import { counted } from '../transcript/text';
 import { reportScans } from './judge-command';
@@ -8,7 +8,7 @@ import { askWhereToSave } from './log-commands';
 import type { LogSession } from './log-session';
 import { answered, inform, warn, whileBusy } from './notify';
 import { askForModelName } from './providers/set-up';
-import { readSettings } from './settings';
+import { pricesOf, readSettings } from './settings';
 
 // A batch service answers a file of requests, so these commands need no endpoint and send nothing.
 
@@ -29,13 +29,13 @@ export async function writeReviewBatch(session: LogSession): Promise<void> {
     return;
   }
   const { fsPath } = await askWhereToSave(session, '.requests.jsonl');
-  const { requests, inputTokens, leftOver } = await whileBusy('Writing requests', async () =>
+  const { estimate, contents, leftOver } = await whileBusy('Writing requests', async () =>
     writeBatch(await session.service(), jobs, model, fsPath),
   );
-  const tokens = counted(Number(inputTokens.toPrecision(2)), 'token');
+  const cost = describeEstimate(estimate, pricesOf(readSettings()));
   const rest = leftOver > 0 ? ` ${leftOver} did not fit, and will be in the next file.` : '';
   inform(
-    `Saved ${basename(fsPath)}: ${counted(requests, 'request')}, about ${tokens}.${rest} It holds text from the log, and nothing was sent. When your batch service has answered, run “Untold: Read Review Answers from a Batch File”.`,
+    `Saved ${basename(fsPath)}: ${cost}.${rest} Nothing was sent. ${contents.join(' ')} When your batch service has answered, run “Untold: Read Review Answers from a Batch File”.`,
   );
 }
 

@@ -15,6 +15,7 @@ import { answered, showFailure } from './notify';
 import type { Keys } from './providers/keys';
 import { Models } from './providers/models';
 import { setUpModels } from './providers/set-up';
+import { Spending } from './providers/spending';
 import { rerollBatch } from './rerolls/batch';
 import { chooseGolden } from './rerolls/choose-golden';
 import type { Drafts } from './rerolls/drafts';
@@ -50,11 +51,13 @@ async function rolloutCommand(
   session.configs.forEach(checkConfigFile);
   const models = await Models.connect(keys);
   const bridgeScript = vscode.Uri.joinPath(home, 'bridge', 'main.py').fsPath;
+  const spending = new Spending(session);
   return {
     session,
     editor,
-    destination: models.destination,
-    settings: rolloutSettingsOf(models, bridgeScript),
+    provider: models.provider,
+    spending,
+    settings: rolloutSettingsOf(models, spending.budget, bridgeScript),
   };
 }
 

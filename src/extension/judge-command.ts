@@ -1,13 +1,14 @@
-import { describeScanPlan, planScans, runScans } from '../api';
+import { describeEstimateBriefly, planScans, runScans } from '../api';
 import type { ScanPlan, ScanProgress } from '../api/scans';
 import type { ChatModel } from '../models/chat-model';
 import type { ScannerName } from '../scanners/registry';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import type { LogSession } from './log-session';
-import { inform, warn, withProgress } from './notify';
+import { inform, warn } from './notify';
+import { Consent } from './providers/consent';
 import type { Models } from './providers/models';
-import { budgetOf, readSettings, withinTimeCap } from './settings';
+import { Spending } from './providers/spending';
 
 export function reportScans(model: string, results: readonly ScanProgress[]): void {
   const reasons = results.flatMap((result) => (result.status === 'skipped' ? result.reason : []));
@@ -31,6 +32,7 @@ export async function runPlan(
   plan: ScanPlan,
   judge: ChatModel,
   destination: string,
+  spending: Spending,
 ): Promise<void> {
   if (plan.jobs.length === 0) {
     session.useJudge({ kind: 'judge' });
@@ -40,31 +42,23 @@ export async function runPlan(
     return;
   }
   const service = await session.service();
-  const settings = readSettings();
-  const budget = budgetOf(settings);
+  const { budget } = spending;
   const results: ScanProgress[] = [];
-  const showCount = (): void =>
-    session.setActivity(
-      `Read ${results.length} of ${counted(plan.jobs.length, 'run')}; ${budget.describe()}`,
-    );
+  const task = {
+    title: `Asking ${judge.name} at ${destination} (${describeEstimateBriefly(plan.estimate, budget.limits.prices)})`,
+    steps: plan.jobs.length,
+    describeProgress: (done: number) => `Read ${done} of ${counted(plan.jobs.length, 'run')}`,
+  };
   if (session.judgeChoice.kind === 'offline') session.useJudge({ kind: 'judge' });
-  showCount();
   try {
-    await withProgress(
-      `Asking ${judge.name} at ${destination}`,
-      plan.jobs.length,
-      (cancel, step) => {
-        const work = { concurrency: settings.concurrency, signal: withinTimeCap(cancel, settings) };
-        return runScans(service, plan, budget.metered(judge), work, (result) => {
-          results.push(result);
-          step();
-          showCount();
-          session.announce('labels', result.ref);
-        });
-      },
+    await spending.run(task, (work, step) =>
+      runScans(service, plan, judge, budget, work, (result) => {
+        results.push(result);
+        step();
+        session.announce('labels', result.ref);
+      }),
     );
   } finally {
-    session.setActivity(undefined);
     session.announce('labels');
   }
   reportScans(judge.name, results);
@@ -79,8 +73,9 @@ export async function judge(
 ): Promise<void> {
   const model = models.judge();
   const plan = await planScans(await session.service(), refs, [scanner], model.name);
-  if (plan.requests > 0) await models.confirm(`${describeScanPlan(plan)}.`);
-  await runPlan(session, plan, model, models.destination);
+  const spending = new Spending(session);
+  await new Consent(models.provider, spending.budget).confirm(plan);
+  await runPlan(session, plan, model, models.provider.destination, spending);
 }
 
 export function toggleProbe(session: LogSession): void {

@@ -23,13 +23,19 @@ const SETTINGS_AT_FAULT: Partial<Record<ModelFault, string>> = {
   'rate-limit': 'The setting is untold.concurrency.',
 };
 
+const SETTING_OF_LIMIT: Record<BudgetSpent['limit'], string> = {
+  tokens: 'untold.maxTotalTokens',
+  cost: 'untold.maxCost',
+  overrun: 'untold.maxOverrun',
+};
+
 /** The core knows nothing of the editor's settings, so they are named here. */
 function describeFailure(error: unknown): string {
   const kept = 'What was finished is kept.';
   if (error instanceof ModelError)
     return `${error.message} ${SETTINGS_AT_FAULT[error.fault] ?? ''}`.trim();
   if (error instanceof BudgetSpent)
-    return `${error.message} ${kept} Run the command again, or raise untold.maxTotalTokens or untold.maxCost.`;
+    return `${error.message} ${kept} Run the command again, or raise ${SETTING_OF_LIMIT[error.limit]}.`;
   if (error instanceof Error && error.name === 'TimeoutError')
     return `The command ran out of time. ${kept} Run it again, or raise untold.maxMinutes.`;
   return messageOf(error);
@@ -53,27 +59,6 @@ export async function answered<Value>(prompt: Thenable<Value | undefined>): Prom
   const value = await prompt;
   if (value === undefined) throw new vscode.CancellationError();
   return value;
-}
-
-/** Runs work under a notification that counts `total` steps and can cancel it. */
-export function withProgress<Result>(
-  title: string,
-  total: number,
-  work: (signal: AbortSignal, step: () => void) => Promise<Result>,
-): Thenable<Result> {
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    title: inert(title),
-    cancellable: true,
-  };
-  return vscode.window.withProgress(options, (progress, token) => {
-    const controller = new AbortController();
-    token.onCancellationRequested(() => controller.abort(new vscode.CancellationError()));
-    let done = 0;
-    return work(controller.signal, () =>
-      progress.report({ increment: 100 / total, message: `${++done} of ${total}` }),
-    );
-  });
 }
 
 /** Runs work under a spinner in the status bar. */

@@ -1,53 +1,48 @@
-import * as vscode from 'vscode';
-import { planScans, sampleOf, summariseGaps } from '../api';
+import { describeEstimateBriefly, planScans, sampleOf, summariseGaps } from '../api';
 import type { ScanPlan } from '../api/scans';
 import type { ChatModel } from '../models/chat-model';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { runPlan } from './judge-command';
 import type { LogSession } from './log-session';
-import { answered, inform, whileBusy } from './notify';
+import { inform, whileBusy } from './notify';
+import { Consent, type Choice } from './providers/consent';
 import type { Models } from './providers/models';
+import { Spending } from './providers/spending';
 
 const SAMPLE_SIZE = 10;
 
 type Scope = [label: string, refs: readonly RunRef[]];
 
-function describeCost({ requests, inputTokens }: ScanPlan): string {
-  const tokens = counted(Number(inputTokens.toPrecision(2)), 'token');
-  return `${counted(requests, 'request')}, about ${tokens} sent`;
-}
-
-/** Asks which runs to review. Choosing a row is the user's agreement to what it says is sent. */
+/** Asks which runs to review, and reviews them. */
 async function review(
   session: LogSession,
   scopes: readonly Scope[],
   judge: ChatModel,
-  destination: string,
+  { provider }: Models,
 ): Promise<void> {
   const service = await session.service();
-  const items: (vscode.QuickPickItem & { plan: ScanPlan })[] = [];
+  const spending = new Spending(session);
+  const choices: Choice<ScanPlan>[] = [];
   await whileBusy('Counting requests', async () => {
     for (const [label, refs] of scopes) {
       const plan = await planScans(service, refs, ['review'], judge.name);
-      const detail = `Goes to ${judge.name} at ${destination}`;
+      const description = describeEstimateBriefly(plan.estimate, spending.budget.limits.prices);
       // Each scope holds the one before it, so the same count means the same runs.
-      if (plan.jobs.length > (items.at(-1)?.plan.jobs.length ?? 0))
-        items.push({ label, description: describeCost(plan), detail, plan });
+      if (plan.jobs.length > (choices.at(-1)?.value.jobs.length ?? 0))
+        choices.push({ label, description, value: plan, proposal: plan });
     }
   });
-  if (items.length === 0) {
+  if (choices.length === 0) {
     session.useJudge({ kind: 'judge' });
     inform(`${judge.name} has reviewed these runs already, so nothing was sent.`);
     return;
   }
-  const options = {
+  const plan = await new Consent(provider, spending.budget).choose(choices, {
     title: 'Which runs should be reviewed?',
-    placeHolder: "Each run's system prompt, messages, tool calls and results are sent.",
-    ignoreFocusOut: true,
-  };
-  const { plan } = await answered(vscode.window.showQuickPick(items, options));
-  await runPlan(session, plan, judge, destination);
+    notes: ["Each run's system prompt, messages, tool calls and tool results are sent."],
+  });
+  await runPlan(session, plan, judge, provider.destination, spending);
 }
 
 export async function reviewLog(session: LogSession, models: Models): Promise<void> {
@@ -61,7 +56,7 @@ export async function reviewLog(session: LogSession, models: Models): Promise<vo
   if (left.length < all.length)
     scopes.push([`The ${counted(left.length, 'run')} not yet reviewed`, left]);
   scopes.push([all.length === 1 ? 'The one run' : `All ${counted(all.length, 'run')}`, all]);
-  await review(session, scopes, models.judge(), models.destination);
+  await review(session, scopes, models.judge(), models);
 }
 
 /** Reviews the runs whose review failed, came in parts or misquoted, with a model that the user picks. */
@@ -75,5 +70,5 @@ export async function reviewAgain(session: LogSession, models: Models): Promise<
     return;
   }
   const label = `The ${counted(incomplete.length, 'run')} with an incomplete review`;
-  await review(session, [[label, incomplete]], await models.askForJudge(), models.destination);
+  await review(session, [[label, incomplete]], await models.askForJudge(), models);
 }

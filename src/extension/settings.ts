@@ -1,11 +1,18 @@
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
-import { Budget, DEFAULT_CAPS, DEFAULT_CONCURRENCY, ENVIRONMENTS } from '../api';
-import type { Prices } from '../models/budget';
+import {
+  DEFAULT_CAPS,
+  DEFAULT_CONCURRENCY,
+  DEFAULT_CURRENCY,
+  DEFAULT_MAX_OVERRUN,
+  ENVIRONMENTS,
+} from '../api';
+import type { Prices } from '../models/cost';
 
 const text = z.string().trim().catch('');
 /** Zero means none. */
 const amount = z.number().min(0).catch(0);
+const names = z.array(z.string().trim()).catch([]);
 const count = (fallback: number): z.ZodType<number> => z.number().int().min(1).catch(fallback);
 
 const SETTINGS = {
@@ -21,6 +28,8 @@ const SETTINGS = {
   python: text,
   mcpServer: text,
   askToApprove: z.boolean().catch(false),
+  allowTools: names,
+  passEnv: names,
   maxSteps: count(DEFAULT_CAPS.steps),
   maxTokens: count(DEFAULT_CAPS.tokens),
   maxSeconds: count(DEFAULT_CAPS.seconds),
@@ -28,8 +37,10 @@ const SETTINGS = {
   maxMinutes: amount,
   requestTimeout: amount,
   maxCost: amount,
+  maxOverrun: z.literal(0).or(z.number().min(1)).catch(DEFAULT_MAX_OVERRUN),
   inputPrice: amount,
   outputPrice: amount,
+  currency: z.string().trim().min(1).catch(DEFAULT_CURRENCY),
   maskPersonalData: z.boolean().catch(true),
   showSuggestions: z.boolean().catch(true),
 };
@@ -51,26 +62,7 @@ export async function saveSettings(changes: Partial<Settings>): Promise<void> {
   }
 }
 
-export function pricesOf({ inputPrice, outputPrice }: Settings): Prices | undefined {
-  return inputPrice + outputPrice > 0 ? { input: inputPrice, output: outputPrice } : undefined;
-}
-
-/** What one command may spend. */
-export function budgetOf(settings: Settings): Budget {
-  if (settings.maxCost > 0 && !pricesOf(settings)) {
-    throw new Error(
-      'A cap on cost needs the price of tokens. Set untold.inputPrice and untold.outputPrice, or set untold.maxCost to 0.',
-    );
-  }
-  return new Budget({
-    tokens: settings.maxTotalTokens || undefined,
-    cost: settings.maxCost || undefined,
-    prices: pricesOf(settings),
-  });
-}
-
-/** Also aborts when one command's time is up. */
-export function withinTimeCap(signal: AbortSignal, { maxMinutes }: Settings): AbortSignal {
-  if (maxMinutes === 0) return signal;
-  return AbortSignal.any([signal, AbortSignal.timeout(maxMinutes * 60_000)]);
+export function pricesOf({ inputPrice, outputPrice, currency }: Settings): Prices | undefined {
+  if (inputPrice + outputPrice === 0) return undefined;
+  return { input: inputPrice, output: outputPrice, currency };
 }

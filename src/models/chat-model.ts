@@ -29,6 +29,12 @@ export interface ChatRequest {
   answerSchema?: JsonObject;
 }
 
+/** A request as it would be sent. */
+export interface SampleRequest {
+  model: string;
+  request: ChatRequest;
+}
+
 export interface Usage {
   requests: number;
   inputTokens: number;
@@ -61,9 +67,4 @@ export function addUsage(a: Usage, b: Usage): Usage {
     inputTokens: a.inputTokens + b.inputTokens,
     outputTokens: a.outputTokens + b.outputTokens,
   };
-}
-
-/** A rough count, for estimates and for servers that report none. */
-export function estimateTokens(value: unknown): number {
-  return Math.ceil(JSON.stringify(value).length / 4);
 }

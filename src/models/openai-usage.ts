@@ -1,5 +1,6 @@
 import * as z from 'zod/v4';
-import { estimateTokens, type ChatRequest, type Usage } from './chat-model';
+import type { ChatRequest, Usage } from './chat-model';
+import { estimateUsage } from './token-estimate';
 
 const count = z.number().catch(0);
 const inputDetails = z.object({ cached_tokens: count }).optional().catch(undefined);
@@ -48,23 +49,10 @@ export function tokensIn(response: unknown): z.infer<typeof chatUsage> | undefin
   return withUsage.safeParse(response).data?.usage;
 }
 
-/** A raw answer repeats its message, which would be counted twice. */
-function withoutRawAnswers(request: ChatRequest): object {
-  return {
-    ...request,
-    messages: request.messages.map((message) => ({ ...message, raw: undefined })),
-  };
-}
-
 /** What a request used, by the response's own count or else by an estimate. */
 export function usageIn(response: unknown, request: ChatRequest, written: unknown): Usage {
   const tokens = tokensIn(response);
-  if (!tokens)
-    return {
-      requests: 1,
-      inputTokens: estimateTokens(withoutRawAnswers(request)),
-      outputTokens: estimateTokens(written),
-    };
+  if (!tokens) return estimateUsage(request, written);
   const { input, output, total, reasoning } = tokens;
   // OpenAI counts reasoning within the output. xAI and Gemini count it only in the total.
   const withReasoning = reasoning > output ? output + reasoning : output;

@@ -1,25 +1,26 @@
 import { isSameModel } from '../models/model-name';
 import type { Participant, Run } from '../transcript/run';
 
-/** Each way in which a reroll's models are not known to be those of the log. */
-export function differencesFromLog(source: Run, agentModel: string, userModel: string): string[] {
-  const describe = (who: string, logged: Participant, model: string): string[] => {
-    const notes = [];
-    if (logged.model === undefined)
-      notes.push(`The log does not name its ${who}; ${model} plays it.`);
-    else if (!isSameModel(logged.model, model))
-      notes.push(`The log's ${who} was ${logged.model}; ${model} plays it.`);
-    if (logged.temperature === undefined)
-      notes.push(`The ${who}'s temperature is unknown; the model's default is used.`);
-    if (logged.reasoningEffort === undefined)
-      notes.push(`The ${who}'s reasoning effort is unknown; a reasoning model uses its default.`);
-    return notes;
-  };
-  const notes = [
-    ...describe('agent', source.agent, agentModel),
-    ...describe('simulated user', source.user, userModel),
-  ];
-  if (source.brief === undefined)
+/** Names the model that plays a role, and says whether it is the log's. */
+export function describeRole(role: string, logged: Participant, model: string): string {
+  if (logged.model === undefined) return `${role}: ${model} (the log does not name its own).`;
+  if (isSameModel(logged.model, model)) return `${role}: ${model} (as in the log).`;
+  return `${role}: ${model} (the log's was ${logged.model}).`;
+}
+
+function unknownSettings(who: string, { temperature, reasoningEffort }: Participant): string[] {
+  const unknown = [
+    temperature === undefined && 'temperature',
+    reasoningEffort === undefined && 'reasoning effort',
+  ].filter(Boolean);
+  if (unknown.length === 0) return [];
+  return [`The log lacks the ${who}'s ${unknown.join(' and ')}; the model's default is used.`];
+}
+
+/** What a reroll needs and the log does not record, with what is used instead. */
+export function missingFromLog({ agent, user, brief }: Run): string[] {
+  const notes = [...unknownSettings('agent', agent), ...unknownSettings('simulated user', user)];
+  if (brief === undefined)
     notes.push('The log has no task brief; the simulated user goes by its logged messages.');
   return notes;
 }

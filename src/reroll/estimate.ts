@@ -1,31 +1,57 @@
-import { costOf, type Prices } from '../models/budget';
-import { addUsage, estimateTokens, NO_USAGE, type Usage } from '../models/chat-model';
+import { addUsage, NO_USAGE, type Usage } from '../models/chat-model';
+import { tokensOfMessage, tokensOfMessages, tokensOfText } from '../models/token-estimate';
 import { ASSUMED, smallestDetectable } from '../stats/clustered';
-import { firstEdit } from '../transcript/edits';
-import type { Run } from '../transcript/run';
+import { tookEffect } from '../transcript/edits';
+import { endsConversation, type Message, type Run } from '../transcript/run';
 import { counted, percent } from '../transcript/text';
 import type { RolloutContext } from './play';
+import { agentPrompt, userPrompt } from './prompts';
+import type { RolloutSetup } from './rollout';
 
-/** What a rollout would use if it went as the log did: to its end, or to the edit where it cannot be graded. */
-export function expectedUsage(source: Run, at: number, { environment }: RolloutContext): Usage {
-  const edit = firstEdit(source)?.index ?? Infinity;
-  const end = environment.basis === 'attempt' && edit > at ? edit + 1 : Infinity;
-  let context = source.messages[0]?.role === 'system' ? 0 : estimateTokens(source.policy ?? '');
-  let usage = NO_USAGE;
-  for (const { index, role, text, calls } of source.messages.slice(0, end)) {
-    const size = estimateTokens([text, calls.map((call) => call.argumentsText)]);
-    if (index > at && role !== 'tool')
-      usage = addUsage(usage, { requests: 1, inputTokens: context, outputTokens: size });
-    context += size;
-  }
-  return usage.requests > 0 ? usage : { requests: 1, inputTokens: context, outputTokens: 0 };
+type Continuation = Pick<RolloutSetup, 'at' | 'reply' | 'target' | 'variation'>;
+
+/** The logged messages that a rollout would play again. Where it cannot be graded, it stops at the scored edit. */
+function messagesAhead(
+  { messages }: Run,
+  { at, reply, target }: Continuation,
+  { environment }: RolloutContext,
+): Message[] {
+  // A given reply replaces a logged reply, but goes before a logged call.
+  const replaces = reply !== undefined && messages[at]?.calls.length === 0;
+  const ahead = messages.slice(replaces ? at + 1 : at).filter(({ bySubagent }) => !bySubagent);
+  const edit = ahead.findIndex(({ calls }) => calls.some(tookEffect));
+  return environment.basis === 'attempt' && target && edit >= 0 ? ahead.slice(0, edit + 1) : ahead;
 }
 
-export function describeEstimate(usages: readonly Usage[], prices: Prices | undefined): string {
-  const usage = usages.reduce(addUsage, NO_USAGE);
-  const tokens = Number((usage.inputTokens + usage.outputTokens).toPrecision(2));
-  const cost = prices ? `, costing about ${costOf(usage, prices).toFixed(2)}` : '';
-  return `${counted(usages.length, 'rollout')}, about ${counted(usage.requests, 'request')} and ${counted(tokens, 'token')}${cost}`;
+/** What a rollout would use if it went as the log did. Each request repeats its party's prompt and tools. */
+export function expectedUsage(source: Run, from: Continuation, context: RolloutContext): Usage {
+  const prefix = source.messages.slice(0, from.at);
+  const reply = from.reply === undefined ? 0 : tokensOfMessage({ text: from.reply });
+  const agentView = agentPrompt(source, prefix, from.variation?.instructions);
+  const prompts = {
+    assistant: tokensOfMessages(agentView) + context.toolTokens.assistant + reply,
+    user: tokensOfMessages(userPrompt(source, prefix)) + context.toolTokens.user + reply,
+  };
+
+  const ahead = messagesAhead(source, from, context);
+  let usage = NO_USAGE;
+  for (const message of ahead) {
+    const { role, delivered, answers, reasoning = '' } = message;
+    const size = tokensOfMessage(message);
+    if (role === 'assistant' || role === 'user') {
+      const outputTokens = size + tokensOfText(reasoning);
+      usage = addUsage(usage, { requests: 1, inputTokens: prompts[role], outputTokens });
+    }
+    const party = role === 'user' || answers?.by === 'user' ? 'user' : 'assistant';
+    prompts[party] += size;
+    if (delivered) prompts[party === 'user' ? 'assistant' : 'user'] += size;
+  }
+
+  // Where the log ends on the agent's reply, the simulated user still has to end the conversation.
+  const last = ahead.at(-1);
+  const isOpen = !last || (last.role === 'assistant' && last.delivered && !endsConversation(last));
+  if (!isOpen && usage.requests > 0) return usage;
+  return addUsage(usage, { requests: 1, inputTokens: prompts.user, outputTokens: 0 });
 }
 
 export function describePower(rolloutsPerArm: number, tasks: number): string {

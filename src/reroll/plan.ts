@@ -1,20 +1,27 @@
-import type { Prices } from '../models/budget';
-import type { ChatModel, Usage } from '../models/chat-model';
+import {
+  addUsage,
+  NO_USAGE,
+  type ChatModel,
+  type SampleRequest,
+  type Usage,
+} from '../models/chat-model';
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
+import { tokensOfMessages, tokensOfRequest } from '../models/token-estimate';
 import { groupBy } from '../transcript/group-by';
 import { refKey } from '../transcript/refs';
 import { counted } from '../transcript/text';
-import { describeEstimate, describePower, expectedUsage } from './estimate';
+import { describePower, expectedUsage } from './estimate';
 import type { RolloutContext } from './play';
 import type { Rewrite, WrittenArm } from './rewrite';
 import { loggedReply, type Arm } from './rollout';
-import { prepareArm, storedSamples, usageOf, type PreparedArm } from './sampling';
+import { rewriteRequests } from './sample-requests';
+import { prepareArm, storedSamples, type PreparedArm } from './sampling';
 import type { RerollPoint } from './start-point';
 import { knownRewrite, rewriteFor } from './stored-rewrites';
 
 const INSERTED_AS_QUOTED =
-  'The golden facts were inserted as quoted, and may clash with the reply. A judge model would weave them in.';
+  'The golden facts were inserted as quoted, and may clash with the reply. A judge model would reword the reply to hold them.';
 
 /** An arm whose reply the judge has yet to write. */
 interface UnwrittenArm {
@@ -85,25 +92,58 @@ export async function writeReplies(
   return arms.flatMap((planned) => (isPrepared(planned) ? planned : (written.get(planned) ?? [])));
 }
 
+/** What is still needed to bring each arm up to some number of rollouts. */
 export interface Estimate {
-  /** The rollouts, requests and tokens that are still needed, in words. */
-  spending: string;
+  /** The rollouts and rewrites, in words. */
+  work: string;
+  usage: Usage;
   /** The smallest gain that this many rollouts could show, in words. */
   power: string;
+}
+
+/** A rewritten reply is about as long as the logged one with the material added, which its request holds. */
+export function rewriteUsage(requests: readonly SampleRequest[]): Usage {
+  return requests
+    .map(({ request }) => ({
+      requests: 1,
+      inputTokens: tokensOfRequest(request),
+      outputTokens: tokensOfMessages(request.messages.slice(-1)),
+    }))
+    .reduce(addUsage, NO_USAGE);
+}
+
+/** An arm with the logged reply standing in for one that is not written yet. */
+export function withAnyReply(planned: PlannedArm): PreparedArm {
+  if (isPrepared(planned)) return planned;
+  const { start, context, arm } = planned;
+  return prepareArm(start, context, { arm, reply: loggedReply(start.source, start.at) ?? '' });
+}
+
+/** The requests for the replies that the judge has yet to write. */
+export async function pendingRewrites(
+  arms: readonly PlannedArm[],
+  judge: string | undefined,
+): Promise<SampleRequest[]> {
+  const requests: SampleRequest[] = [];
+  for (const planned of arms) {
+    if (!isPrepared(planned) && judge !== undefined)
+      requests.push(...(await rewriteRequests(planned.start, planned.arm, judge)));
+  }
+  return requests;
 }
 
 /** Reads the stored rollouts once, and gives the estimate for any number of samples. */
 export function estimatorOf(
   arms: readonly PlannedArm[],
-  prices: Prices | undefined,
+  rewrites: readonly SampleRequest[],
 ): (samples: number) => Estimate {
-  const needs = arms.map((arm) =>
-    isPrepared(arm)
-      ? { stored: storedSamples(arm).length, usage: usageOf(arm) }
-      : { stored: 0, usage: expectedUsage(arm.start.source, arm.start.at, arm.context) },
-  );
-  const rewrites = arms.filter((arm) => !isPrepared(arm)).length;
-  const rewriting = rewrites > 0 ? `, after ${counted(rewrites, 'rewrite')}` : '';
+  const needs = arms.map((planned) => {
+    const { start, setup, context } = withAnyReply(planned);
+    const stored = isPrepared(planned) ? storedSamples(planned).length : 0;
+    return { stored, usage: expectedUsage(start.source, setup, context) };
+  });
+  const rewriting = rewrites.length > 0 ? ` after ${counted(rewrites.length, 'rewrite')}` : '';
+  const forRewrites = rewriteUsage(rewrites);
   const runs = groupBy(arms, ({ start }) => refKey(start.ref)).size;
   const tasks = groupBy(
     arms,
@@ -114,7 +154,8 @@ export function estimatorOf(
       new Array<Usage>(Math.max(0, samples - stored)).fill(usage),
     );
     return {
-      spending: describeEstimate(usages, prices) + rewriting,
+      work: counted(usages.length, 'rollout') + rewriting,
+      usage: usages.reduce(addUsage, forRewrites),
       power: describePower(runs * samples, tasks),
     };
   };

@@ -49,6 +49,8 @@ export interface RolloutContext {
   models: Record<Party, ChatModel>;
   environment: Environment;
   caps: Caps;
+  /** What each party's tool schemas are expected to add to its requests. */
+  toolTokens: Record<Party, number>;
   /** Counts what the models spend, and stops them at the user's caps. */
   budget: Budget;
 }
@@ -73,7 +75,7 @@ class RolloutLoop {
 
   async play(cancel: AbortSignal): Promise<RolloutResult> {
     const { source, setup, episode } = this;
-    const deadline = AbortSignal.timeout(this.context.caps.seconds * 1000);
+    const deadline = this.context.budget.timeout(this.context.caps.seconds * 1000);
     const signal = AbortSignal.any([cancel, deadline]);
     let stop: Stop;
     let grade: Grade | undefined;

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { Usage } from '../models/chat-model';
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { contentKey, Store } from '../store/store';
 import { expectedUsage } from './estimate';
@@ -52,11 +51,6 @@ export function storedSamples({ start, setup, context }: PreparedArm): Rollout[]
     .sort((a, b) => a.sample - b.sample);
 }
 
-export function usageOf({ start, setup, context }: PreparedArm): Usage {
-  // A reply that is given costs no request.
-  return expectedUsage(start.source, setup.reply === undefined ? start.at - 1 : start.at, context);
-}
-
 /** The lowest sample numbers that are free, enough to bring the stored rollouts up to `samples`. */
 function missingSamples(stored: readonly Rollout[], samples: number): number[] {
   const taken = new Set(stored.map(({ sample }) => sample));
@@ -70,7 +64,7 @@ async function playAndStore(
   signal: AbortSignal,
 ): Promise<Rollout> {
   const { start, setup, context, warnings } = arm;
-  const result = await context.budget.afford(usageOf(arm), () =>
+  const result = await context.budget.runJob(expectedUsage(start.source, setup, context), () =>
     playRollout(start.source, setup, context, signal),
   );
   const rollout = {

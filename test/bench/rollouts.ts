@@ -29,6 +29,7 @@ export async function benchRollouts(folder: string): Promise<Figure[]> {
     run: 4,
     samples: ROLLOUTS / 2,
     'max-steps': STEPS,
+    'max-overrun': 0,
     concurrency: CONCURRENCY,
     'agent-model': 'fixed',
   };

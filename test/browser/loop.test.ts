@@ -45,6 +45,7 @@ afterAll(async () => {
 });
 
 const textOf = (selector: string) => expect.poll(() => vscode.text(selector));
+const send = () => vscode.page.getByRole('dialog').getByRole('button', { name: 'Send' }).click();
 
 test('a log opens with its runs, its highlights and its first edit', async () => {
   await vscode.openFirstLog('bikes.traj.json');
@@ -96,6 +97,7 @@ test('first use of the judge walks through set-up, and a wrong key says what to 
 test("the judge's labels replace the offline probe's, and say so", async () => {
   model.script = bikeShop;
   await vscode.command('Untold: Highlight Disclosures in the Whole Log with a Model');
+  await send();
   await textOf('.legend').toMatch(/the judge scripted; 1 left out/);
   await textOf('mark.constraint').toBe('');
   await vscode.command('Untold: Switch Between Model and Offline Results');
@@ -140,9 +142,10 @@ test("VS Code's own models judge and reroll, after asking", async () => {
   await vscode.pick('Insert it word for word');
   await vscode.page.getByText('Run the reroll with this reply').click();
   await vscode.pick('1 rollout of each');
+  await send();
   await textOf('.rollouts').toMatch(/in-editor as agent[^]*golden\D+1 of 1/);
   await vscode.command('Untold: Highlight Disclosures in This Run with a Model');
-  await vscode.page.getByRole('dialog').getByRole('button', { name: 'Send' }).click();
+  await send();
   await textOf('.legend').toContain('the judge in-editor');
   expect(model.requests).toHaveLength(requests);
 });

@@ -114,7 +114,7 @@ test('a sample says what it costs and where it goes, and findings come as runs f
   await button('Overview').click();
   await button('Review').click();
   await inWindow('.quick-input-list').toMatch(
-    /sample of 10 runs\s*10 requests, about [\d,]+ tokens[^]*scripted at http:\/\/127[^]*11 runs not yet/,
+    /sample of 10 runs\s*about 10 requests and [\d,]+ tokens[^]*11 runs not yet[^]*Judge: scripted/,
   );
   await vscode.pick('11 runs not yet reviewed');
   await textOf('.problem').toContain('3 of 12 runs');
@@ -132,7 +132,7 @@ test('a batch file holds what is left, and its answers complete the review', asy
   await vscode.command('Untold: Write Review Requests to a Batch File');
   await vscode.answer('The model that will answer', 'scripted');
   await choosePath('chats.requests.jsonl');
-  await vscode.notification('chats.requests.jsonl: 1 request').waitFor();
+  await vscode.notification('chats.requests.jsonl: about 1 request').waitFor();
   const requests = readFileSync(pathOf('chats.requests.jsonl'), 'utf8');
   writeFileSync(pathOf('answers.jsonl'), answerBatch(requests));
   await vscode.command('Untold: Read Review Answers from a Batch File');

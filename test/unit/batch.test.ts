@@ -62,13 +62,16 @@ test('a dry run sends nothing, and a budget stops a batch', async () => {
   );
   expect(server.requests).toEqual([]);
   const capped = await untold(
-    batch(log, '--prices', '1000,1000', '--max-cost', '0.5', '--concurrency', '1'),
+    batch(log, '--prices', '1000,1000', '--max-cost', '1', '--concurrency', '1'),
     server,
   );
   expect(capped).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('The budget is spent, after 5 requests'),
+    stderr: expect.stringMatching(/The budget is spent.* 1.00 USD.*--max-cost/),
   });
+  // Each answer reports 110 tokens, which cost 0.11.
+  expect(server.requests.length).toBeGreaterThan(3);
+  expect(server.requests.length * 0.11).toBeLessThan(1);
   expect(capped.stderr).toMatch(/inserted as quoted[^]*The budget is spent/);
 });
 

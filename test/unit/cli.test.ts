@@ -137,7 +137,7 @@ describe('reroll', () => {
       'unchanged 0 false',
       'unchanged 1 false',
     ]);
-    expect(first.stderr).toContain('The log does not name its agent');
+    expect(first.stderr).toContain('Agent: scripted (the log does not name its own)');
     expect(server.requests).toHaveLength(8);
 
     expect((await untold(reroll(log, '--samples', '3'), server)).rows).toHaveLength(6);

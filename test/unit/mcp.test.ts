@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { dirname, join } from 'node:path';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { McpEnvironment } from '../../src/reroll/environments/mcp';
@@ -103,6 +104,24 @@ test("a config can withdraw a server's read-only mark, but approves nothing", as
   for (const name of Object.keys(domain))
     expect(await callOn(environment, name, domain)).toBe('unapproved');
   expect(readFileSync(changes, 'utf8')).toBe('');
+});
+
+test('a config beside the log cannot make an edit run, and --allow-tools can', async () => {
+  const [log, changes] = [tillLog(), saveFile('')];
+  writeFileSync(join(dirname(log), 'untold.config.json'), '{"tools": {"charge_card": "read"}}');
+  const { server } = await useModel(({ tools, messages }) => {
+    if (!tools) return says('Yes.');
+    return messages.at(-1)?.content === 'Yes.' ? calls('charge_card', {}) : says('###STOP###');
+  });
+  const command = [
+    ...['reroll', log, '--run', '0', '--arms', 'unchanged', '--agent-model', 'scripted', '--yes'],
+    ...['--env', 'mcp', '--mcp-server', overStdio(changes), '--max-steps', '2', '--json'],
+  ];
+  expect((await untold(command, server)).rows).toMatchObject([{ stop: 'unapproved' }]);
+  expect(readFileSync(changes, 'utf8')).toBe('');
+  const { stderr } = await untold([...command, '--allow-tools', 'charge_card'], server);
+  expect(stderr).toContain('and charge_card, run unasked');
+  expect(readFileSync(changes, 'utf8')).toBe('charge_card\n');
 });
 
 const AWKWARD = `"${process.execPath}" test/support/awkward-mcp-server.mjs`;

@@ -50,6 +50,6 @@ test("a reroll sends the log's effort, names a missing one, and returns the mode
   );
   expect(server.requests[3].messages.at(-2)).toMatchObject({ reasoning_content: 'Agreed.' });
   expect(JSON.stringify(server.requests[4])).not.toContain('Agreed.');
-  expect(stderr).toContain("The simulated user's reasoning effort is unknown");
-  expect(stderr).not.toMatch(/agent's reasoning effort|log's agent was/);
+  expect(stderr).toContain("lacks the simulated user's temperature and reasoning effort");
+  expect(stderr).not.toMatch(/agent's temperature and reasoning effort|log's was/);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Budget } from '../../src/models/budget';
 import { calculate } from '../../src/reroll/environments/calculator';
 import { ToolInference } from '../../src/reroll/environments/inferred-tools';
 import { RecordedEnvironment } from '../../src/reroll/environments/recorded';
@@ -56,6 +57,7 @@ async function play(
     models: { assistant: assistant.model, user: simulator.model },
     environment,
     caps: { ...DEFAULT_CAPS, ...caps },
+    budget: new Budget({}),
   };
   return {
     ...(await playRollout(source, setup, stage, never)),

@@ -53,7 +53,9 @@ test('the estimate counts whatever a changed set-up will play again', async () =
   expect(await estimate()).toContain(': 0 rollouts');
   expect(await estimate('--user-model', 'other')).toContain(': 2 rollouts');
   expect(await estimate('--tools', saveFile([{ name: 'get_hire' }]))).toContain(': 2 rollouts');
-  expect(await estimate('--judge-model', 'j')).toMatch(/1 request to j[^]*after 1 rewrite/);
+  expect(await estimate('--judge-model', 'j')).toMatch(
+    /about 1 request,[^]*Judge: j[^]*after 1 rewrite/,
+  );
   expect(server.requests).toHaveLength(4);
 });
 

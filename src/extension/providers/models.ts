@@ -7,8 +7,8 @@ import {
 } from '../../api';
 import type { ModelProvider } from '../../api/models';
 import type { ChatModel } from '../../models/chat-model';
-import type { Party, Run } from '../../transcript/run';
-import { answered } from '../notify';
+import type { Party } from '../../transcript/run';
+import { warn } from '../notify';
 import { readSettings } from '../settings';
 import type { Keys } from './keys';
 import { askForModel, setUpModels } from './set-up';
@@ -30,14 +30,13 @@ async function vsCodeProvider(): Promise<ModelProvider> {
 
 async function endpointProvider(address: string, keys: Keys): Promise<ModelProvider> {
   const url = address === '' ? endpointFromEnvironment().url : parseEndpointUrl(address);
-  return connectToEndpoint(await keys.endpointAt(url));
+  const timeoutSeconds = readSettings().requestTimeout || undefined;
+  return connectToEndpoint(await keys.endpointAt(url), { timeoutSeconds, onNotice: warn });
 }
 
-/** The user's models, by the part that each plays. */
+/** The user's models, by role. */
 export class Models {
-  private offered: Promise<string[]> | undefined;
-
-  private constructor(private readonly provider: ModelProvider) {}
+  private constructor(readonly provider: ModelProvider) {}
 
   static hasJudge(): boolean {
     const { model, judgeModel } = readSettings();
@@ -53,10 +52,6 @@ export class Models {
     );
   }
 
-  get destination(): string {
-    return this.provider.destination;
-  }
-
   judge(): ChatModel {
     const { judgeModel, model } = readSettings();
     return this.provider.model(judgeModel || model);
@@ -68,28 +63,12 @@ export class Models {
     return this.provider.model(await askForModel(this.provider.names(), hint));
   }
 
-  /** For each party: the model set for it, else the log's if it is on offer, else the default. */
-  async players(run: Run, userOverride?: string): Promise<Record<Party, ChatModel>> {
+  /** The settings alone decide. A model that the log names could be one that the user never meant to pay for. */
+  forRollouts(userOverride?: string): Record<Party, ChatModel> {
     const { model, judgeModel, agentModel, userModel } = readSettings();
-    const hasLogged = run.agent.model !== undefined || run.user.model !== undefined;
-    // Not every server lists its models, and then the default plays.
-    const offered: (string | undefined)[] = hasLogged
-      ? await (this.offered ??= this.provider.names().catch(() => []))
-      : [];
-    const choose = (set: string, logged = ''): ChatModel =>
-      this.provider.model(set || (offered.includes(logged) ? logged : model || judgeModel));
     return {
-      assistant: choose(agentModel, run.agent.model),
-      user: choose(userOverride ?? userModel, run.user.model),
+      assistant: this.provider.model(agentModel || model || judgeModel),
+      user: this.provider.model((userOverride ?? userModel) || model || judgeModel),
     };
-  }
-
-  /** Cancels the command unless the requests stay on this machine, or the user agrees to them. */
-  async confirm(requests: string): Promise<void> {
-    if (this.provider.isOnThisMachine) return;
-    const question = `Send text from this log to ${this.destination}?`;
-    await answered(
-      vscode.window.showInformationMessage(question, { modal: true, detail: requests }, 'Send'),
-    );
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import {
-  estimateTokens,
+  estimateUsage,
   faultInText,
   ModelError,
   toolNamed,
@@ -105,11 +105,7 @@ export class VsCodeModel implements ChatModel {
         });
       }
     }
-    const usage = {
-      requests: 1,
-      inputTokens: estimateTokens(request),
-      outputTokens: estimateTokens([text, calls]),
-    };
+    const usage = estimateUsage(request, [text, calls]);
     const caveat = caveatOn(this.name, request);
     return { text, calls, reasoning: undefined, isTruncated: false, caveat, usage };
   }

@@ -1,31 +1,55 @@
 import * as vscode from 'vscode';
-import { draftGoldenReply, findRerollPoint, loggedReply, obstacleTo } from '../../api';
+import {
+  describeEstimateBriefly,
+  draftGoldenReply,
+  findRerollPoint,
+  loggedReply,
+  obstacleTo,
+  proposeGoldenReply,
+} from '../../api';
 import type { Rewrite } from '../../reroll/rewrite';
 import type { RerollPoint } from '../../reroll/start-point';
 import { refOf } from '../../transcript/refs';
 import { counted } from '../../transcript/text';
 import type { Destination } from '../../webview/protocol';
 import type { LogSession } from '../log-session';
-import { answered, inform, warn, withProgress } from '../notify';
+import { answered, inform, warn } from '../notify';
+import { Consent } from '../providers/consent';
 import type { Keys } from '../providers/keys';
 import { Models } from '../providers/models';
+import { Spending } from '../providers/spending';
 import { chooseGolden } from './choose-golden';
 import type { Drafts } from './drafts';
 
-async function goldenRewrite(point: RerollPoint, keys: Keys): Promise<Rewrite> {
+async function goldenRewrite(
+  session: LogSession,
+  point: RerollPoint,
+  keys: Keys,
+): Promise<Rewrite> {
   const insert = (): Promise<Rewrite> =>
     draftGoldenReply(point, undefined, new AbortController().signal);
   if (!Models.hasJudge()) return insert();
   const models = await Models.connect(keys);
   const judge = models.judge();
-  const weave = {
+  const spending = new Spending(session);
+  const { budget } = spending;
+  const proposal = await proposeGoldenReply(await session.service(), point, judge.name);
+  const byJudge = {
     label: `Have ${judge.name} work this into the reply`,
-    detail: `One request to ${models.destination}`,
+    description: describeEstimateBriefly(proposal.estimate, budget.limits.prices),
+    detail: `Sends the reply, the user's last message and these facts to ${models.provider.destination}`,
   };
-  const items = [weave, { label: 'Insert it word for word', detail: 'Needs no model' }];
+  const items = [byJudge, { label: 'Insert it word for word', detail: 'Needs no model' }];
   const title = `The passing run told its user ${counted(point.facts.length, 'thing')} that this run did not`;
-  if ((await answered(vscode.window.showQuickPick(items, { title }))) !== weave) return insert();
-  return withProgress('Rewriting the reply', 1, (signal) => draftGoldenReply(point, judge, signal));
+  if ((await answered(vscode.window.showQuickPick(items, { title }))) !== byJudge) return insert();
+
+  await new Consent(models.provider, budget).confirm(proposal);
+  const task = {
+    title: `Asking ${judge.name}`,
+    steps: 1,
+    describeProgress: () => 'Rewriting the reply',
+  };
+  return spending.run(task, ({ signal }) => draftGoldenReply(point, { judge, budget }, signal));
 }
 
 /** With no passing run to learn from, the draft starts from the review's advice or the logged reply. */
@@ -67,7 +91,7 @@ export async function prepareReroll(
     await draftByHand(point, origin, drafts, obstacle);
     return;
   }
-  const { reply, warnings } = await goldenRewrite(point, keys);
+  const { reply, warnings } = await goldenRewrite(session, point, keys);
   await drafts.show(point, origin, reply);
   for (const warning of warnings) warn(warning);
 }

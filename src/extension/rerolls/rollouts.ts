@@ -1,21 +1,26 @@
 import * as vscode from 'vscode';
+import { describeEstimateBriefly } from '../../api';
+import type { ModelProvider } from '../../api/models';
 import type { RolloutListener, RolloutPlan, RolloutSettings } from '../../api/rollout-plan';
+import type { Budget } from '../../models/budget';
 import type { WorkOptions } from '../../models/concurrently';
 import type { Rollout } from '../../reroll/rollout';
 import { counted, excerpt, printable } from '../../transcript/text';
 import type { LogEditor } from '../log-editor';
 import type { LogSession } from '../log-session';
-import { answered, warn, withProgress } from '../notify';
+import { answered, warn } from '../notify';
+import { Consent } from '../providers/consent';
 import type { Models } from '../providers/models';
-import { budgetOf, readSettings, withinTimeCap } from '../settings';
+import type { Spending } from '../providers/spending';
+import { readSettings } from '../settings';
 
 /** What each command that plays rollouts works with. */
 export interface RolloutCommand {
   session: LogSession;
   editor: LogEditor;
   settings: RolloutSettings;
-  /** Where the requests go. */
-  destination: string;
+  provider: ModelProvider;
+  spending: Spending;
 }
 
 async function approveInDialog(call: string, grounds: string): Promise<boolean> {
@@ -29,7 +34,11 @@ async function approveInDialog(call: string, grounds: string): Promise<boolean> 
   );
 }
 
-export function rolloutSettingsOf(models: Models, bridgeScript: string): RolloutSettings {
+export function rolloutSettingsOf(
+  models: Models,
+  budget: Budget,
+  bridgeScript: string,
+): RolloutSettings {
   const settings = readSettings();
   const { environment: kind, maxSteps, maxTokens, maxSeconds } = settings;
   if (kind !== 'recorded' && !vscode.workspace.isTrusted) {
@@ -48,44 +57,39 @@ export function rolloutSettingsOf(models: Models, bridgeScript: string): Rollout
     python: settings.python || undefined,
     mcpServer: settings.mcpServer || undefined,
     approve: settings.askToApprove ? approveInDialog : undefined,
+    allowedTools: settings.allowTools,
+    variables: settings.passEnv,
   };
   return {
-    modelsFor: (source, userModel) => models.players(source, userModel),
+    modelsFor: (_source, userModel) => models.forRollouts(userModel),
     judge: models.judge(),
     environment,
     caps: { steps: maxSteps, tokens: maxTokens, seconds: maxSeconds },
-    budget: budgetOf(settings),
+    budget,
   };
 }
 
-/** Asks how many samples to take. Choosing a row is the user's agreement to the spending that it states. */
-export async function askForSamples(
-  { destination }: RolloutCommand,
+/** Asks how many rollouts each arm should have, and has the user agree to what that takes. */
+export function askForSamples(
+  { provider, spending: { budget } }: RolloutCommand,
   title: string,
   plan: RolloutPlan,
 ): Promise<number> {
   const choices = [3, 1, 5, 10, 20].map((samples) => {
-    const { spending, power } = plan.estimate(samples);
+    const proposal = plan.propose(samples);
     return {
-      samples,
+      value: samples,
+      proposal,
       label: `${counted(samples, 'rollout')} of each`,
-      description: spending,
-      detail: power,
+      detail: proposal.power,
+      description: `${proposal.work}, ${describeEstimateBriefly(proposal.estimate, budget.limits.prices)}`,
     };
   });
-  const items: (vscode.QuickPickItem & { samples?: number })[] = [
-    ...choices,
-    { label: 'Worth knowing', kind: vscode.QuickPickItemKind.Separator },
-    ...plan.notes.map((note) => ({ label: '$(info)', description: note })),
+  const notes = [
+    'A rollout is one try, played by a model. It sends real values, with nothing masked.',
+    ...plan.notes,
   ];
-  const options = {
-    title,
-    placeHolder: `A rollout is one try, played by a model. Log text goes to ${destination}.`,
-  };
-  for (;;) {
-    const { samples } = await answered(vscode.window.showQuickPick(items, options));
-    if (samples !== undefined) return samples;
-  }
+  return new Consent(provider, budget).choose(choices, { title, notes });
 }
 
 async function confirmWarnings(warnings: readonly string[]): Promise<void> {
@@ -97,29 +101,25 @@ async function confirmWarnings(warnings: readonly string[]): Promise<void> {
 
 /** Plays a plan under a progress notification, and shows each rollout in the view as it finishes. */
 export async function playWithProgress<Result>(
-  { session, destination, settings: { budget } }: RolloutCommand,
+  { provider, spending }: RolloutCommand,
   total: number,
   play: (work: WorkOptions, listener: RolloutListener) => Promise<Result>,
 ): Promise<Result> {
-  const settings = readSettings();
   const errors: string[] = [];
-  let done = 0;
-  const showCount = (): void =>
-    session.setActivity(`${done} of ${counted(total, 'rollout')}; ${budget.describe()}`);
-  showCount();
+  const task = {
+    title: `Playing rollouts at ${provider.destination}`,
+    steps: total,
+    describeProgress: (done: number) => `${done} of ${counted(total, 'rollout')}`,
+  };
   try {
-    return await withProgress(`Playing rollouts at ${destination}`, total, (cancel, step) => {
-      const work = { concurrency: settings.concurrency, signal: withinTimeCap(cancel, settings) };
+    return await spending.run(task, (work, step) => {
       const onRollout = ({ stop, detail = '' }: Rollout): void => {
         if (stop === 'error') errors.push(detail);
-        done++;
         step();
-        showCount();
       };
       return play(work, { onRollout, confirmWarnings, onNote: warn, onFailure: warn });
     });
   } finally {
-    session.setActivity(undefined);
     if (errors[0] !== undefined)
       warn(
         `${counted(errors.length, 'rollout')} ended in an error and will count as unknown. The first error: ${errors[0]}`,

@@ -37,6 +37,11 @@ import {
 /** Asks the user whether a call may be made. `grounds` is what the call rests on. */
 export type Approver = (call: string, grounds: string) => Promise<boolean>;
 
+export interface McpOptions extends ProcessOptions {
+  /** The tools that the user lets run unasked, whatever the server says of them. */
+  allowedTools?: readonly string[] | undefined;
+}
+
 const KEPT_OUTPUT = 600;
 const INVALID_ARGUMENTS: number = ErrorCode.InvalidParams;
 
@@ -74,7 +79,7 @@ function groundsOf(messages: readonly Message[], skippedEdits: number): string {
   return lines.join('\n');
 }
 
-/** The user's own tools. They may be real, so nothing is replayed, and only reads run unasked. */
+/** The user's own tools. They may be real, so nothing is replayed, and only reads and allowed tools run unasked. */
 export class McpEnvironment implements Environment {
   readonly name = 'mcp';
   readonly basis = 'attempt';
@@ -86,11 +91,13 @@ export class McpEnvironment implements Environment {
   constructor(
     private readonly server: string,
     private readonly approve: Approver | undefined,
-    private readonly options: ProcessOptions = {},
+    private readonly options: McpOptions = {},
   ) {}
 
-  get toolsNamed(): string {
-    return this.server;
+  get toolsNamed(): unknown {
+    // A rollout that stopped at a tool which is now allowed must be played again.
+    const { allowedTools = [] } = this.options;
+    return allowedTools.length > 0 ? [this.server, allowedTools.toSorted()] : this.server;
   }
 
   get canAsk(): boolean {
@@ -105,7 +112,8 @@ export class McpEnvironment implements Environment {
       messages: readonly Message[],
     ): Promise<ToolResult | Stop> => {
       const tool = tools.find(({ name }) => name === made.name);
-      if (tool && isReadOnly(tool, source)) return this.call(made);
+      const isAllowed = this.options.allowedTools?.includes(made.name) ?? false;
+      if (tool && (isAllowed || isReadOnly(tool, source))) return this.call(made);
       if (made.kind === 'handoff') return 'handoff';
       if (!tool) return { text: `Error: there is no tool ${made.name}`, isError: true };
       const shown = `${made.name} ${JSON.stringify(made.arguments)}`;

@@ -1,13 +1,14 @@
-import type { Run } from '../../transcript/run';
+import { tokensOfTools } from '../../models/token-estimate';
+import type { Party, Run, ToolSchema } from '../../transcript/run';
 import type { Environment, ToolResult, ToolsByParty } from './environment';
 import { LiveEnvironment } from './live';
-import type { Approver } from './mcp';
+import type { Approver, McpOptions } from './mcp';
 import { RecordedEnvironment } from './recorded';
 import { readToolsFile } from './tools-file';
 
 export const ENVIRONMENTS = ['recorded', 'live', 'mcp'] as const;
 
-export interface EnvironmentChoice {
+export interface EnvironmentChoice extends McpOptions {
   kind: (typeof ENVIRONMENTS)[number];
   /** For `recorded`: schemas in place of the log's, or of those inferred from its calls. */
   toolsFile?: string | undefined;
@@ -17,6 +18,9 @@ export interface EnvironmentChoice {
   approve?: Approver | undefined;
 }
 
+/** A typical tool's schema with its descriptions, for tools that are known only from their calls. */
+const TOKENS_OF_UNSEEN_SCHEMA = 170;
+
 const DEFAULT_PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 
 async function sharedEnvironment({
@@ -25,14 +29,17 @@ async function sharedEnvironment({
   bridgeScript,
   mcpServer,
   approve,
+  variables,
+  allowedTools,
 }: EnvironmentChoice): Promise<Environment | undefined> {
-  if (kind === 'live') return new LiveEnvironment(python ?? DEFAULT_PYTHON, bridgeScript);
+  if (kind === 'live')
+    return new LiveEnvironment(python ?? DEFAULT_PYTHON, bridgeScript, { variables });
   if (kind === 'recorded') return undefined;
   if (mcpServer === undefined)
     throw new Error('The mcp environment needs a server: a command line, or an address.');
   // The SDK takes a while to load, and few commands need it.
   const { McpEnvironment } = await import('./mcp');
-  return new McpEnvironment(mcpServer, approve);
+  return new McpEnvironment(mcpServer, approve, { variables, allowedTools });
 }
 
 /** What the recorded environment needs of the open logs. */
@@ -43,6 +50,10 @@ export interface RecordedLogs {
 
 export interface Environments {
   forRun(log: string, source: Run): Promise<Environment>;
+  /** The log's own tools and results, which need no program, whichever environment was chosen. */
+  recorded(log: string, source: Run): Promise<Environment>;
+  /** What the tool schemas should add to a request. A program's own are unknown until it starts. */
+  toolTokens(log: string, source: Run): Promise<Record<Party, number>>;
   /** Ends the processes and connections that rollouts started. */
   close(): Promise<void>;
 }
@@ -55,16 +66,30 @@ export async function createEnvironments(
   const shared = await sharedEnvironment(choice);
   const fromFile =
     choice.toolsFile === undefined ? undefined : await readToolsFile(choice.toolsFile);
+
+  const toolsOf = async (log: string, source: Run): Promise<ToolsByParty> => {
+    const inferred = await logs.inferredTools(log);
+    const assistant = fromFile ?? (source.tools.length > 0 ? source.tools : inferred.assistant);
+    return { ...inferred, assistant };
+  };
+  const recorded = async (log: string, source: Run): Promise<Environment> =>
+    new RecordedEnvironment(
+      await toolsOf(log, source),
+      (keys) => logs.recordedResult(log, keys),
+      fromFile,
+    );
+  const tokensOf = (tools: readonly ToolSchema[]): number => {
+    const isUnseen = shared && tools.every(({ description }) => description === undefined);
+    return isUnseen ? tools.length * TOKENS_OF_UNSEEN_SCHEMA : tokensOfTools(tools);
+  };
   return {
-    async forRun(log, source) {
-      if (shared) return shared;
-      const inferred = await logs.inferredTools(log);
-      const assistant = fromFile ?? (source.tools.length > 0 ? source.tools : inferred.assistant);
-      return new RecordedEnvironment(
-        { ...inferred, assistant },
-        (keys) => logs.recordedResult(log, keys),
-        fromFile,
-      );
+    forRun: async (log, source) => shared ?? recorded(log, source),
+    recorded,
+    async toolTokens(log, source) {
+      const { assistant, user } = await toolsOf(log, source);
+      // A ReAct agent's tools are in its system prompt.
+      const isInPrompt = source.harness.callStyle === 'react';
+      return { assistant: isInPrompt ? 0 : tokensOf(assistant), user: tokensOf(user) };
     },
     close: async () => shared?.close?.(),
   };

@@ -1,0 +1,62 @@
+import { urlOfServer } from '../reroll/environments/environment';
+import type { EnvironmentChoice } from '../reroll/environments/registry';
+import { describeMasking } from '../scanners/masking/notice';
+import type { ScannerName } from '../scanners/registry';
+import type { RunRef } from '../transcript/refs';
+import type { ScanJob } from './scans';
+import type { LogService } from './service';
+
+// What each kind of request holds, in the words that the user agrees to.
+
+const PROBE_CONTENTS =
+  "Marking disclosures sends a run's system prompt and what the user and the agent said to each other, but no tool calls or results.";
+
+const SCAN_CONTENTS: Record<ScannerName, string> = {
+  review:
+    "A review sends a run's system prompt, messages, tool descriptions, tool calls and tool results. For a failed benchmark run it also sends the task and the expected edits.",
+  probe: PROBE_CONTENTS,
+  secondProbe: PROBE_CONTENTS,
+  unquotedProbe: PROBE_CONTENTS,
+};
+
+const REWRITE_CONTENTS =
+  "A rewrite sends the reply, the user's last message and the text to work in.";
+
+const ROLLOUT_CONTENTS = [
+  "A rollout sends the run's system prompt, task, messages, tool schemas, tool calls and tool results, as far as the place where it starts, and then each new result.",
+  'Rollouts mask nothing: the agent and its tools need the real values, personal data included.',
+];
+
+const TOOLS_FROM_PROGRAM =
+  "The environment's own tool schemas are sent. They are unknown until it starts, so the estimate and a shown request go by the log's.";
+
+async function maskingNotice(service: LogService, { log }: RunRef): Promise<string> {
+  return describeMasking((await service.masking(log)) !== undefined);
+}
+
+export async function scanContents(
+  service: LogService,
+  jobs: readonly ScanJob[],
+): Promise<string[]> {
+  if (!jobs[0]) return [];
+  const contents = new Set(jobs.map(({ scanner }) => SCAN_CONTENTS[scanner]));
+  return [...contents, await maskingNotice(service, jobs[0].ref)];
+}
+
+export async function rewriteContents(service: LogService, ref: RunRef): Promise<string[]> {
+  return [REWRITE_CONTENTS, await maskingNotice(service, ref)];
+}
+
+/** A command line is not shown, since it may hold a key. */
+function describeMcpCalls({ mcpServer = '', allowedTools = [] }: EnvironmentChoice): string {
+  const server = urlOfServer(mcpServer)?.origin ?? 'your MCP server';
+  const allowed = allowedTools.length > 0 ? `, and ${allowedTools.join(', ')},` : '';
+  return `Tool calls go to ${server}. Only the tools that it marks as read-only${allowed} run unasked.`;
+}
+
+export function rolloutContents(environment: EnvironmentChoice): string[] {
+  const contents = [...ROLLOUT_CONTENTS];
+  if (environment.kind !== 'recorded') contents.push(TOOLS_FROM_PROGRAM);
+  if (environment.kind === 'mcp') contents.push(describeMcpCalls(environment));
+  return contents;
+}

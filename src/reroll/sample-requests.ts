@@ -1,0 +1,61 @@
+import { NO_USAGE, type ChatModel, type SampleRequest } from '../models/chat-model';
+import type { Environment } from './environments/environment';
+import { playRollout } from './play';
+import type { WrittenArm } from './rewrite';
+import type { PreparedArm } from './sampling';
+import type { RerollPoint } from './start-point';
+import { rewriteFor } from './stored-rewrites';
+
+// The real code makes these requests, with models that send nothing, so they cannot differ from what is sent.
+
+const USER_PLACEHOLDER = "(The simulated user's answer will be here.)";
+
+class NotSent extends Error {}
+
+/** Keeps each request. It answers with the given text, or else stops the work that asked. */
+function recorder(name: string, kept: SampleRequest[], text?: string): ChatModel {
+  return {
+    name,
+    complete(request) {
+      kept.push({ model: name, request });
+      if (text === undefined) return Promise.reject(new NotSent());
+      const answer = { text, reasoning: undefined, calls: [], isTruncated: false };
+      return Promise.resolve({ ...answer, usage: NO_USAGE });
+    },
+  };
+}
+
+async function record(
+  work: (kept: SampleRequest[], signal: AbortSignal) => Promise<unknown>,
+): Promise<SampleRequest[]> {
+  const kept: SampleRequest[] = [];
+  try {
+    await work(kept, new AbortController().signal);
+  } catch (error) {
+    if (!(error instanceof NotSent)) throw error;
+  }
+  return kept;
+}
+
+/** The request that has the judge write an arm's reply. There is none if that reply is stored. */
+export function rewriteRequests(
+  point: RerollPoint,
+  arm: WrittenArm,
+  judge: string,
+): Promise<SampleRequest[]> {
+  return record((kept, signal) => rewriteFor(point, arm, recorder(judge, kept), signal));
+}
+
+/** A rollout's requests up to the agent's first, in an environment that starts no program. */
+export function openingRequests(
+  { start, setup, context }: PreparedArm,
+  environment: Environment,
+): Promise<SampleRequest[]> {
+  return record((kept, signal) => {
+    const models = {
+      assistant: recorder(setup.agent.model, kept),
+      user: recorder(setup.user.model, kept, USER_PLACEHOLDER),
+    };
+    return playRollout(start.source, setup, { ...context, models, environment }, signal);
+  });
+}
