@@ -5,7 +5,7 @@ import { toHtml } from '../report/html';
 import { toMarkdown } from '../report/markdown';
 import { refOf, type RunRef } from '../transcript/refs';
 import { summarise, type OptionsFor } from './check';
-import { listRollouts } from './rollouts';
+import { countOutOfDateRollouts, listRollouts } from './rollouts';
 import type { LogService } from './service';
 
 export const REPORT_FORMATS = ['md', 'html', 'csv'] as const;
@@ -28,6 +28,7 @@ export async function writeReport(
     logs: await Promise.all(logs.map(async (path) => ({ path, ...(await service.info(path)) }))),
     rows: await summarise(service, refs, optionsFor),
     rollouts: await listRollouts(service, logs),
+    outOfDateRollouts: await countOutOfDateRollouts(service, logs),
     detailsOf,
   });
   return format === 'html' ? toHtml(blocks) : toMarkdown(blocks);

@@ -1,3 +1,4 @@
+import { describeOutOfDateRollouts } from '../analysis/summaries/store-problems';
 import type { RolloutRecord } from '../reroll/results';
 import type { Arm } from '../reroll/rollout';
 import type { LogService } from './service';
@@ -26,7 +27,14 @@ export async function exportRollouts(
   arms: readonly Arm[],
 ): Promise<object> {
   const chosen = (await service.rolloutRecords(log)).filter(({ arm }) => arms.includes(arm));
-  if (chosen.length === 0) throw new Error('No such rollouts are stored beside this log.');
+  if (chosen.length === 0) {
+    const outOfDate = await service.countOutOfDateRollouts(log);
+    throw new Error(
+      outOfDate > 0
+        ? describeOutOfDateRollouts(outOfDate)
+        : 'No such rollouts are stored beside this log.',
+    );
+  }
   return service.rolloutsAsLog(
     log,
     chosen.map(({ id }) => id),

@@ -3,7 +3,14 @@ import * as vscode from 'vscode';
 import type { AnalysisOptions } from '../analysis/analyse';
 import type { JudgeChoice } from '../analysis/loaded-run';
 import type { ConfigFile } from '../analysis/read-config';
-import { entriesOf, findConfig, readConfigFile, startLogService } from '../api';
+import {
+  describeRename,
+  entriesOf,
+  findConfig,
+  openWithResults,
+  readConfigFile,
+  startLogService,
+} from '../api';
 import type { LogService } from '../api/service';
 import type { Thread } from '../api/workers/thread';
 import { refKey, type RunRef } from '../transcript/refs';
@@ -12,6 +19,7 @@ import { messageOf } from '../transcript/text';
 import type { Destination, Topic } from '../webview/protocol';
 import type { LogSelection } from './log-selection';
 import { LogWatcher } from './log-watcher';
+import { inform } from './notify';
 import { RunSummaries } from './run-summaries';
 import { readSettings } from './settings';
 
@@ -40,6 +48,7 @@ export class LogSession implements vscode.Disposable {
   private readonly settingsListener = vscode.workspace.onDidChangeConfiguration((change) => {
     if (change.affectsConfiguration('untold.maskPersonalData')) this.reload();
   });
+  private readonly openedBefore = new Set<string>();
   private worker: Thread<LogService>;
   private opening = Promise.resolve();
   private isOpeningQueued = false;
@@ -71,10 +80,10 @@ export class LogSession implements vscode.Disposable {
 
   /** Throws, and changes nothing, if the file is no log. */
   async add(log: string): Promise<void> {
-    const service = await this.service();
+    await this.service();
     if (this.logs.includes(log)) return;
     const configs = new Map(this.configs.map((file) => [file.path, file]));
-    await service.open(log, configOf(log, configs));
+    await this.openLog(log, configOf(log, configs));
     this.selection.add(log);
     this.logs = [...new Set([...this.logs, log])];
     this.configs = [...configs.values()];
@@ -167,7 +176,7 @@ export class LogSession implements vscode.Disposable {
     const unreadable = new Map<string, string>();
     for (const [position, path] of paths.entries()) {
       try {
-        await api.open(path, sources[position]);
+        await this.openLog(path, sources[position]);
         logs.push(path);
       } catch (error) {
         // A folder may also hold files that never were logs.
@@ -179,6 +188,15 @@ export class LogSession implements vscode.Disposable {
     this.unreadable = unreadable;
     // Left open, their stale contents would fail the analysis of the other logs.
     for (const log of dropped) await api.close(log);
+  }
+
+  private async openLog(path: string, config: ConfigFile | undefined): Promise<void> {
+    const { api } = this.worker;
+    // A log that was here all along must not take the results of a copy that has gone for a moment.
+    if (this.openedBefore.has(path)) return api.open(path, config);
+    const { renamedFrom } = await openWithResults(api, path, config);
+    this.openedBefore.add(path);
+    if (renamedFrom !== undefined) inform(describeRename(renamedFrom));
   }
 
   private watch(logs: readonly string[]): void {

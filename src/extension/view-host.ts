@@ -1,5 +1,11 @@
 import * as vscode from 'vscode';
-import { listRollouts, LogNames, resultsOf } from '../api';
+import {
+  countOutOfDateRollouts,
+  describeOutOfDateRollouts,
+  listRollouts,
+  LogNames,
+  resultsOf,
+} from '../api';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import { VIEW_COMMANDS, type Host, type Notices } from '../webview/protocol';
@@ -61,21 +67,23 @@ export function hostFor(session: LogSession): Host {
       confirmTools(session, kinds).catch((error: unknown) => void showFailure(error)),
 
     async rollouts(ref) {
-      const { values, problems } = await (await session.service()).rollouts(ref);
+      const { values, problems, outOfDate } = await (await session.service()).rollouts(ref);
       return {
         rollouts: values
           .filter(({ variation }) => !variation)
           .map((rollout) => ({ ...rollout, messages: undefined })),
-        problems,
+        problems: outOfDate > 0 ? [describeOutOfDateRollouts(outOfDate), ...problems] : problems,
       };
     },
 
     async results() {
-      const records = await listRollouts(await session.service(), session.logs);
+      const service = await session.service();
+      const records = await listRollouts(service, session.logs);
+      const outOfDate = await countOutOfDateRollouts(service, session.logs);
       const runs = [...groupBy(records, ({ arm }) => arm)].map(
         ([arm, members]) => [arm, distinctRefs(members)] as const,
       );
-      return { rows: resultsOf(records), runs: Object.fromEntries(runs) };
+      return { rows: resultsOf(records), runs: Object.fromEntries(runs), outOfDate };
     },
 
     showing(destination) {

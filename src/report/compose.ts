@@ -1,6 +1,7 @@
 import { LogNames } from '../analysis/log-names';
 import { contrast, missingCounts, replyStatsOf } from '../analysis/summaries/contrast';
 import type { LogInfo } from '../analysis/summaries/log-summary';
+import { describeOutOfDateRollouts } from '../analysis/summaries/store-problems';
 import { describeDifference } from '../reroll/describe-results';
 import { CATEGORIES, CATEGORY_TEXT } from '../transcript/disclosure';
 import { counted, percent } from '../transcript/text';
@@ -117,7 +118,7 @@ function disputes(rows: readonly Row[], logNames: LogNames): Block[] {
 
 /** The write-up: what went wrong and why, with the evidence, and what rerolls showed. */
 export async function composeReport(data: ReportData): Promise<Block[]> {
-  const { logs, rows, rollouts, detailsOf } = data;
+  const { logs, rows, rollouts, outOfDateRollouts, detailsOf } = data;
   const paths = logs.map(({ path }) => path);
   const logNames = new LogNames(paths);
   const names =
@@ -132,6 +133,7 @@ export async function composeReport(data: ReportData): Promise<Block[]> {
     ...(await causes(rows, detailsOf, logNames)),
     ...disclosure(rows),
     ...rerolls(rollouts, logNames),
+    ...(outOfDateRollouts > 0 ? [paragraph(describeOutOfDateRollouts(outOfDateRollouts))] : []),
     ...disputes(rows, logNames),
     ...(await findingsByRun(rows, detailsOf, logNames)),
     ...rows.flatMap((row) => row.problems).map(paragraph),

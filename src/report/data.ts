@@ -21,6 +21,7 @@ export interface ReportData {
   logs: (LogInfo & { path: string })[];
   rows: Row[];
   rollouts: RolloutRecord[];
+  outOfDateRollouts: number;
   /** Asked only for the runs that are quoted, so that a large log is never held whole. */
   detailsOf: DetailsOf;
 }

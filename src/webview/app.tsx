@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
-import { NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../api/display';
+import { describeStoreProblems, NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../api/display';
 import type { Damage } from '../formats/damage';
 import type { NotUnderstood } from '../formats/not-understood';
 import { asSentence, counted, messageOf } from '../transcript/text';
@@ -123,6 +123,11 @@ export function App(): JSX.Element {
         ({ name, notUnderstood }) =>
           notUnderstood.length > 0 && <NotUnderstoodNotice name={name} kinds={notUnderstood} />,
       )}
+      {logs.value
+        ?.flatMap(({ storeProblems }) => describeStoreProblems(storeProblems))
+        .map((message) => (
+          <Notice>{message}</Notice>
+        ))}
       <Workspace
         logs={logs.value}
         destination={chosen === undefined ? opening : chosen}

@@ -47,6 +47,8 @@ export interface Results {
   rows: ArmResult[];
   /** The runs that have rollouts of each arm. */
   runs: Partial<Record<Arm, RunRef[]>>;
+  /** How many rollouts are left out, because their runs have changed. */
+  outOfDate: number;
 }
 
 /** The commands that the view can run, without their `untold.`. Each is in the palette too. */

@@ -1,7 +1,13 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeStoreProblems, listRollouts, moveStoredResults, setLabel } from '../../src/api';
+import {
+  describeStoreProblems,
+  listRollouts,
+  moveStoredResults,
+  setLabel,
+  writeReport,
+} from '../../src/api';
 import { EMPTY_REVIEW } from '../support/example';
 import { at, cancellation, greeting, gymJudge, REVIEW, saveLines } from '../support/gym';
 import { says } from '../support/model-server';
@@ -162,7 +168,9 @@ test('new expected actions put the explanation and the rollouts out of date, unt
   expect(analysis.explanation?.headline).not.toBe(explanation.headline);
   expect(analysis.notChecked).toContainEqual({ kind: 'explanation-out-of-date' });
   expect(await listRollouts(changed, [log])).toEqual([]);
-  expect(await changed.countOutOfDateRollouts(log)).toBe(1);
+  expect(await writeReport(changed, [log], [ref], 'md', () => JUDGED)).toContain(
+    'Out of date and not counted: 1 rollout.',
+  );
 
   writeFileSync(log, original.replace('"reward":0', '"reward":1'));
   expect(await (await open(log)).countOutOfDateRollouts(log)).toBe(1);

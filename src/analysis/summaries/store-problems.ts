@@ -67,5 +67,5 @@ export function describeRename(earlierLog: string): string {
 }
 
 export function describeOutOfDateRollouts(count: number): string {
-  return `Out of date and not counted: ${counted(count, 'rollout')}. The run that was rerolled now passes, or its expected actions or messages have changed. They are kept, and count again if you restore the log.`;
+  return `Out of date and not counted: ${counted(count, 'rollout')}. The run that was rerolled now passes, or its expected actions or messages have changed. If you restore the log, the results count again.`;
 }

@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import {
   ARM_MEANINGS,
   describeDifference,
+  describeOutOfDateRollouts,
   describeResult,
   describeUnmeasured,
   titleOf,
@@ -64,8 +65,8 @@ function Measure({ title, results, runs }: MeasureProps): JSX.Element {
 export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Element | null {
   const { revisions } = useContext(NavigationContext);
   const { value, error } = useLoaded(() => host.results(), '', revisions.log + revisions.rollouts);
-  const { rows = [], runs = {} } = value ?? {};
-  if (!hasFailures && rows.length === 0 && error === undefined) return null;
+  const { rows = [], runs = {}, outOfDate = 0 } = value ?? {};
+  if (!hasFailures && rows.length + outOfDate === 0 && error === undefined) return null;
   const note =
     rows.length > 0
       ? 'Each bar is one version of a reply, and counts rollouts: tries in which a model continued a failed run from that reply. Lines are 95% intervals.'
@@ -73,6 +74,7 @@ export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Eleme
   return (
     <Section title="Rerolls" note={note} isWide>
       {error !== undefined && <Notice>{error}</Notice>}
+      {outOfDate > 0 && <Notice>{describeOutOfDateRollouts(outOfDate)}</Notice>}
       {[...groupBy(rows, titleOf)].map(([title, results]) => (
         <Measure {...{ title, results, runs }} />
       ))}
