@@ -26,7 +26,7 @@ const QUIET = { onRollout() {}, confirmWarnings() {}, onNote() {}, onFailure() {
 
 function settingsFor(model: ChatModel) {
   return {
-    modelsFor: async () => ({ assistant: model, user: model }),
+    modelsFor: () => ({ assistant: model, user: model }),
     judge: undefined,
     environment: { kind: 'recorded', bridgeScript: '' } as const,
     caps: { ...DEFAULT_CAPS, steps: 6 },
@@ -47,7 +47,7 @@ export async function open(log: string) {
 
 export async function review(service: LogService, ref: RunRef, judge: ChatModel) {
   const plan = await planScans(service, [ref], ['review'], judge.name);
-  await runScans(service, plan, judge, WORK, () => {});
+  await runScans(service, plan, judge, new Budget({}), WORK, () => {});
 }
 
 /** Plays the unchanged arm from message 4. */

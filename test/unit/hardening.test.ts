@@ -173,7 +173,7 @@ describe('stored results', () => {
       await expect(promisify(execFile)('sh', limited)).rejects.toThrow('Free some space');
       expect(await untold(['show', log, '--run', '0'])).toMatchObject({
         code: 0,
-        stdout: expect.stringContaining('Task kept'),
+        stdout: expect.stringContaining('task kept'),
       });
     },
   );
