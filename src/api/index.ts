@@ -9,9 +9,9 @@ export { findUnknownTools } from './config';
 export { createLogService, startLogService } from './service';
 
 // Reading them. These write nothing and call no model.
-export { sarifOf } from '../report/sarif';
 export { check, entriesOf, explain, listTools, summarise } from './check';
-export { REPORT_FORMATS, writeReport } from './report';
+export { madeUpValuesFor, placeholdersFor } from './personal-data';
+export { REPORT_FORMATS, writeReport, writeSarif } from './report';
 export { countOutOfDateRollouts, exportRollouts, listRollouts } from './rollouts';
 export { contrastLogs, measureAgreement, suggestInstruction } from './statistics';
 

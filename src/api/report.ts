@@ -1,17 +1,22 @@
+import { paragraph, withTexts } from '../report/blocks';
 import { composeReport } from '../report/compose';
 import { findingsAsCsv } from '../report/csv';
 import type { DetailsOf } from '../report/data';
 import { toHtml } from '../report/html';
 import { toMarkdown } from '../report/markdown';
-import { refOf, type RunRef } from '../transcript/refs';
+import { sarifOf, type Coverage, type FindingRow } from '../report/sarif';
+import { REPORT_NOTICE } from '../scanners/masking/notice';
+import { groupBy } from '../transcript/group-by';
+import { refKey, refOf, type RunRef } from '../transcript/refs';
 import { summarise, type OptionsFor } from './check';
+import { placeholdersFor } from './personal-data';
 import { countOutOfDateRollouts, listRollouts } from './rollouts';
 import type { LogService } from './service';
 
 export const REPORT_FORMATS = ['md', 'html', 'csv'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
-/** The text of a report on some runs of some logs. */
+/** The text of a report on some runs of some logs, with personal data masked unless the user has turned that off. */
 export async function writeReport(
   service: LogService,
   logs: readonly string[],
@@ -23,13 +28,36 @@ export async function writeReport(
     const ref = refOf(row);
     return { run: await service.run(ref), analysis: await service.analyse(ref, optionsFor(ref)) };
   };
-  if (format === 'csv') return findingsAsCsv(refs, detailsOf);
-  const blocks = await composeReport({
+  const placeholders = await placeholdersFor(service, refs);
+  const mask = (text: string): string => placeholders?.mask(text) ?? text;
+  if (format === 'csv') return findingsAsCsv(refs, detailsOf, mask);
+
+  const composed = await composeReport({
     logs: await Promise.all(logs.map(async (path) => ({ path, ...(await service.info(path)) }))),
     rows: await summarise(service, refs, optionsFor),
     rollouts: await listRollouts(service, logs),
     outOfDateRollouts: await countOutOfDateRollouts(service, logs),
     detailsOf,
   });
+  const blocks = composed.map((block) => withTexts(block, mask));
+  if (placeholders) blocks.push(paragraph(REPORT_NOTICE));
   return format === 'html' ? toHtml(blocks) : toMarkdown(blocks);
+}
+
+/** Findings as SARIF, masked as any other report is. */
+export async function writeSarif(
+  service: LogService,
+  rows: readonly FindingRow[],
+  coverage: Coverage,
+): Promise<object> {
+  const refs = [...groupBy(rows, refKey).values()].map(([row]) => refOf(row));
+  const placeholders = await placeholdersFor(service, refs);
+  const mask = (text: string): string => placeholders?.mask(text) ?? text;
+  const masked = rows.map((row) => ({
+    ...row,
+    id: row.id && mask(row.id),
+    message: mask(row.message),
+    evidence: row.evidence.map((site) => ({ ...site, note: mask(site.note) })),
+  }));
+  return sarifOf(masked, service.locate, coverage);
 }

@@ -18,6 +18,7 @@ import { isEligible, targetOfReroll } from '../reroll/target';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { rewriteContents } from './contents';
+import { personalDataOf } from './personal-data';
 import type { Proposal } from './proposal';
 import { planRollouts, type RolloutPlan, type RolloutSettings } from './rollout-plan';
 import type { LogService } from './service';
@@ -64,6 +65,7 @@ export async function findRerollPoint(
     facts: golden ? await service.missingFacts(ref, at, golden, options.judgeChoice) : [],
     untrue: untrueSentences(source, at, analysis),
     advice: analysis.explanation?.shouldHaveSaid?.find(({ index }) => index === at)?.text,
+    personalData: await personalDataOf(service, golden ? [ref, golden] : [ref]),
   };
 }
 

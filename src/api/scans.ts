@@ -11,6 +11,7 @@ import {
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
 import { tokensOfRequest } from '../models/token-estimate';
+import { maskingJudge } from '../scanners/masking/masking-judge';
 import { JUDGE_SCANNERS, type ScannerName } from '../scanners/registry';
 import { AwaitingBatch, type Scan, type Scanner } from '../scanners/scanner';
 import { JUDGE_ANSWERS, resultsOfScanner, SKIPPED_SCANS } from '../scanners/stored-results';
@@ -66,8 +67,10 @@ async function attempt(
   const [run, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
   const [store, runKey] = [new Store(ref.log), keys.scans];
   const about = { store, runKey, runState: states.now };
+  const judge = storingJudge(source, scanner, store, runKey);
+  const masking = await service.masking(ref.log);
   try {
-    const scan = await scanner.scan(run, storingJudge(source, scanner, store, runKey));
+    const scan = await scanner.scan(run, maskingJudge(judge, run, masking));
     return { scan, ...about };
   } catch (error) {
     if (error instanceof AwaitingBatch) return { scan: undefined, ...about };

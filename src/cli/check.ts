@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { CheckedRun } from '../analysis/analyse';
-import { check, sarifOf } from '../api';
+import { check, writeSarif } from '../api';
 import type { LogService } from '../api/service';
 import type { FindingRow } from '../report/sarif';
 import type { RunRef } from '../transcript/refs';
@@ -52,7 +52,7 @@ async function checkLogs(service: LogService, logs: Log[], options: CheckOptions
   if (format === 'text' && logs.length > 0) print(totals.describe());
   if (format === 'sarif') {
     const isWhole = process.exitCode !== EXIT_FAILURE;
-    printJson(await sarifOf(all, service.locate, { isWhole, notChecked: totals.notChecked() }));
+    printJson(await writeSarif(service, all, { isWhole, notChecked: totals.notChecked() }));
   }
   totals.printNotChecked(format !== 'text');
   if (totals.hasError) raiseExitCode(EXIT_FINDINGS);

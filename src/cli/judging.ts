@@ -78,7 +78,7 @@ async function readAnswers(
   note(`Stored the answers for ${counted(done, 'run')}; ${jobs.length - done} still to answer.`);
   if (unmatched > 0) {
     fail(
-      `${counted(unmatched, 'answer')} in ${path} matched no request. Give the same logs, --judge-model, --run and --sample as when the batch was written.`,
+      `${counted(unmatched, 'answer')} in ${path} matched no request. Give the same logs, config, --judge-model, --run, --sample and --no-mask as when the batch was written.`,
     );
   }
 }

@@ -23,3 +23,15 @@ export function paragraph(text: string): Block {
 export function quote(text: string): Block {
   return { kind: 'quote', text };
 }
+
+/** The block with a change made to each text that may come from a log. */
+export function withTexts(block: Block, change: (text: string) => string): Block {
+  switch (block.kind) {
+    case 'table':
+      return { ...block, rows: block.rows.map((row) => row.map(change)) };
+    case 'bars':
+      return { ...block, bars: block.bars.map((bar) => ({ ...bar, label: change(bar.label) })) };
+    default:
+      return { ...block, text: change(block.text) };
+  }
+}

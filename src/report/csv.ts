@@ -46,11 +46,12 @@ function rowsOf(
 export async function findingsAsCsv(
   refs: readonly RunRef[],
   detailsOf: DetailsOf,
+  mask: (text: string) => string,
 ): Promise<string> {
   const rows: unknown[][] = [];
   for (const ref of refs) rows.push(...rowsOf(ref, await detailsOf(ref)));
   // Trimmed first, since a formula may hide behind white space.
-  const cast = { string: (text: string): string => excerpt(text, 1000) };
+  const cast = { string: (text: string): string => excerpt(mask(text), 1000) };
   return stringify(rows, {
     header: true,
     columns: COLUMNS,

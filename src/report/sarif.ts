@@ -10,6 +10,12 @@ import type { Site } from '../transcript/site';
 
 export type FindingRow = Finding & RunRef & { id: string | null };
 
+/** Whether every log could be read, and what was not checked in them. */
+export interface Coverage {
+  isWhole: boolean;
+  notChecked: readonly string[];
+}
+
 /** Finds where sites of a log's runs stand in its file. */
 type Locate = (
   log: string,
@@ -67,7 +73,7 @@ async function resultsIn(
 export async function sarifOf(
   rows: readonly FindingRow[],
   locate: Locate,
-  { isWhole, notChecked }: { isWhole: boolean; notChecked: readonly string[] },
+  { isWhole, notChecked }: Coverage,
 ): Promise<object> {
   const byLog = [...groupBy(rows, ({ log }) => log)];
   const results = await Promise.all(byLog.map(([log, own]) => resultsIn(locate, log, own)));

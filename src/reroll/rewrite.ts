@@ -1,6 +1,8 @@
 import * as z from 'zod/v4';
-import { askForJson } from '../models/ask-for-json';
+import { askForJson, type Question } from '../models/ask-for-json';
 import type { ChatModel } from '../models/chat-model';
+import { maskQuestion } from '../scanners/masking/masking-judge';
+import type { PersonalData } from '../scanners/masking/personal-data';
 import { reasoningIn } from '../transcript/reasoning';
 import { bodyOf, isReply, type Run } from '../transcript/run';
 import { isValue, shareKnown, termsOf } from '../transcript/words';
@@ -123,27 +125,35 @@ function flawIn(reply: string, request: RewriteRequest): string | undefined {
   return holdsFacts(reply, request.material) ? undefined : 'left out a fact';
 }
 
-export async function rewriteWithJudge(
-  request: RewriteRequest,
-  judge: ChatModel,
-  signal: AbortSignal,
-): Promise<Rewrite> {
+function questionFor(request: RewriteRequest): Question<z.infer<typeof rewritten>> {
   const { arm, material, untrue, ...context } = request;
   const data =
     arm === 'verbosity'
       ? { ...context, characters: extraLength(request) }
       : { ...context, material, untrue };
-  const { reply } = await askForJson(
-    judge,
-    {
-      instructions: INSTRUCTIONS[arm],
-      data: JSON.stringify(data, undefined, 1),
-      answer: rewritten,
-    },
-    signal,
-  );
-  const flaw = flawIn(reply, request);
+  return {
+    instructions: INSTRUCTIONS[arm],
+    data: JSON.stringify(data, undefined, 1),
+    answer: rewritten,
+  };
+}
+
+/** The judge sees placeholders for any `personalData`, and the reply comes back with the real values. */
+export async function rewriteWithJudge(
+  request: RewriteRequest,
+  personalData: PersonalData | undefined,
+  judge: ChatModel,
+  signal: AbortSignal,
+): Promise<Rewrite> {
+  const question = questionFor(request);
+  const { masked = question, placeholders } = personalData
+    ? maskQuestion(question, personalData)
+    : {};
+  const { reply: written } = await askForJson(judge, masked, signal);
+  const source = [request.reply, ...request.material].join('\n');
+  const reply = placeholders?.restore(written, source) ?? written;
+  const flaw = placeholders?.hasUnknown(written) ? 'made up a value' : flawIn(reply, request);
   if (flaw === undefined) return { reply, warnings: [] };
-  const warning = `The judge's ${arm} rewrite ${flaw}, so the text was inserted without it.`;
+  const warning = `The judge's ${request.arm} rewrite ${flaw}, so the text was inserted without it.`;
   return { ...rewriteByInsertion(request), warnings: [warning] };
 }

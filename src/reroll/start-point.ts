@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analyse';
 import type { MissingFact } from '../compare/missing-information';
+import type { PersonalData } from '../scanners/masking/personal-data';
 import type { RunStates } from '../store/run-state';
 import { effectiveEdits, firstEdit, replyBefore } from '../transcript/edits';
 import type { RunRef } from '../transcript/refs';
@@ -30,6 +31,8 @@ export interface RerollPoint extends StartPoint {
   untrue: string[];
   /** What the review says the user should have been told there. */
   advice: string | undefined;
+  /** What the judge is not shown when it rewrites the reply. Undefined if masking is off. */
+  personalData: PersonalData | undefined;
 }
 
 export function suggestedIndex(

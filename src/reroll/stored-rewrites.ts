@@ -44,7 +44,8 @@ export async function rewriteFor(
   const store = new Store(point.ref.log);
   const key = rewriteKey(point, arm, judge.name);
   const writeAndStore = async (): Promise<Rewrite> => {
-    const rewrite = await rewriteWithJudge(rewriteRequestAt(point, arm), judge, signal);
+    const request = rewriteRequestAt(point, arm);
+    const rewrite = await rewriteWithJudge(request, point.personalData, judge, signal);
     await store.write(REWRITES, point.runKey, key, { key, ...rewrite });
     return rewrite;
   };

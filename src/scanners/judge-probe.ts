@@ -33,7 +33,7 @@ const unquotedAnswer = z.object({
 });
 
 /** The run as its user saw it, with the policy: no reasoning, calls or results. */
-function maskedRun(run: Run): string {
+function visibleRun(run: Run): string {
   const conversation = run.messages
     .filter((message) => message.delivered)
     .map((message) => ({
@@ -51,7 +51,7 @@ export const judgeProbe: Scanner<ProbeResult> = {
   schema: probeResult,
   async scan(run, judge) {
     if (!run.messages.some(isReply)) return { result: { disclosures: [] } };
-    const question = { instructions: INSTRUCTIONS, data: maskedRun(run), answer };
+    const question = { instructions: INSTRUCTIONS, data: visibleRun(run), answer };
     const claimed = (await judge.ask(question)).disclosures;
 
     const verified = claimed.flatMap(({ category, ...quoted }): Disclosure[] => {
@@ -77,7 +77,7 @@ export const unquotedJudgeProbe: Scanner<ProbeResult> = {
   async scan(run, judge) {
     if (!run.messages.some(isReply)) return { result: { disclosures: [] } };
     const instructions = `${JUDGE_TASK}\n\nFor each disclosure give the reply's index and the category.`;
-    const question = { instructions, data: maskedRun(run), answer: unquotedAnswer };
+    const question = { instructions, data: visibleRun(run), answer: unquotedAnswer };
     const claimed = (await judge.ask(question)).disclosures;
     const disclosures = claimed.flatMap(({ index, category }) => {
       const message = run.messages[index];

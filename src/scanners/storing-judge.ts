@@ -32,15 +32,25 @@ export function isAnswered(logs: readonly string[], request: string): boolean {
   );
 }
 
+export interface StoringJudge extends Judge {
+  /** Whether `ask` would answer from the store, and send nothing. */
+  hasAnswer(question: Question<unknown>): boolean;
+}
+
 /** A judge for one scan, which stores each answer as it arrives and never asks for one twice. */
 export function storingJudge(
   source: AnswerSource,
   scanner: Scanner,
   store: Store,
   runKey: string,
-): Judge {
+): StoringJudge {
   const stored = store.read(JUDGE_ANSWERS, runKey).values;
   return {
+    hasAnswer(question) {
+      const request = requestId(runKey, scanner, source.model, question);
+      const known = stored.find((each) => each.request === request);
+      return question.answer.safeParse(known?.answer).success;
+    },
     async ask(question) {
       const request = requestId(runKey, scanner, source.model, question);
       const known = stored.find((each) => each.request === request);

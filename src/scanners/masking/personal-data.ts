@@ -1,0 +1,227 @@
+import { RE2JS } from 're2js';
+import { parseStructure, tryParseJson } from '../../transcript/json';
+import type { Run } from '../../transcript/run';
+import type { Span } from '../../transcript/span';
+import { matchesOf } from '../../transcript/text';
+import { textRecordsIn } from '../../transcript/text-records';
+import { PLACEHOLDER_NAME, type Candidate } from './candidate';
+import type { MaskConfig } from './config';
+import { CutValues } from './cut-values';
+import { findDates } from './dates';
+import { findEmails } from './emails';
+import { fieldsInText, isIdField, kindOfField, plainName, textsInJson } from './fields';
+import { findNumbers } from './numbers';
+import { findMatches } from './patterns';
+import { PhraseSet } from './phrase-set';
+import { findSecrets } from './secrets';
+
+export type PersonalValue = Pick<Candidate, 'kind' | 'value'>;
+type Occurrence = Span & PersonalValue;
+
+export function keyOf({ kind, value }: PersonalValue): string {
+  return `${kind} ${value}`;
+}
+
+/** Text quoted from JSON keeps its escapes, which must not be taken for a part of the next word. */
+function withoutEscapes(text: string): string {
+  return text
+    .replace(/\\[nrt]/g, ' \n')
+    .replace(/(?<=[{,:[] ?)\\"/g, ' "')
+    .replace(/\\"/g, '" ');
+}
+
+/** A short value, such as a security code, also occurs by chance, so it is masked only under its name. */
+function isDistinctive({ kind, value }: PersonalValue): boolean {
+  if (/\p{L}/u.test(value)) return value.length >= (kind === 'SECRET' ? 4 : 2);
+  return value.length >= (kind === 'SECRET' ? 4 : 5);
+}
+
+/** Whether digits continue a date, a time, an amount or an id. */
+function isInsideNumber(text: string, { start, end }: Span): boolean {
+  if (!/^\d+$/.test(text.slice(start, end))) return false;
+  const before = text.slice(Math.max(0, start - 2), start);
+  return /\d[-.,:/]$|[A-Z]-$|[$€£]$/.test(before) || /^[-.,:/]\d/.test(text.slice(end, end + 2));
+}
+
+/** Joins occurrences that overlap, so that no one of them can leave a part of another in view. */
+function withoutOverlaps(text: string, found: Occurrence[]): Occurrence[] {
+  const joined: Occurrence[] = [];
+  for (const next of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = joined.at(-1);
+    if (!last || next.start >= last.end) joined.push({ ...next });
+    else if (next.end > last.end)
+      Object.assign(last, { end: next.end, value: text.slice(last.start, next.end) });
+  }
+  return joined;
+}
+
+/**
+ * The personal data of some runs. A value that one place shows to be personal, by its form or by
+ * its field's name, is then found in every other place and spelling.
+ */
+export class PersonalData {
+  /** The names of placeholders that the runs hold already, as a log that was masked before may. */
+  readonly namesInUse = new Set<string>();
+  private readonly patterns: RE2JS[];
+  private readonly configuredFields: Set<string>;
+  private readonly evidence = { clear: new Set<string>(), shape: new Set<string>() };
+  /** Values of id fields, which their shape alone does not make personal. */
+  private readonly ids = new Set<string>();
+  /** For each short form, the exact values that it may mean. */
+  private readonly exactValues = new Map<string, Set<string>>();
+  /** Values that have no form to be found by. */
+  private readonly phrases = new PhraseSet<PersonalValue>();
+  /** Values by their field's name and their text. */
+  private readonly fieldValues = new Map<string, PersonalValue>();
+  private readonly cutValues = new CutValues();
+  private lastPolicy: string | undefined;
+
+  constructor({ fields, patterns }: MaskConfig) {
+    this.patterns = patterns.map((pattern) => RE2JS.compile(pattern));
+    this.configuredFields = new Set(fields.map(plainName));
+  }
+
+  learnFrom({ policy, brief, expected, messages }: Run): this {
+    if (policy !== this.lastPolicy) this.learn(policy ?? '');
+    this.lastPolicy = policy;
+    this.learn(brief ?? '');
+    for (const action of expected?.actions ?? [])
+      this.learn(JSON.stringify(action.arguments ?? {}));
+    let lastReply = '';
+    for (const { role, text, reasoning, calls } of messages) {
+      if (text !== policy) this.learn(text, role === 'user' ? lastReply : '');
+      if (role === 'assistant') lastReply = text;
+      this.learn(reasoning ?? '');
+      for (const call of calls) this.learn(call.argumentsText);
+    }
+    return this;
+  }
+
+  /** What to mask in a text, in order. `field` is the name of the JSON field whose value it is. */
+  find(text: string, field = ''): Occurrence[] {
+    const plain = withoutEscapes(text);
+    const fields = [{ name: field, start: 0, end: text.length }, ...fieldsInText(plain)];
+    return withoutOverlaps(text, [
+      ...this.candidatesIn(plain, '')
+        .filter((candidate) => this.isPersonal(candidate))
+        .map((candidate) => ({ ...candidate, value: this.exactValueOf(candidate) })),
+      ...this.phrases.find(text).filter((span) => !isInsideNumber(text, span)),
+      ...(plain === text ? [] : this.phrases.find(plain)),
+      ...fields.flatMap(({ name, start, end }) => {
+        const known = this.fieldValues.get(fieldKey(name, text.slice(start, end)));
+        return known ? { ...known, start, end } : [];
+      }),
+      ...this.cutValues.find(text),
+    ]);
+  }
+
+  private candidatesIn(text: string, question: string): Candidate[] {
+    const hasDigit = /\d/.test(text);
+    return [
+      ...findEmails(text),
+      ...findSecrets(text),
+      ...(hasDigit ? [...findDates(text, question), ...findNumbers(text)] : []),
+      ...this.patterns.flatMap((pattern) => findMatches(text, pattern)),
+    ];
+  }
+
+  private learn(text: string, question = ''): void {
+    const structure = parseStructure(text);
+    if (structure === undefined) {
+      this.learnFromProse(withoutEscapes(text), question);
+      return;
+    }
+    const json = tryParseJson(text) === undefined ? JSON.stringify(structure) : text;
+    for (const { text: value, path } of textsInJson(json)) {
+      this.learnField(path, value.trim());
+      this.learn(value);
+    }
+  }
+
+  private learnFromProse(text: string, question: string): void {
+    for (const [name] of matchesOf(text, PLACEHOLDER_NAME)) this.namesInUse.add(name);
+    for (const candidate of this.candidatesIn(text, question)) this.add(candidate, text);
+    for (const { name, start, end, isQuoted } of fieldsInText(text)) {
+      const value = text.slice(start, end);
+      // After a colon, several words are more often a sentence than a value.
+      if (isQuoted || !/\s/.test(value) || /^[\d\W]+$/.test(value) || this.isConfigured(name))
+        this.learnField([name], value);
+    }
+    const tables = /\| ?:?-/.test(text) ? textRecordsIn(text) : [];
+    for (const { key, value } of tables.flat()) this.learnField([key], value);
+  }
+
+  /** In prose, it is unknown at which word a field's name begins. */
+  private isConfigured(name: string): boolean {
+    const words = name.split(' ');
+    return words.some((_, from) =>
+      this.configuredFields.has(plainName(words.slice(from).join(' '))),
+    );
+  }
+
+  private learnField(path: readonly string[], text: string): void {
+    const name = path.at(-1);
+    if (name === undefined || text === '') return;
+    const kind = path.some((step) => this.isConfigured(step))
+      ? 'PRIVATE'
+      : kindOfField(nameWithParent(path), text);
+    if (kind === undefined) {
+      if (isIdField(plainName(name))) for (const id of findNumbers(text)) this.ids.add(keyOf(id));
+      return;
+    }
+    // A value that has a known form is stored by that form, so that its other spellings are found.
+    const recognised = this.candidatesIn(text, '').find((each) => {
+      const isWhole = each.end - each.start === text.length;
+      if (kind === 'SECRET' || kind === 'PRIVATE') return isWhole && each.evidence !== 'none';
+      return each.kind === kind;
+    });
+    if (recognised) {
+      this.add({ ...recognised, evidence: 'clear' }, text);
+      return;
+    }
+    this.fieldValues.set(fieldKey(name, text), { kind, value: text });
+    this.add({ start: 0, end: text.length, kind, value: text, evidence: 'clear' }, text);
+  }
+
+  private add(candidate: Candidate, text: string): void {
+    const { kind, value, shortForms = [], evidence, start, end } = candidate;
+    for (const form of shortForms) {
+      const key = keyOf({ kind, value: form });
+      this.exactValues.set(key, (this.exactValues.get(key) ?? new Set<string>()).add(value));
+    }
+    if (evidence === 'none') return;
+    this.evidence[evidence].add(keyOf(candidate));
+    const written = text.slice(start, end);
+    if (evidence === 'clear' && written === value && kind !== 'EMAIL' && isDistinctive(candidate))
+      this.phrases.add(written, { kind, value });
+    this.cutValues.add(written, kind);
+  }
+
+  private isPersonal(candidate: Candidate): boolean {
+    const { kind, value, shortForms = [], evidence } = candidate;
+    if (evidence === 'clear') return true;
+    const keys = [value, this.exactValueOf(candidate), ...shortForms].map((form) =>
+      keyOf({ kind, value: form }),
+    );
+    if (keys.some((key) => this.evidence.clear.has(key))) return true;
+    if (this.ids.has(keyOf(candidate))) return false;
+    return evidence === 'shape' || keys.some((key) => this.evidence.shape.has(key));
+  }
+
+  /** A short form that could mean several of the runs' values is taken for none of them. */
+  private exactValueOf(candidate: Candidate): string {
+    const meanings = this.exactValues.get(keyOf(candidate));
+    const [only] = meanings?.size === 1 ? meanings : [];
+    return only ?? candidate.value;
+  }
+}
+
+function fieldKey(name: string, value: string): string {
+  return `${plainName(name.split(' ').at(-1) ?? '')}:${value}`;
+}
+
+/** A name such as `number` or `year` means something only with that of the field around it. */
+function nameWithParent(path: readonly string[]): string {
+  const isPart = /^(?:number|value|year|month|day|home|work)$/i.test(path.at(-1) ?? '');
+  return plainName(path.slice(isPart ? -2 : -1).join(' '));
+}
