@@ -34,6 +34,8 @@ export interface TracePiece {
   session: string | undefined;
   /** Whether it is a model's or a tool's work. A trace with none is no conversation. */
   isAgentWork: boolean;
+  /** What to call it if it joins no run. Unset where that loses nothing, as for an HTTP span. */
+  description?: string | undefined;
   value: Json;
 }
 

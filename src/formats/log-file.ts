@@ -6,6 +6,7 @@ import { SourceFile } from './bytes/source-file';
 import { RecordMap, type SourceRange, type SourceSite } from './bytes/source-map';
 import { DamageList, type Damage } from './damage';
 import { provenanceOf, runFrom, type Format, type RunDraft, type RunReader } from './format';
+import type { NotUnderstood } from './not-understood';
 import { contentsOf, JSON_FAULTS, type Contents } from './records/open-records';
 
 const CHANGED = 'The log has changed on disk. Open it again.';
@@ -85,6 +86,11 @@ export class LogFile {
   /** What has been found unreadable so far, in file order. */
   damage(): Damage[] {
     return this.found.placedIn(this.contents.text);
+  }
+
+  /** What was not understood outside the runs. */
+  notUnderstood(): NotUnderstood[] {
+    return (this.contents.notUnderstood ?? []).map((what) => ({ what, count: 1 }));
   }
 
   /** Where in the file each site stands, if it stands there. Sites of one run should come together. */

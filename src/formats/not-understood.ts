@@ -6,8 +6,8 @@ export interface NotUnderstood {
   /** Such as `part type "txet"`. */
   what: string;
   count: number;
-  /** The position of the first run that holds one. */
-  firstRun: number;
+  /** The position of the first run that holds one, unless it lies outside the runs. */
+  firstRun?: number;
 }
 
 const LONGEST_NAME = 60;

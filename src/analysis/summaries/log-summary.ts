@@ -88,11 +88,10 @@ const MOST_KINDS_NAMED = 10;
 
 /** A line for each kind of thing that was not understood. */
 export function notUnderstoodLines(kinds: readonly NotUnderstood[]): string[] {
-  const lines = kinds
-    .slice(0, MOST_KINDS_NAMED)
-    .map(
-      ({ what, count, firstRun }) => `${what}: ${counted(count, 'time')}, first in run ${firstRun}`,
-    );
+  const lines = kinds.slice(0, MOST_KINDS_NAMED).map(({ what, count, firstRun }) => {
+    const place = firstRun === undefined ? '' : `, first in run ${firstRun}`;
+    return `${what}: ${counted(count, 'time')}${place}`;
+  });
   const more = kinds.length - lines.length;
   return more > 0 ? [...lines, `and ${counted(more, 'other kind')}`] : lines;
 }

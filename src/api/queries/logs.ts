@@ -1,6 +1,7 @@
 import { checkConfigFile, type ConfigSource } from '../../analysis/read-config';
 import type { LogInfo, RunEntry } from '../../analysis/summaries/log-summary';
 import type { SourceRange } from '../../formats/bytes/source-map';
+import { sumNotUnderstood } from '../../formats/not-understood';
 import type { MaskConfig } from '../../scanners/masking/config';
 import type { Site } from '../../transcript/site';
 import type { OpenLogs } from '../workers/open-logs';
@@ -44,8 +45,14 @@ export function runCount({ logSet }: OpenLogs, path: string): number {
 export async function info(logs: OpenLogs, path: string): Promise<LogInfo> {
   const log = logs.logSet.log(path);
   const { summary } = await logs.indexOf(path);
-  const storeProblems = await log.storeProblems();
-  return { format: log.file.format.name, ...summary, damage: log.file.damage(), storeProblems };
+  const { file } = log;
+  return {
+    format: file.format.name,
+    ...summary,
+    notUnderstood: sumNotUnderstood([...summary.notUnderstood, ...file.notUnderstood()]),
+    damage: file.damage(),
+    storeProblems: await log.storeProblems(),
+  };
 }
 
 /** A page of the runs that can be read. */

@@ -35,6 +35,8 @@ export interface Contents {
   /** The file that ranges and damage count in: the log, or its unpacked copy. */
   text: SourceFile;
   outline?: Outline;
+  /** What the file holds outside its runs, and its reader does not know. */
+  notUnderstood?: string[];
 }
 
 /** A tau2, Inspect or Harbor log with no list of runs is its header alone. */
@@ -108,5 +110,5 @@ export async function contentsOf(
   keep(traces.file);
   if (traces.records.count === 0)
     throw new Error('The file holds spans, but none of a model or a tool.');
-  return { ...contents, records: traces.records };
+  return { ...contents, records: traces.records, notUnderstood: traces.notUnderstood };
 }

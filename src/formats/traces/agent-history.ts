@@ -1,5 +1,6 @@
 import type { CallDraft, MessageDraft } from '../../transcript/conversation';
 import { systemPrompt } from '../dialects/messages';
+import { areSame, compact, isSpeech, makesCalls, signatureOf } from './comparing';
 
 export interface Call {
   draft: CallDraft;
@@ -11,33 +12,14 @@ export interface Call {
 /** One request to a model, and its answer. */
 export interface Exchange {
   trace: string;
+  start: number;
+  end: number;
   input: readonly MessageDraft[];
   output: readonly MessageDraft[];
 }
 
 /** No model makes more calls at once, and looking through more would be slow. */
 const MOST_WAITING = 200;
-
-/** Gives the same key whether the arguments are written as JSON or as Python prints them. */
-function compact(argumentsText: string): string {
-  return argumentsText.replace(/[\s"']/g, '');
-}
-
-function signatureOf({ role, text, calls = [] }: MessageDraft): string {
-  return [
-    role,
-    text.trim(),
-    ...calls.map(({ name, argumentsText }) => name + compact(argumentsText)),
-  ].join('\n');
-}
-
-function isSpeech({ role, text }: MessageDraft): boolean {
-  return role === 'assistant' && text !== '';
-}
-
-export function makesCalls({ calls = [] }: MessageDraft): boolean {
-  return calls.length > 0;
-}
 
 /** What one agent has said and been told. A sub-agent has a history of its own. */
 export class AgentHistory {
@@ -92,13 +74,29 @@ export class AgentHistory {
   }
 
   /** Two layers of a framework may both record one request. */
-  isRepeat({ trace, input, output }: Exchange): boolean {
+  isRepeat({ trace, start, input, output }: Exchange): boolean {
     const { last } = this;
-    if (trace !== last?.trace || input.length !== last.input.length) return false;
+    if (trace !== last?.trace) return false;
+    const isSameRequest =
+      input.length === last.input.length && areSame(input.slice(-1), last.input.slice(-1));
+    const overlaps = start < last.end && Number.isFinite(last.end) && output.length > 0;
+    if (!isSameRequest && !overlaps) return false;
     const answered = input.at(-1)?.callId;
     if (this.calls.some(({ hasRun, draft }) => hasRun === true || draft.id === answered))
       return false;
-    return output.map(signatureOf).join('\n') === last.output.map(signatureOf).join('\n');
+    return areSame(output, last.output);
+  }
+
+  /** Whether a request is this agent's next one, and not the first of another agent. */
+  isContinuedBy(input: readonly MessageDraft[]): boolean {
+    if (!this.last) return false;
+    const isOwn = (message: MessageDraft): boolean =>
+      message.role === 'assistant' && this.heard.has(signatureOf(message));
+    return (
+      input.every(({ role }) => role === 'tool') ||
+      input.some(isOwn) ||
+      systemPrompt(input) === systemPrompt(this.last.input)
+    );
   }
 
   /** The part of a request that no earlier step has shown. */

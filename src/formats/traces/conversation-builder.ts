@@ -1,10 +1,31 @@
 import type { CallDraft, MessageDraft } from '../../transcript/conversation';
-import { makesCalls, type Call, type Exchange, type AgentHistory } from './agent-history';
+import { parseStructure } from '../../transcript/json';
+import type { AgentHistory, Call, Exchange } from './agent-history';
+import { couldBeOneCall, lacksArguments, makesCalls } from './comparing';
+
+/** A shorter result could stand in what a user says by chance. */
+const DISTINCTIVE_LENGTH = 20;
+
+/** A model's span may give a call with no arguments, or with arguments that are cut off. */
+function complete(call: CallDraft, { name, argumentsText }: CallDraft): void {
+  call.name ||= name;
+  if (argumentsText === '' || argumentsText === call.argumentsText) return;
+  const isCutOff = /^\s*\{/.test(call.argumentsText) && !parseStructure(call.argumentsText);
+  if (lacksArguments(call) || (isCutOff && parseStructure(argumentsText)))
+    call.argumentsText = argumentsText;
+}
+
+/** Some frameworks send a result back under the user's role, with a label before it. */
+function repeatsResult({ role, text }: MessageDraft, { result }: Call): boolean {
+  const value = result?.text.trim() ?? '';
+  if (role !== 'user' || value === '' || !text.includes(value)) return false;
+  const rest = text.replace(value, '').trim();
+  return value.length >= DISTINCTIVE_LENGTH || /^$|^[^\n]{0,60}:$|^<.*>$/s.test(rest);
+}
 
 /**
  * Turns the steps of a trace into one conversation. Each request repeats the history, and a result
- * may be in a
- * tool's span, in the next request, or in both.
+ * may be in a tool's span, in the next request, or in both.
  */
 export class ConversationBuilder {
   readonly messages: MessageDraft[] = [];
@@ -14,8 +35,13 @@ export class ConversationBuilder {
     if (history.isRepeat(exchange)) return;
     const { input, output } = exchange;
     const before = this.messages.length;
+    this.addArguments(input);
     this.addResults(history, input);
-    for (const message of history.newMessagesIn(exchange)) this.add(history, message);
+    const awaited = input.some(({ role }) => role === 'tool') ? [] : history.calls;
+    for (const message of history.newMessagesIn(exchange)) {
+      if (awaited.some((call) => repeatsResult(message, call))) history.addMessage(message);
+      else this.add(history, message);
+    }
     history.remember(exchange);
     // One answer may be recorded as several steps, and a guardrail may speak while a call waits.
     const isPending = history.calls.every(({ result }) => !result);
@@ -24,16 +50,40 @@ export class ConversationBuilder {
     for (const message of output) this.add(history, message);
   }
 
-  /** Returns a function that adds the result, to be called when the tool's span ends. */
-  addCall(history: AgentHistory, made: CallDraft): (text: string, isError: boolean) => void {
-    const known = this.callsById.get(made.id ?? '') ?? history.callRunBy(made);
+  /**
+   * Returns a function that adds the result, to be called when the tool's span ends.
+   * @param hasTwin Whether a span that is still running looks like the same call.
+   */
+  addCall(
+    history: AgentHistory,
+    made: CallDraft,
+    hasTwin: boolean,
+  ): (text: string, isError: boolean) => void {
+    const known =
+      this.callsById.get(made.id ?? '') ??
+      history.callRunBy(made) ??
+      (hasTwin ? history.calls.findLast(({ draft }) => couldBeOneCall(draft, made)) : undefined);
     if (!known) this.add(history, { role: 'assistant', text: '', calls: [made] });
     const call = known ?? history.calls.at(-1);
-    const isRetry = call?.result?.isError === true;
-    if (!call || (call.hasRun && !isRetry)) return () => undefined;
+    if (!call) return () => undefined;
+    complete(call.draft, made);
+    const isRetry = call.result?.isError === true && call.hasRun === true;
     history.markRun(call);
-    return (text, isError) =>
-      this.answer(call, { text: isRetry ? text : (call.result?.text ?? text), isError });
+    return (text, isError) => {
+      const earlier = isRetry ? undefined : call.result;
+      this.answer(call, {
+        text: (earlier?.text ?? '') || text,
+        isError: isError || earlier?.isError,
+      });
+    };
+  }
+
+  /** The next request may hold the arguments that the answer lacked. */
+  private addArguments(input: readonly MessageDraft[]): void {
+    for (const resent of input.findLast(makesCalls)?.calls ?? []) {
+      const call = this.callsById.get(resent.id ?? '');
+      if (call) complete(call.draft, resent);
+    }
   }
 
   /**
@@ -44,7 +94,10 @@ export class ConversationBuilder {
     const results = input.filter(({ role }) => role === 'tool');
     const latest = calls.length > 0 ? results.slice(-calls.length) : [];
     const take = (call: Call, { text, isError }: MessageDraft): void =>
-      this.answer(call, { text, isError: call.result?.isError === true || isError });
+      this.answer(call, {
+        text: text || (call.result?.text ?? ''),
+        isError: call.result?.isError === true || isError,
+      });
     latest.forEach((result, position) => {
       const call = this.callsById.get(result.callId ?? '') ?? calls[position];
       if (call) take(call, result);

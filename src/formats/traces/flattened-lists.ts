@@ -4,7 +4,14 @@ import { isJsonObject, type Json, type JsonObject } from '../../transcript/json'
 type Entry = [path: string[], value: Json];
 
 /** Levels that OpenInference puts in every path, and that hold nothing but the next. */
-const FILLERS = new Set(['message', 'message_content', 'tool_call', 'tool', 'annotation']);
+const FILLERS = new Set([
+  'message',
+  'message_content',
+  'tool_call',
+  'tool',
+  'annotation',
+  'evaluation',
+]);
 const DEEPEST = 12;
 
 function build(entries: readonly Entry[]): Json {

@@ -1,10 +1,11 @@
 import type { MessageDraft } from '../../transcript/conversation';
-import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
+import { isJsonObject, parseStructure, type Json, type JsonObject } from '../../transcript/json';
 import type { ToolSchema } from '../../transcript/run';
 import { isItem, isRole, messageList } from '../dialects/messages';
 import { isContent, resultText } from '../dialects/parts';
 import { toolSchemas } from '../dialects/tools';
 import { asText, firstOf, listAt, objectAt, unquoted } from '../fields';
+import { partsPrintedIn } from './python-objects';
 
 // A trace holds a model's request and answer in whatever shape the framework gave them.
 
@@ -12,6 +13,7 @@ const LISTS = ['messages', 'contents', 'input', 'prompt', 'output'];
 const ALTERNATIVES = ['choices', 'candidates', 'generations'];
 const BODY = ['content', 'tool_calls', 'tool_call_id'];
 const INSTRUCTIONS = ['system', 'instructions', 'system_instruction', 'systemInstruction'];
+const OPENS_MESSAGES = /^\s*[[{].*["'](?:role|parts|messages)["']\s*:/s;
 
 type Speaker = 'user' | 'assistant';
 
@@ -50,8 +52,26 @@ function messagesInObject(object: JsonObject, speaker: Speaker): JsonObject[] {
   return isWrapper ? rawMessagesIn(inner, speaker) : [tidy(object, speaker)];
 }
 
-function rawMessagesIn(payload: Json | undefined, speaker: Speaker): JsonObject[] {
+function isMessageText(value: Json | undefined): value is string {
+  return typeof value === 'string' && OPENS_MESSAGES.test(value.slice(0, 200));
+}
+
+/** Messages may be written as JSON, or as Python prints them. */
+function decoded(payload: Json | undefined): Json | undefined {
   const value = unquoted(payload);
+  return isMessageText(value) ? (parseStructure(value) ?? value) : value;
+}
+
+/** Whether a payload is messages whose end was lost to a tracer's limit on length. */
+export function isCutOff(payload: Json | undefined): boolean {
+  return isMessageText(payload) && parseStructure(payload) === undefined;
+}
+
+export const CUT_OFF = "messages that the tracer's length limit cut off";
+
+function rawMessagesIn(payload: Json | undefined, speaker: Speaker): JsonObject[] {
+  const value = decoded(payload);
+  if (isCutOff(value)) return [];
   if (isJsonObject(value)) {
     const messages = messagesInObject(value, speaker);
     // A structured answer is the reply itself.
@@ -67,10 +87,22 @@ function rawMessagesIn(payload: Json | undefined, speaker: Speaker): JsonObject[
     : value.flatMap((each) => rawMessagesIn(each, speaker));
 }
 
+function withPrintedObjectsRead(message: JsonObject): JsonObject {
+  if (message.role !== 'assistant') return message;
+  const key = message.parts ? 'parts' : 'content';
+  const parts = [message[key] ?? []].flat();
+  const printed = parts.map((part) => {
+    const text = isJsonObject(part) ? firstOf(part, ['text', 'content']) : part;
+    return typeof text === 'string' ? partsPrintedIn(text) : undefined;
+  });
+  if (!printed.some(Boolean)) return message;
+  return { ...message, [key]: parts.flatMap((part, position) => printed[position] ?? [part]) };
+}
+
 /** A tracer that is told to keep no content still records each message's role. */
 function draftsOf(messages: JsonObject[]): MessageDraft[] {
   return messageList
-    .parse(messages)
+    .parse(messages.map(withPrintedObjectsRead))
     .filter(
       ({ role, text, calls, reasoning }) =>
         text !== '' || role === 'tool' || Boolean(calls?.length) || reasoning,

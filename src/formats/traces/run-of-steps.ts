@@ -1,149 +1,98 @@
 import type { MessageDraft } from '../../transcript/conversation';
-import { groupBy } from '../../transcript/group-by';
 import { systemPrompt } from '../dialects/messages';
 import type { RunDraft } from '../format';
+import { couldBeOneCall, makesCalls } from './comparing';
 import { ConversationBuilder } from './conversation-builder';
+import { treeWithoutDoubles } from './nested-spans';
+import { standInsAmong } from './stand-ins';
 import type { ModelWork, Step, ToolWork } from './step';
-import { AgentHistory } from './agent-history';
+import { Threads } from './threads';
+import type { Tree } from './tree';
 
-/** Parent links could form a loop. */
-const DEEPEST = 200;
 /**
  * Each step is compared with every tool that is still running, so their number is limited to keep
  * this fast.
  */
 const MOST_RUNNING = 200;
 
-class Tree {
-  readonly steps: Step[];
-  private readonly byId: Map<string, Step>;
-
-  constructor(steps: readonly Step[]) {
-    // An exporter that retries sends a span twice.
-    this.byId = new Map(steps.map((step) => [`${step.trace} ${step.id}`, step]));
-    this.steps = [...this.byId.values()].sort((a, b) => a.start - b.start || b.end - a.end);
-  }
-
-  /** Nearest first. */
-  ancestorsOf(step: Step): Step[] {
-    const ancestors: Step[] = [];
-    for (
-      let parent = this.parentOf(step);
-      parent && ancestors.length < DEEPEST;
-      parent = this.parentOf(parent)
-    )
-      ancestors.push(parent);
-    return ancestors;
-  }
-
-  private parentOf({ trace, parent }: Step): Step | undefined {
-    return parent === undefined ? undefined : this.byId.get(`${trace} ${parent}`);
-  }
+/** Whether a span that is still running may record the same call, as a second tracer's does. */
+function hasTwin({ call }: ToolWork, running: ReadonlySet<Step>): boolean {
+  return [...running].some(({ tool }) => {
+    if (!tool) return false;
+    const idsDiffer = call.id !== undefined && (tool.call.id ?? call.id) !== call.id;
+    return !idsDiffer && couldBeOneCall(tool.call, call);
+  });
 }
 
-/** When spans of one kind are nested, the innermost does the work and the outer ones are wrappers. */
-function wrappersIn(tree: Tree): Set<Step> {
-  const wrappers = new Set<Step>();
-  for (const step of tree.steps.filter(({ model }) => model?.output.length)) {
-    for (const ancestor of tree.ancestorsOf(step)) if (ancestor.model) wrappers.add(ancestor);
-  }
-  return wrappers;
+/** An agent's calls and their results come before its tools' spans, and its last words after. */
+function workIn(output: readonly MessageDraft[]): MessageDraft[] {
+  const last = output.findLastIndex((message) => message.role === 'tool' || makesCalls(message));
+  return output.slice(0, last + 1);
 }
 
-/**
- * If a trace's model spans hold no messages, the input and output of its outermost span are used
- * instead.
- */
-function standInsFor(tree: Tree): Set<Step> {
-  const told = new Set(
-    tree.steps.filter(({ model }) => model?.input.length).map(({ trace }) => trace),
-  );
-  const candidates = tree.steps.filter(({ trace, request }) => request && !told.has(trace));
-  return new Set([...groupBy(candidates, ({ trace }) => trace).values()].map(([first]) => first));
-}
-
-function isWithin(step: Step, { start, end }: Step): boolean {
-  return step.start > start && step.end < end;
-}
-
-/** Tells which agent's history each step belongs to. Steps must be given in the order of time. */
-class Threads {
-  readonly runningTools = new Set<Step>();
-  private readonly byCaller = new Map<Step | undefined, AgentHistory>();
-
-  constructor(private readonly tree: Tree) {}
-
-  of(step: Step): AgentHistory {
-    const ancestors = this.tree.ancestorsOf(step);
-    // Some tracers record a sub-agent as a sibling of the tool that runs it, so only their times
-    // connect them.
-    const encloses = (tool: Step): boolean =>
-      tool.trace === step.trace &&
-      (step.tool
-        ? this.byCaller.has(tool) && ancestors.some((each) => isWithin(each, tool))
-        : isWithin(step, tool));
-    const caller = ancestors.find(({ tool }) => tool) ?? [...this.runningTools].findLast(encloses);
-    const history = this.byCaller.get(caller) ?? new AgentHistory(caller !== undefined);
-    this.byCaller.set(caller, history);
-    return history;
-  }
-}
-
-function messagesOf(tree: Tree): MessageDraft[] {
-  const [wrappers, standIns] = [wrappersIn(tree), standInsFor(tree)];
-  const [builder, histories] = [new ConversationBuilder(), new Threads(tree)];
+function messagesOf(tree: Tree, threads: Threads): MessageDraft[] {
+  const builder = new ConversationBuilder();
   const events: [time: number, happen: () => void][] = [];
   const addTurn = (
     step: Step,
-    time: number,
     { input = [], output = [] }: Partial<ModelWork>,
+    { start, end }: Pick<Step, 'start' | 'end'> = step,
   ): void => {
     if (input.length + output.length === 0) return;
-    events.push([
-      time,
-      () => builder.addTurn(histories.of(step), { trace: step.trace, input, output }),
-    ]);
+    const exchange = { trace: step.trace, start, end, input, output };
+    events.push([start, () => builder.addTurn(threads.of(step), exchange)]);
   };
-  const addCall = (step: Step, { call, result }: ToolWork): void => {
+  const addCall = (step: Step, tool: ToolWork): void => {
     let finish: (text: string, isError: boolean) => void;
     const start = (): void => {
-      finish = builder.addCall(histories.of(step), call);
-      if (histories.runningTools.size < MOST_RUNNING) histories.runningTools.add(step);
+      finish = builder.addCall(threads.of(step), tool.call, hasTwin(tool, threads.runningTools));
+      if (threads.runningTools.size < MOST_RUNNING) threads.runningTools.add(step);
     };
     const end = (): void => {
-      histories.runningTools.delete(step);
-      finish(result || (step.error ?? ''), step.error !== undefined);
+      threads.runningTools.delete(step);
+      finish(tool.result || (step.error ?? ''), step.error !== undefined);
     };
     events.push([step.start, start], [Math.max(step.start, step.end), end]);
   };
 
+  const unchecked = tree.steps.filter((step) => !threads.checkOf(step));
+  const standIns = standInsAmong(tree, unchecked);
+  const byStep = new Map(standIns.map((standIn) => [standIn.step, standIn]));
   for (const step of tree.steps) {
-    const { start, end, tool, model, request = '', answer } = step;
-    if (tool) addCall(step, tool);
-    else if (model && !wrappers.has(step)) addTurn(step, start, model);
-    else if (standIns.has(step)) {
-      addTurn(step, start, { input: [{ role: 'user', text: request }] });
-      addTurn(step, end, { output: answer ? [{ role: 'assistant', text: answer }] : [] });
-    }
+    const standIn = byStep.get(step);
+    if (step.tool) addCall(step, step.tool);
+    else if (step.model) addTurn(step, step.model);
+    else if (standIn) addTurn(step, { input: standIn.input, output: workIn(standIn.output) });
   }
+  for (const { step, end, output } of standIns)
+    addTurn(step, { output: output.slice(workIn(output).length) }, { start: end, end });
   for (const [, happen] of events.sort(([a], [b]) => a - b)) happen();
   return builder.messages;
 }
 
 export function runOfSteps(steps: readonly Step[]): RunDraft {
-  const tree = new Tree(steps);
-  const messages = messagesOf(tree);
-  if (messages.length === 0)
-    throw new Error('its spans hold no messages. Turn on content capture in the tracer');
-  const models = tree.steps.flatMap(({ model }) => model ?? []);
+  const tree = treeWithoutDoubles(steps);
+  const threads = new Threads(tree);
+  const messages = messagesOf(tree, threads);
+  const notUnderstood = tree.steps.flatMap((step) => step.notUnderstood ?? []);
+  if (messages.length === 0) throw new Error(describeEmptyRun(notUnderstood));
+  const requests = tree.steps.filter((step) => step.model && !threads.checkOf(step));
+  const models = requests.flatMap(({ model }) => model ?? []);
   const toolsByName = new Map(
     models.flatMap(({ tools }) => tools).map((tool) => [tool.name, tool]),
   );
   return {
-    earlyEnding: tree.steps.findLast(({ model }) => model)?.error,
-    policy: systemPrompt(messages),
+    earlyEnding: requests.at(-1)?.error,
+    policy: systemPrompt(messages.filter(({ bySubagent }) => !bySubagent)),
     tools: [...toolsByName.values()],
     agent: models.find(({ agent }) => agent.model)?.agent ?? {},
     messages,
+    notUnderstood,
   };
+}
+
+function describeEmptyRun([unknown]: readonly string[]): string {
+  return unknown === undefined
+    ? 'its spans hold no messages. Turn on content capture in the tracer'
+    : `its spans hold no messages that Untold understands. It found: ${unknown}`;
 }

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
-import { asText, firstOf, listAt, objectAt } from '../fields';
+import { asText, firstOf, listAt, objectAt, unquoted } from '../fields';
 import { millisecondsOf, type Step } from './step';
 
 // OTLP, Tempo, Jaeger, Phoenix and the SDKs' own exporters each spell a span their own way.
@@ -9,25 +9,45 @@ export interface Span extends Pick<Step, 'trace' | 'id' | 'parent' | 'start' | '
   /** By their dotted names. */
   attributes: JsonObject;
   events: { name: string; attributes: JsonObject }[];
+  /** The trace of the first span that this one links to. */
+  linkedTrace: string | undefined;
+  /** Whether the tracer's limit on attributes cost it some. */
+  lostAttributes: boolean;
+  /** A log record has the id of the span that it belongs to, and itself as its one event. */
+  isLogRecord: boolean;
 }
 
 const SPAN_ID = ['spanId', 'span_id', 'spanID', 'context.span_id'];
 const TRACE_ID = ['traceId', 'trace_id', 'traceID', 'context.trace_id'];
 const PARENT_ID = ['parentSpanId', 'parent_span_id', 'parent_id', 'parentId'];
 const START = ['startTimeUnixNano', 'start_time_unix_nano', 'start_time', 'startTime', 'timestamp'];
+const LOG_TIME = ['timeUnixNano', 'time_unix_nano', 'timestamp', 'observedTimeUnixNano'];
+const EVENT_NAME = ['eventName', 'event_name'];
 const END = ['endTimeUnixNano', 'end_time_unix_nano', 'end_time', 'endTime'];
 const ATTRIBUTES = ['attributes', 'span_attributes', 'tags'];
+/** Phoenix and Arize export scores beside a span's attributes. */
+const SCORE_COLUMN = /^(?:annotations$|(?:(?:trace|session)_)?(?:eval|annotation)\.)/;
 
 /** The span's own fields, with those that some exporters keep in its context. */
 function fieldsOf(span: JsonObject): JsonObject {
   return { ...objectAt(firstOf(span, ['context', 'spanContext'])), ...span };
 }
 
-/** The spans in a record, in whatever envelope. */
+function isLogRecord(span: JsonObject): boolean {
+  const hasLogField = ['body', ...EVENT_NAME, 'timeUnixNano', 'time_unix_nano'].some(
+    (key) => key in span,
+  );
+  return hasLogField && firstOf(span, END) === undefined;
+}
+
+/** The spans and log records in a record, in whatever envelope. */
 export function spansIn(value: Json | undefined): JsonObject[] {
   if (Array.isArray(value)) return value.flatMap(spansIn);
   if (!isJsonObject(value)) return [];
-  if (firstOf(fieldsOf(value), SPAN_ID) === undefined) return Object.values(value).flatMap(spansIn);
+  if (firstOf(fieldsOf(value), SPAN_ID) === undefined) {
+    const records = firstOf(value, ['logRecords', 'log_records']);
+    return records ? listAt(records).map(objectAt) : Object.values(value).flatMap(spansIn);
+  }
   const { child_spans, ...span } = value;
   return [span, ...spansIn(child_spans)];
 }
@@ -62,7 +82,8 @@ function attributesOf(span: JsonObject): JsonObject {
     .map(([key, value]): [string, Json] => [key.slice('attributes.'.length), value]);
   const kind: [string, Json][] =
     span.span_kind && 'context' in span ? [['openinference.span.kind', span.span_kind]] : [];
-  const all = [...kind, ...columns, ...dotted(attributesIn(firstOf(span, ATTRIBUTES)))];
+  const scores = Object.entries(span).filter(([key]) => SCORE_COLUMN.test(key));
+  const all = [...kind, ...columns, ...scores, ...dotted(attributesIn(firstOf(span, ATTRIBUTES)))];
   return Object.fromEntries(all.filter(([, value]) => value !== null));
 }
 
@@ -79,13 +100,28 @@ function errorOf(span: JsonObject, attributes: JsonObject): string | undefined {
   );
 }
 
+/** The fields of an event may be in its attributes or in its body. */
+function eventOf(event: JsonObject): Span['events'][number] {
+  const { body } = event;
+  const isWrapped = Object.keys(objectAt(body)).some((key) =>
+    /^(?:kvlist|string)_?value$/i.test(key),
+  );
+  const fields = objectAt(unquoted(isWrapped ? plainValue(body) : body));
+  const attributes = { ...attributesIn(event.attributes), ...fields };
+  return {
+    name: asText(firstOf(event, ['name', ...EVENT_NAME]) ?? attributes['event.name']),
+    attributes,
+  };
+}
+
 export function spanOf(source: JsonObject): Span {
   const span = fieldsOf(source);
   const attributes = attributesOf(span);
+  const isLog = isLogRecord(span);
   const parent =
     firstOf(span, PARENT_ID) ??
     firstOf(objectAt(span.parent ?? listAt(span.references)[0]), SPAN_ID);
-  const start = millisecondsOf(asText(firstOf(span, START)));
+  const start = millisecondsOf(asText(firstOf(span, isLog ? LOG_TIME : START)));
   const end = firstOf(span, END);
   // Jaeger gives a duration, in microseconds.
   const duration = typeof span.duration === 'number' ? span.duration / 1000 : 0;
@@ -98,11 +134,12 @@ export function spanOf(source: JsonObject): Span {
     end: end === undefined ? start + duration : millisecondsOf(asText(end)),
     error: errorOf(span, attributes),
     attributes,
-    events: listAt(firstOf(span, ['events', 'span_events']))
+    events: (isLog ? [span] : listAt(firstOf(span, ['events', 'span_events'])))
       .map(objectAt)
-      .map((event) => ({
-        name: asText(firstOf(event, ['name', 'event_name'])),
-        attributes: attributesIn(event.attributes),
-      })),
+      .map(eventOf),
+    linkedTrace: asText(firstOf(fieldsOf(objectAt(listAt(span.links)[0])), TRACE_ID)) || undefined,
+    lostAttributes:
+      Number(firstOf(span, ['droppedAttributesCount', 'dropped_attributes_count'])) > 0,
+    isLogRecord: isLog,
   };
 }
