@@ -51,6 +51,12 @@ export const configSchema = z.strictObject({
     )
     .default({})
     .describe('What each tool does, by name.'),
+  messagesKey: z
+    .string()
+    .optional()
+    .describe(
+      'The key of the conversation, where a record holds several lists of messages. Join nested keys with dots.',
+    ),
   mask: maskConfig
     .prefault({})
     .describe('More to mask in requests to the judge, in batch files and in reports.'),

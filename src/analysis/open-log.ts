@@ -52,7 +52,7 @@ export class OpenLog {
   private isClosed = false;
 
   static async open(path: string, config: Config, index?: Index): Promise<OpenLog> {
-    return new OpenLog(path, config, await LogFile.open(path, config.tools, index));
+    return new OpenLog(path, config, await LogFile.open(path, config, index));
   }
 
   private constructor(

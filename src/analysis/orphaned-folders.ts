@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { STANDARD_INPUT } from '../formats/bytes/standard-input';
 import { readKnownRuns } from '../store/known-runs';
-import { Store, STORE_SUFFIX } from '../store/store';
+import { PIPED_STORE, Store, STORE_SUFFIX } from '../store/store';
 import type { Fingerprints } from './fingerprints';
 import { matchRuns } from './match-runs';
 import type { OrphanedFolder } from './summaries/store-problems';
@@ -21,7 +22,7 @@ function missingLogsIn(folder: string): string[] {
     if (listed) return listed;
     const names = new Set(readdirSync(folder));
     const missing = [...names]
-      .filter((name) => name.endsWith(STORE_SUFFIX) && name !== STORE_SUFFIX)
+      .filter((name) => name.endsWith(STORE_SUFFIX) && ![STORE_SUFFIX, PIPED_STORE].includes(name))
       .map((name) => name.slice(0, -STORE_SUFFIX.length))
       .filter((log) => !names.has(log))
       .map((log) => join(folder, log));
@@ -51,6 +52,7 @@ function shareHeld(store: Store, fingerprints: Fingerprints): number {
 
 /** The folders beside a log whose own log is gone, and that hold results of some of its runs. */
 export function findOrphanedFolders(path: string, fingerprints: Fingerprints): OrphanedFolder[] {
+  if (path === STANDARD_INPUT) return [];
   return missingLogsIn(dirname(path))
     .map((log) => {
       const store = new Store(log);

@@ -66,7 +66,7 @@ function parseTimeout(text: string): number {
 
 export function logCommand(name: string): Command {
   return new Command(name)
-    .argument('<log...>')
+    .argument('<log...>', 'files, folders, or - for standard input')
     .option('--config <file>', 'use this in place of the nearest untold.config.json')
     .option('--json', 'print JSON Lines');
 }

@@ -53,6 +53,8 @@ export interface Format {
   keyFields?: string[];
   /** What stays the same while a run grows, so that the user's labels stay with it. */
   identityOf?(record: Json): Json | undefined;
+  /** The record, read by the list of messages that the user has chosen in the configuration. */
+  withChosenList?(record: Json, path: string): Json;
   /** Given the file's first few records, and the key that they were listed under. */
   recognises(records: Json[], listKey: string | undefined): boolean;
   reader(header: JsonObject): RunReader;

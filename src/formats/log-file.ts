@@ -4,6 +4,7 @@ import type { Outline } from './bytes/boundary-scanner';
 import { decode, describeReadError, readBytes } from './bytes/json-text';
 import { SourceFile } from './bytes/source-file';
 import { RecordMap, type SourceRange, type SourceSite } from './bytes/source-map';
+import { openStandardInput, STANDARD_INPUT } from './bytes/standard-input';
 import { DamageList, type Damage } from './damage';
 import { provenanceOf, runFrom, type Format, type RunDraft, type RunReader } from './format';
 import type { NotUnderstood } from './not-understood';
@@ -15,6 +16,14 @@ const CHANGED = 'The log has changed on disk. Open it again.';
 export interface Index {
   version: string;
   outline: Outline | undefined;
+  /** Threads share open files, which is how each reaches the copy of standard input. */
+  descriptor: number;
+}
+
+/** What the user's configuration says of how to read a log. */
+export interface ReadingSettings {
+  tools?: Domain;
+  messagesKey?: string | undefined;
 }
 
 /** An indexed log. It keeps no run in memory: each is parsed when it is asked for. */
@@ -25,14 +34,15 @@ export class LogFile {
   private readonly readRun: RunReader;
 
   /** Throws, saying what was found and where, if the file is no log. */
-  static async open(path: string, domain: Domain = {}, index?: Index): Promise<LogFile> {
-    const original = SourceFile.open(path);
-    const [files, damage] = [[original], new DamageList()];
+  static async open(path: string, settings: ReadingSettings = {}, index?: Index): Promise<LogFile> {
+    const isPiped = path === STANDARD_INPUT;
+    const original = isPiped ? await openStandardInput(index?.descriptor) : SourceFile.open(path);
+    const [files, damage] = [isPiped ? [] : [original], new DamageList()];
     try {
       if (index && index.version !== original.version) throw new Error(CHANGED);
       const keep = (file: SourceFile): void => void files.push(file);
       const contents = await contentsOf(path, original, damage, keep, index?.outline);
-      return new LogFile(original, files, contents, damage, domain);
+      return new LogFile(original, files, contents, damage, settings);
     } catch (error) {
       for (const file of files) file.close();
       throw error;
@@ -44,7 +54,7 @@ export class LogFile {
     private readonly files: SourceFile[],
     private readonly contents: Contents,
     private readonly found: DamageList,
-    private readonly domain: Domain,
+    private readonly settings: ReadingSettings,
   ) {
     const { format, records } = contents;
     this.format = format;
@@ -55,7 +65,8 @@ export class LogFile {
   }
 
   get index(): Index {
-    return { version: this.original.version, outline: this.contents.outline };
+    const { version, descriptor } = this.original;
+    return { version, descriptor, outline: this.contents.outline };
   }
 
   /** What the reader finds at `position`. Throws, after noting the damage, if it finds no run. */
@@ -70,13 +81,15 @@ export class LogFile {
   }
 
   run(position: number, changes?: Partial<RunDraft>): Run {
-    return runFrom({ ...this.draft(position), ...changes }, position, this.domain);
+    return runFrom({ ...this.draft(position), ...changes }, position, this.settings.tools ?? {});
   }
 
-  /** The run as the file has it. */
+  /** The run as the file has it, with the user's choice of its messages if that applies. */
   record(position: number): Json {
     this.checkExists(position);
-    return this.contents.records.read(position);
+    const record = this.contents.records.read(position);
+    const { messagesKey } = this.settings;
+    return messagesKey ? (this.format.withChosenList?.(record, messagesKey) ?? record) : record;
   }
 
   header(): JsonObject {

@@ -9,7 +9,7 @@ import type { Records } from './records/records';
 import { FORMATS } from './registry';
 
 /** More than one, so that a damaged or foreign first record does not hide the rest. */
-const RECORDS_TO_TRY = 20;
+export const RECORDS_TO_TRY = 20;
 const BYTES_TO_TRY = 2 ** 22;
 
 const EXPECTED = `Untold reads ${[...new Set(FORMATS.map(({ name }) => name))].join(', ')}.`;

@@ -1,10 +1,12 @@
 import type { Format } from './format';
 import { atif } from './readers/atif';
-import { CONVERSATIONS, LOOSE_MESSAGES } from './readers/chat';
+import { CONVERSATIONS, LOOSE_MESSAGES, MESSAGE_ROWS, WRAPPED_CONVERSATIONS } from './readers/chat';
 import { claudeCode } from './readers/claude-code';
 import { codex } from './readers/codex';
 import { inspect } from './readers/inspect';
 import { langfuse } from './readers/langfuse';
+import { langSmith } from './readers/langsmith';
+import { openAiAgents } from './readers/openai-agents';
 import { openInference, otelGenAi } from './readers/spans';
 import { tauBench } from './readers/tau-bench';
 import { tau2 } from './readers/tau2';
@@ -20,8 +22,12 @@ export const FORMATS: readonly Format[] = [
   claudeCode,
   codex,
   langfuse,
+  langSmith,
+  openAiAgents,
+  ...MESSAGE_ROWS,
   ...LOOSE_MESSAGES,
   ...CONVERSATIONS,
   openInference,
   otelGenAi,
+  ...WRAPPED_CONVERSATIONS,
 ];

@@ -4,6 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/v4';
 import { describeReadError } from '../formats/bytes/json-text';
+import { STANDARD_INPUT } from '../formats/bytes/standard-input';
 import { canonicalJson } from '../transcript/json';
 import { CannotStore } from './cannot-store';
 import { withLock } from './lock';
@@ -19,6 +20,8 @@ const envelope = z.object({
 
 export const KEY_LENGTH = 32;
 export const STORE_SUFFIX = '.untold';
+/** The results of every log that is piped in, in the working folder. */
+export const PIPED_STORE = `stdin${STORE_SUFFIX}`;
 
 const RUN_KEY = new RegExp(`^[\\da-f]{${KEY_LENGTH}}$`);
 const STORED_FILE = /^[^.].*\.json$/;
@@ -57,7 +60,7 @@ export class Store {
   readonly folder: string;
 
   constructor(logPath: string) {
-    this.folder = logPath + STORE_SUFFIX;
+    this.folder = logPath === STANDARD_INPUT ? PIPED_STORE : logPath + STORE_SUFFIX;
   }
 
   has(collection: Collection<unknown>): boolean {

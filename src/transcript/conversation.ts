@@ -22,8 +22,9 @@ export interface MessageDraft {
   bySubagent?: boolean | undefined;
   /** What the reader did not know in this message, once for each time that it occurs. */
   notUnderstood?: string[] | undefined;
-  /** On a tool result: the id of its call, and the log's error flag, where the log has them. */
+  /** On a tool result: the id and name of its call, and the log's error flag, where the log has them. */
   callId?: string | undefined;
+  callName?: string | undefined;
   isError?: boolean | undefined;
 }
 
@@ -101,7 +102,7 @@ export class Conversation {
   }
 
   private answer(result: Message, draft: MessageDraft): void {
-    const call = this.takeCall(draft.callId);
+    const call = this.takeCall(draft);
     if (!call) return;
     const rejected =
       draft.isError === true || reportsFailure(result.text.slice(result.bodyStart), call);
@@ -110,10 +111,11 @@ export class Conversation {
   }
 
   /** Ids repeat within real runs and are sometimes absent, so the nearest open call comes first. */
-  private takeCall(id: string | undefined): ToolCall | undefined {
-    const position = this.latestUnanswered.findIndex(
-      (call) => id === undefined || call.id === undefined || call.id === id,
-    );
+  private takeCall({ callId: id, callName }: MessageDraft): ToolCall | undefined {
+    const fits = (call: ToolCall): boolean =>
+      id === undefined || call.id === undefined || call.id === id;
+    const named = this.latestUnanswered.findIndex((call) => fits(call) && call.name === callName);
+    const position = named === -1 ? this.latestUnanswered.findIndex(fits) : named;
     if (position !== -1) return this.latestUnanswered.splice(position, 1)[0];
     const earlier = id === undefined ? undefined : this.latestById.get(id);
     return earlier?.result ? undefined : earlier;

@@ -2,7 +2,8 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runFrom, type RunDraft } from '../../src/formats/format';
-import { LogFile } from '../../src/formats/log-file';
+import { LogFile, type ReadingSettings } from '../../src/formats/log-file';
+import { notUnderstoodIn } from '../../src/formats/not-understood';
 import type { MessageDraft } from '../../src/transcript/conversation';
 import type { Domain, Run } from '../../src/transcript/run';
 
@@ -52,8 +53,8 @@ export function saveFile(content: string | Uint8Array | object, name = 'log.json
   return path;
 }
 
-export async function readLog(path: string) {
-  const log = await LogFile.open(path);
+export async function readLog(path: string, settings?: ReadingSettings) {
+  const log = await LogFile.open(path, settings);
   const runs = Array.from({ length: log.runCount }).flatMap((_, position) => {
     try {
       return [log.run(position)];
@@ -61,7 +62,10 @@ export async function readLog(path: string) {
       return [];
     }
   });
+  const notUnderstood = runs.flatMap(({ position }) =>
+    notUnderstoodIn(log.draft(position), position).map(({ what }) => what),
+  );
   const damage = log.damage();
   log.close();
-  return { format: log.format.name, runs, damage };
+  return { format: log.format.name, runs, damage, notUnderstood };
 }

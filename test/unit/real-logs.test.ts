@@ -10,10 +10,16 @@ import { AIRLINE, hasShared, SHARED } from '../support/shared';
 const RECOUNTED = { 'langfuse/pydantic-ai-tools.json': '4' };
 
 describe.skipIf(!hasShared)('public benchmark logs', () => {
-  const manifest = hasShared ? readFileSync(join(SHARED, 'logs/MANIFEST.tsv'), 'utf8') : '';
-  const rows = manifest.split('\n').map((line) => line.split('\t').slice(0, 4));
+  const manifests = hasShared ? ['MANIFEST.tsv', 'MORE.tsv'] : [];
+  const rows = manifests
+    .flatMap((name) =>
+      readFileSync(join(SHARED, 'logs', name), 'utf8')
+        .split('\n')
+        .slice(1),
+    )
+    .map((line) => line.split('\t').slice(0, 4));
 
-  test.each(rows.slice(1).filter(([file]) => file))(
+  test.each(rows.filter(([file]) => file))(
     '%s has the counts of the manifest',
     async (file, runs, passed, toolCalls) => {
       const log = await readLog(join(SHARED, 'logs', file));

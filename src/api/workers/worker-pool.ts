@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { ConfigSource } from '../../analysis/read-config';
+import { STANDARD_INPUT } from '../../formats/bytes/standard-input';
 import { chunksOf } from '../../transcript/lists';
 import type { LogSet } from './log-set';
 import { Thread, type Promised } from './thread';
@@ -36,8 +37,8 @@ export class WorkerPool {
 
   async open(path: string, config: ConfigSource): Promise<void> {
     // The workers start up while this thread scans the log.
-    if (this.workers.length === 0 && statSync(path).size >= WORTH_SHARING_BYTES)
-      this.startWorkers();
+    const size = path === STANDARD_INPUT ? 0 : statSync(path).size;
+    if (this.workers.length === 0 && size >= WORTH_SHARING_BYTES) this.startWorkers();
     await this.logSet.open(path, config);
     this.configs.set(path, config);
     for (const worker of this.workers) this.openFor(worker, path);

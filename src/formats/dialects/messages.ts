@@ -2,27 +2,17 @@ import * as z from 'zod/v4';
 import type { CallDraft, MessageDraft } from '../../transcript/conversation';
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import type { Role } from '../../transcript/run';
-import { anyJson, asText, jsonObject, listAt, objectAt } from '../fields';
+import { anyJson, asText, firstOf, jsonObject, listAt, objectAt } from '../fields';
+import { named } from '../not-understood';
+import { withInlineResultsSplit } from './inline-results';
 import { callOf, isContent, kindOf, partsOf, type Part } from './parts';
-
-const ROLES = {
-  system: 'system',
-  developer: 'system',
-  user: 'user',
-  human: 'user',
-  assistant: 'assistant',
-  ai: 'assistant',
-  model: 'assistant',
-  tool: 'tool',
-  function: 'tool',
-} as const satisfies Record<string, Role>;
-
-export function isRole(name: Json | undefined): name is keyof typeof ROLES {
-  return typeof name === 'string' && Object.hasOwn(ROLES, name);
-}
+import { dialectOf } from './registry';
+import { roleNamed } from './roles';
+import { withResultsFromUser } from './text-results';
 
 const fields = z.object({
-  role: z.enum(Object.keys(ROLES) as (keyof typeof ROLES)[]),
+  role: z.string(),
+  name: anyJson,
   content: anyJson,
   parts: anyJson,
   refusal: z.string().nullish(),
@@ -33,12 +23,20 @@ const fields = z.object({
   function_call: jsonObject.nullish(),
   tool_call_id: anyJson,
   error: anyJson,
+  is_error: anyJson,
+  status: anyJson,
 });
 
 type Fields = z.infer<typeof fields>;
 
+const FAILED = /^(?:error|failed)$/;
+
 function joined(earlier: string | undefined, text: string): string {
   return earlier ? `${earlier}\n${text}` : text;
+}
+
+function addUnknown(draft: MessageDraft, what: string): void {
+  (draft.notUnderstood ??= []).push(what);
 }
 
 /** One message for each result, and one for each stretch of other parts. */
@@ -47,11 +45,13 @@ function draftsOf(role: Role, parts: readonly Part[]): MessageDraft[] {
   let current: MessageDraft | undefined;
   for (const part of parts) {
     if (part.kind === 'result') {
-      drafts.push({ role: 'tool', text: part.text, callId: part.callId, isError: part.isError });
+      const { text, callId, callName, isError } = part;
+      drafts.push({ role: 'tool', text, callId, callName, isError });
       current = undefined;
       continue;
     }
     if (!current) drafts.push((current = { role, text: '' }));
+    if (part.kind === 'text' && part.unknown) addUnknown(current, part.unknown);
     if (part.kind === 'text') current.text = joined(current.text, part.text);
     else if (part.kind === 'call') (current.calls ??= []).push(part.call);
     else current.reasoning = joined(current.reasoning, part.text) || undefined;
@@ -83,11 +83,13 @@ function merged(inParts: readonly CallDraft[], beside: readonly CallDraft[]): Ca
 }
 
 /** Adds the fields that a message has outside its `content`, such as its calls and reasoning. */
-function completed(draft: MessageDraft, source: Fields): MessageDraft {
+function complete(draft: MessageDraft, source: Fields): MessageDraft {
   const { error } = source;
   if (draft.role === 'tool') {
     draft.callId ??= asText(source.tool_call_id) || undefined;
-    draft.isError ??= Boolean(error);
+    draft.callName ??= asText(source.name) || undefined;
+    draft.isError ??=
+      Boolean(error) || source.is_error === true || FAILED.test(asText(source.status));
     draft.text ||= asText(objectAt(error).message ?? error);
     return draft;
   }
@@ -97,48 +99,98 @@ function completed(draft: MessageDraft, source: Fields): MessageDraft {
   return draft;
 }
 
-function draftsOfMessages(sources: readonly Fields[]): MessageDraft[] {
-  const drafts: MessageDraft[] = [];
-  for (const source of sources) {
-    const role = ROLES[source.role];
-    const own = draftsOfContent(
-      role,
-      source.parts ?? source.content ?? source.refusal ?? objectAt(source.audio).transcript,
-    );
-    const last = own.findLast((draft) => draft.role === role);
-    for (const draft of own) drafts.push(draft === last ? completed(draft, source) : draft);
-    if (!last && source.tool_calls?.length) drafts.push(completed({ role, text: '' }, source));
+/** An unknown role is taken from what the message does, and is otherwise nobody's speech. */
+function roleOf(source: Fields, latestCalls: readonly CallDraft[]): Role {
+  const role = roleNamed(source.role);
+  if (role !== undefined && role !== 'user') return role;
+  if (source.tool_call_id || latestCalls.some(({ name }) => name === source.name)) return 'tool';
+  return role ?? (callsIn(source).length > 0 ? 'assistant' : 'system');
+}
+
+function draftsOfMessage(source: Fields, role: Role): MessageDraft[] {
+  const content = source.parts ?? source.content ?? source.refusal;
+  const drafts = draftsOfContent(role, content ?? objectAt(source.audio).transcript);
+  const last = drafts.findLast((draft) => draft.role === role);
+  if (last) complete(last, source);
+  else if (source.tool_calls?.length) drafts.push(complete({ role, text: '' }, source));
+
+  const [first] = drafts;
+  if (first && roleNamed(source.role) === undefined) {
+    addUnknown(first, named('role', source.role));
+    if (role === 'system') first.text = `[${source.role}] ${first.text}`;
   }
+  const isEmpty = first && !first.text && !first.calls?.length && !first.reasoning;
+  if (isEmpty && source.content === undefined && content === undefined)
+    addUnknown(first, 'message with no "content"');
   return drafts;
 }
 
-function lacksRole(value: Json | undefined): value is JsonObject {
-  return isJsonObject(value) && !value.role && typeof value.type === 'string';
+function draftsOfMessages(sources: readonly Fields[]): MessageDraft[] {
+  const drafts: MessageDraft[] = [];
+  let latestCalls: CallDraft[] = [];
+  for (const source of sources) {
+    for (const draft of draftsOfMessage(source, roleOf(source, latestCalls))) {
+      if (draft.calls) latestCalls = draft.calls;
+      drafts.push(draft);
+    }
+  }
+  return withResultsFromUser(drafts);
+}
+
+function isBareBlock({ role, type }: JsonObject): boolean {
+  return !role && typeof type === 'string';
 }
 
 /** A Responses item that is no message is a call, a result or reasoning by itself. */
 export function isItem(value: Json | undefined): boolean {
-  return lacksRole(value) && kindOf(value) !== undefined;
+  return isJsonObject(value) && isBareBlock(value) && kindOf(value) !== undefined;
 }
 
 export function isMessage(value: Json | undefined): boolean {
   return isJsonObject(value) && typeof value.role === 'string' && !('messages' in value);
 }
 
-function asMessage(value: unknown): unknown {
-  const item = value as Json;
-  if (!lacksRole(item)) return item;
+/** Where logs of an application's own making keep a message's content. */
+const OTHER_CONTENT = ['text', 'message', 'result', 'output'];
+
+function asMessage(item: Json): Json {
+  if (!isJsonObject(item)) return item;
   // An item of an unknown type is shown by its type's name, and is not treated as said by the user
   // or the agent.
-  return { role: isItem(item) ? 'assistant' : 'system', content: [item] };
+  if (isBareBlock(item)) return { role: isItem(item) ? 'assistant' : 'system', content: [item] };
+  if (item.content !== undefined) return item;
+  const content = firstOf(item, OTHER_CONTENT);
+  return content === undefined ? item : { ...item, content };
+}
+
+/** A log may wrap each message, to keep its time beside it. */
+function unwrapped(item: Json): Json {
+  return isJsonObject(item) && !item.role && isJsonObject(item.message) ? item.message : item;
+}
+
+/** Messages of any dialect, in a shape that one of the models' APIs takes. */
+export function chatMessagesOf(list: readonly Json[]): Json[] {
+  const messages = list.map(unwrapped);
+  const dialect = dialectOf(messages);
+  return dialect && messages.every(isJsonObject) ? dialect.toChat(messages) : messages;
+}
+
+function prepared(list: unknown): unknown {
+  if (!Array.isArray(list)) return list;
+  return withInlineResultsSplit(chatMessagesOf(list as Json[]).map(asMessage));
+}
+
+export function dialectNameOf(list: readonly Json[]): string | undefined {
+  return dialectOf(list.map(unwrapped))?.name;
 }
 
 /**
- * Messages in any dialect: OpenAI's chat, legacy and Responses forms, Anthropic's, Gemini's,
- * Inspect's and OpenTelemetry's. A message that holds several tool results becomes several.
+ * Messages in any dialect: OpenAI's chat, legacy and Responses forms, Anthropic's, Inspect's,
+ * OpenTelemetry's and those in `registry.ts`. A message that holds several tool results becomes
+ * several.
  */
-export const messageList = z.array(z.preprocess(asMessage, fields)).transform(draftsOfMessages);
+export const messageList = z.preprocess(prepared, z.array(fields)).transform(draftsOfMessages);
 
 export function systemPrompt(messages: readonly MessageDraft[]): string | undefined {
-  return messages.find((message) => message.role === 'system')?.text;
+  return messages.find(({ role, notUnderstood }) => role === 'system' && !notUnderstood)?.text;
 }

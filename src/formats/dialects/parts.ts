@@ -2,13 +2,20 @@ import * as z from 'zod/v4';
 import type { CallDraft } from '../../transcript/conversation';
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import { anyJson, asText, firstOf, identifier, ifValid, listAt, objectAt } from '../fields';
+import { named } from '../not-understood';
 
 // A content block of any vendor. They hold the same few things, under different names.
 
 export type Part =
-  | { kind: 'text' | 'reasoning'; text: string }
+  | { kind: 'text' | 'reasoning'; text: string; unknown?: string }
   | { kind: 'call'; call: CallDraft }
-  | { kind: 'result'; text: string; callId: string | undefined; isError: boolean };
+  | {
+      kind: 'result';
+      text: string;
+      callId: string | undefined;
+      callName: string | undefined;
+      isError: boolean;
+    };
 
 const CALL_ID = [
   'call_id',
@@ -35,17 +42,30 @@ const RESULT = ['output', 'outputs', 'content', 'response', 'result', 'results',
 const KINDS: [type: RegExp, kind: Part['kind']][] = [
   [/^(?:(?:input|output|summary)_)?text$|^refusal$/, 'text'],
   [/thinking|reasoning/i, 'reasoning'],
-  [/[-_](?:result|output|response)$|^(?:toolResult|functionResponse)$/, 'result'],
-  [/(?:[-_]call|tool_use)$|^(?:function|program|toolUse|functionCall)$/, 'call'],
+  [
+    /[-_](?:result|output|response)$|^(?:toolResult|functionResponse|codeExecutionResult)$/,
+    'result',
+  ],
+  [
+    /(?:[-_]call|tool_use)$|^(?:function|program|toolUse|functionCall|executable_?[cC]ode)$/,
+    'call',
+  ],
 ];
 
 /** Gemini and Bedrock name a block by its one key, in place of a type. */
 const WRAPPERS = [
   ...['function_call', 'functionCall', 'toolUse'],
   ...['function_response', 'functionResponse', 'toolResult'],
+  ...['executable_code', 'executableCode', 'code_execution_result', 'codeExecutionResult'],
+  'reasoningContent',
 ];
 
 const MEDIA = /^(?:input_)?(?:image|image_url|audio|video|file|document)$/;
+/** Parts that have no words of their own, and are shown by their type. */
+const ATTACHMENT =
+  /^(?:(?:input|output)_)?(?:image|audio|video|file|document|media|blob|uri|source|inline|container_upload)/;
+/** These only steer the API. A refused approval shows in the call's result. */
+const MARKER = /^(?:cachePoint|thought_?[sS]ignature|tool-approval-(?:request|response))$/;
 const MEDIA_FIELD =
   /^(?:(?:input_)?(?:image|audio|video|file|document).*|(?:mime|media)?_?type|source|data|ur[il]|content|detail|format|title|context|citations|cache_control|annotations|internal|_meta)$/i;
 const TEXT = ['text', 'content', 'refusal'];
@@ -63,8 +83,17 @@ function idOf(block: JsonObject): string | undefined {
   return id === '' ? undefined : id;
 }
 
+function typeOf(block: JsonObject): string {
+  const type = block.type ?? WRAPPERS.find((key) => block[key]);
+  if (type !== undefined) return asText(type);
+  if (firstOf(block, TEXT) !== undefined) return 'text';
+  return Object.keys(block).find((key) => block[key] !== null) ?? 'text';
+}
+
 export function kindOf(block: JsonObject): Part['kind'] | undefined {
-  const type = asText(block.type ?? WRAPPERS.find((key) => block[key]) ?? 'text');
+  // An untyped block with other keys is data, whatever those keys are called.
+  const isNamed = block.type !== undefined || firstOf(block, [...WRAPPERS, ...TEXT]) !== undefined;
+  const type = isNamed ? typeOf(block) : '';
   return KINDS.find(([pattern]) => pattern.test(type))?.[1];
 }
 
@@ -112,6 +141,9 @@ export function callOf(block: JsonObject): CallDraft {
 }
 
 function unwrapped(result: Json | undefined): Json | undefined {
+  // Bedrock gives data as a list of one `{json}` block.
+  const [only, second] = listAt(result).map(objectAt);
+  if (only && !second && Object.keys(only).join() === 'json') return only.json;
   const { type, value, text, ...rest } = objectAt(result);
   const isWrapper = WRAPPED_RESULT.test(asText(type)) && Object.keys(rest).length === 0;
   return isWrapper ? (value ?? text) : result;
@@ -120,10 +152,16 @@ function unwrapped(result: Json | undefined): Json | undefined {
 function resultOf(block: JsonObject): Part {
   const { is_error = false, status = '', error } = failure.parse(block);
   const value = firstOf(block, RESULT);
-  const hasErrorType = /_error$|^error-/.test(asText(objectAt(value).type));
+  const hasErrorType = /_error$|^error-|^execution-denied$/.test(asText(objectAt(value).type));
   const isError = is_error || hasErrorType || Boolean(error) || /^(?:error|failed)$/.test(status);
   const text = resultText(unwrapped(value)) || asText(error);
-  return { kind: 'result', text, callId: idOf(block), isError };
+  return {
+    kind: 'result',
+    text,
+    callId: idOf(block),
+    callName: asText(block.name) || undefined,
+    isError,
+  };
 }
 
 /** Encrypted reasoning has no text but its summary. */
@@ -132,19 +170,27 @@ function reasoningOf(block: JsonObject): string {
     ? ['summary']
     : ['thinking', 'reasoning', 'text', 'content', 'summary'];
   const value = sources
-    .map((key) => block[key])
+    .map((key) => objectAt(block.reasoningText ?? block)[key])
     .find((each) => listAt(each).length > 0 || typeof each === 'string');
   return resultText(value);
 }
 
+/** A part of any other type is shown by that type, followed by its words if it has some. */
+function placeholderOf(block: JsonObject, type: string): Part {
+  if (ATTACHMENT.test(type)) return { kind: 'text', text: `[${type}]` };
+  const words = firstOf(block, TEXT);
+  const text = typeof words === 'string' ? `[${type}] ${words}` : `[${type}]`;
+  return { kind: 'text', text, unknown: named('part type', type) };
+}
+
 export function partsOf(value: Json): Part[] {
   if (!isJsonObject(value)) return [{ kind: 'text', text: asText(value) }];
+  const type = typeOf(value);
+  if (MARKER.test(type)) return [];
   const block = objectAt(firstOf(value, WRAPPERS) ?? value);
   switch (kindOf(value)) {
     case 'text': {
       const text = firstOf(block, TEXT);
-      if (text === undefined && !block.type)
-        return [{ kind: 'text', text: `[${Object.keys(block)[0] ?? ''}]` }];
       return [{ kind: block.thought === true ? 'reasoning' : 'text', text: asText(text) }];
     }
     case 'reasoning':
@@ -152,11 +198,11 @@ export function partsOf(value: Json): Part[] {
     case 'result':
       return [resultOf(block)];
     case 'call': {
-      const call: Part = { kind: 'call', call: callOf(block) };
+      const call: Part = { kind: 'call', call: callOf({ type, ...block }) };
       // A tool that the provider ran may have its result in the same block.
       return firstOf(block, [...RESULT, 'error']) === undefined ? [call] : [call, resultOf(block)];
     }
     default:
-      return [{ kind: 'text', text: `[${asText(block.type)}]` }];
+      return [placeholderOf(block, type)];
   }
 }

@@ -1,9 +1,15 @@
 import * as z from 'zod/v4';
-import { isJsonObject, type Json } from '../../transcript/json';
+import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import type { ToolSchema } from '../../transcript/run';
 import { firstOf, ifValid, jsonObject, objectAt, unquoted } from '../fields';
 
-const PARAMETERS = ['parameters', 'input_schema', 'inputSchema', 'parameters_json_schema'];
+const PARAMETERS = [
+  'parameters',
+  'input_schema',
+  'inputSchema',
+  'parameters_json_schema',
+  'parametersJsonSchema',
+];
 
 const definition = z.object({
   name: z.string(),
@@ -14,15 +20,38 @@ const definition = z.object({
   ),
 });
 
+/** Gemini writes a schema's types in capitals, which other APIs refuse. */
+function withStandardTypes(schema: Json): Json {
+  if (Array.isArray(schema)) return schema.map(withStandardTypes);
+  if (!isJsonObject(schema)) return schema;
+  const entries = Object.entries(schema).map(([key, value]): [string, Json] => [
+    key,
+    key === 'type' && typeof value === 'string' ? value.toLowerCase() : withStandardTypes(value),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+function parametersOf(tool: JsonObject): Json | undefined {
+  const given = unquoted(firstOf(tool, PARAMETERS));
+  const { json, type } = objectAt(given);
+  // Bedrock wraps the schema.
+  return json ?? (type === 'OBJECT' ? withStandardTypes(given ?? null) : given);
+}
+
 function definitionsIn(value: Json): unknown[] {
-  const tool = objectAt(unquoted(value));
+  const given = unquoted(value);
+  if (typeof given === 'string') return [{ name: given }];
+  const tool = objectAt(objectAt(given).toolSpec ?? given);
   const group = firstOf(tool, ['tools', 'function_declarations', 'functionDeclarations']);
   if (Array.isArray(group)) return group.flatMap(definitionsIn);
   if (isJsonObject(tool.function))
     return definitionsIn({ annotations: tool.annotations ?? null, ...tool.function });
   // A tool that the provider runs, such as web search, has a type and no definition.
   if (tool.name === undefined && (tool.type ?? 'function') !== 'function') return [];
-  return [{ ...tool, parameters: unquoted(firstOf(tool, PARAMETERS)) }];
+  // Gemini and Bedrock name such a tool by its one key.
+  const [only, ...others] = Object.values(tool).filter((each) => each !== null);
+  if (isJsonObject(only) && others.length === 0) return [];
+  return [{ ...tool, parameters: parametersOf(tool) }];
 }
 
 /** Tool definitions, as any vendor writes them. */

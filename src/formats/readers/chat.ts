@@ -1,8 +1,21 @@
 import * as z from 'zod/v4';
+import type { MessageDraft } from '../../transcript/conversation';
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import type { Run } from '../../transcript/run';
-import { isItem, isMessage, messageList, systemPrompt } from '../dialects/messages';
+import { conversationIn, conversationsIn, exchangeIn, withChosenList } from '../dialects/exchange';
+import { messageListsIn, type MessageList } from '../dialects/message-lists';
+import {
+  chatMessagesOf,
+  dialectNameOf,
+  isItem,
+  isMessage,
+  messageList,
+  systemPrompt,
+} from '../dialects/messages';
 import { resultText } from '../dialects/parts';
+import { pydanticAi } from '../dialects/pydantic-ai';
+import { DIALECTS } from '../dialects/registry';
+import { withTaggedCalls } from '../dialects/text-results';
 import { toolSchemas } from '../dialects/tools';
 import {
   anyJson,
@@ -17,17 +30,18 @@ import {
   optional,
   outcomeOf,
   reward,
+  unquoted,
 } from '../fields';
 import { readerOf, type Format, type RunDraft, type RunReader } from '../format';
 import { modelParameters } from '../model-parameters';
 import { rewardOf, toChatMessage } from '../writing';
 
-// A conversation as a model's API takes it: OpenAI's chat and Responses forms, and Anthropic's.
+// A conversation as a list of messages, in any of the dialects.
 
 const runRecord = z.object({
+  id: optional(z.string()),
   messages: messageList,
   system: anyJson,
-  instructions: anyJson,
   tools: optional(toolSchemas),
   functions: optional(toolSchemas),
   model: optional(z.string()),
@@ -43,24 +57,7 @@ const runRecord = z.object({
   error: ifValid(z.object({ message: z.string() })),
 });
 
-/** What a response of any of the three APIs adds to the conversation. */
-export function answerIn(response: JsonObject): Json[] {
-  if (isMessage(response)) return [response];
-  if (isJsonObject(response.body)) return answerIn(response.body);
-  const choice = objectAt(listAt(response.choices)[0]).message;
-  return choice ? [choice] : listAt(response.output);
-}
-
-/** A response may be bare text, which some logs also keep as the last message. */
-function textAnswerIn({ response }: JsonObject, input: Json | undefined): Json[] {
-  const isNew = typeof response === 'string' && objectAt(listAt(input).at(-1)).role !== 'assistant';
-  return isNew ? [{ role: 'assistant', content: response }] : [];
-}
-
-function requestIn(record: JsonObject): JsonObject {
-  return objectAt(firstOf(record, ['responses_create_params', 'request']) ?? record);
-}
-
+const CONVERSATION_ID = /^(?:conversation|session|thread|chat)(?:_id|Id)$/;
 const ID_KEYS = [
   'id',
   'conversation_id',
@@ -70,31 +67,60 @@ const ID_KEYS = [
   'thread_id',
   'threadId',
 ];
+const OTHER_ID_KEYS = ['chat_id', 'chatId', 'run_id', 'runId', 'trace_id', 'traceId', 'uuid'];
+const SYSTEM_KEYS = [
+  'system',
+  'instructions',
+  'system_instruction',
+  'systemInstruction',
+  'system_prompt',
+  'systemPrompt',
+];
 
-/** A response's id names only one answer, so it comes last. */
-function idOf(record: JsonObject): string | undefined {
-  const holders = [record, requestIn(record), objectAt(record.response)].flatMap((holder) => [
-    holder,
-    objectAt(holder.metadata),
-  ]);
-  return firstRunId(holders.flatMap((holder) => ID_KEYS.map((key) => holder[key])));
+/** The id of the conversation that a message says it belongs to. */
+function conversationIdOf(message: Json | undefined): string | undefined {
+  const entries = Object.entries(objectAt(message)).filter(([key]) => CONVERSATION_ID.test(key));
+  return firstRunId(entries.map(([, id]) => id));
 }
 
-/** A record's request, with its response, if the record has one, at the end of `messages`. */
-function exchangeIn(record: Json): JsonObject & { messages: Json[] } {
-  if (!isJsonObject(record)) return { messages: listAt(record) };
-  const request = requestIn(record);
-  const response = objectAt(record.response ?? record);
-  const input = firstOf(request, ['messages', 'history', 'input', 'items']);
-  const answer = [...answerIn(response), ...(input ? textAnswerIn(record, input) : [])];
-  const isPrompt = typeof input === 'string' && answer.length > 0;
+/** A response's id names only one answer, so it comes after the wrappers'. */
+function idOf({ path, holders, messages }: MessageList): string | undefined {
+  const otherKeys = [...OTHER_ID_KEYS, ...path.split('.').map((key) => `${key}_id`)];
+  const places = [...holders, objectAt(holders[0]?.response)].flatMap((holder) => [
+    holder,
+    objectAt(holder.metadata),
+    objectAt(objectAt(holder.config).configurable),
+  ]);
+  const idUnder = (keys: readonly string[]): string | undefined =>
+    firstRunId(places.flatMap((place) => keys.map((key) => place[key])));
+  return idUnder(ID_KEYS) ?? conversationIdOf(messages[0]) ?? idUnder(otherKeys);
+}
+
+/** The conversation and what stands around it, under the names that `runRecord` reads. */
+function fieldsOf(list: MessageList): JsonObject {
+  const response = objectAt(list.holders[0]?.response);
+  const fields = list.holders.reduce((outer, inner) => ({ ...outer, ...inner }), response);
+  // Gemini's SDK and Bedrock keep these apart from the messages.
+  const settings = { ...objectAt(fields.config), ...objectAt(fields.toolConfig), ...fields };
+  const system = firstOf(settings, SYSTEM_KEYS) ?? null;
+  const tools = unquoted(settings.tools) ?? null;
+  const answerer = list.messages.map(objectAt).find(({ model_name }) => model_name)?.model_name;
   return {
-    ...response,
-    ...record,
-    ...request,
-    model: asText(request.model) || asText(response.model) || null,
-    messages: [...(isPrompt ? [{ role: 'user', content: input }] : listAt(input)), ...answer],
+    ...fields,
+    id: idOf(list) ?? null,
+    system: objectAt(system).parts ?? system,
+    tools: tools === '' ? null : tools,
+    model:
+      asText(firstOf(fields, ['model', 'modelId'])) || asText(response.model ?? answerer) || null,
+    messages: list.messages,
   };
+}
+
+/** A system message after the agent's first turn is a notice, and no policy. */
+function policyIn(messages: readonly MessageDraft[]): string | undefined {
+  const asked = messages.findIndex(({ role }) => role === 'user');
+  const answered = messages.findIndex(({ role }, at) => role === 'assistant' && at > asked);
+  return systemPrompt(answered === -1 ? messages : messages.slice(0, answered));
 }
 
 function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
@@ -103,23 +129,30 @@ function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
   const task = run.task_id ?? run._ng_task_index;
   const { temperature = null, reasoning_effort = null, reasoning = null } = run;
   return {
-    id: idOf(objectAt(record)),
+    id: run.id,
     task,
     trial: run.trial ?? run._ng_rollout_index,
     outcome: outcomeOf(run.reward),
     earlyEnding: run.error?.message,
     brief: run.instruction,
-    policy: resultText(run.system ?? run.instructions) || systemPrompt(run.messages),
+    policy: resultText(run.system) || policyIn(run.messages),
     tools: run.tools ?? run.functions ?? [],
     harness: { initialState: task && `task ${task}` },
     agent: { model: run.model, ...modelParameters({ temperature, reasoning_effort, reasoning }) },
-    messages: run.messages,
+    messages: withTaggedCalls(run.messages),
   };
 }
 
-function reader(): RunReader {
+function bareList(record: Json, header: JsonObject = {}): MessageList {
+  return { path: '', holders: [header], messages: listAt(record) };
+}
+
+/** A header belongs to a run only where the whole file is one. */
+function reader(header?: JsonObject): RunReader {
+  const listOf = (record: Json): MessageList =>
+    isJsonObject(record) ? conversationIn(record) : bareList(record, header);
   return readerOf(
-    z.preprocess((record) => exchangeIn(record as Json), runRecord),
+    z.preprocess((record) => fieldsOf(listOf(record as Json)), runRecord),
     draftOf,
   );
 }
@@ -145,32 +178,62 @@ export function writeChat(run: Run): JsonObject {
 const ANTHROPIC_BLOCK = /tool_use|tool_result|thinking/;
 const RESPONSES_BLOCK = /^(?:input|output)_text$/;
 
-function apiOf(record: Json): string | undefined {
-  const exchange = exchangeIn(record);
-  const { messages } = exchange;
-  if (!isMessage(messages[0]) && !isItem(messages[0])) return undefined;
+const NAMES = [...DIALECTS.map(({ name }) => name), 'anthropic', 'openai-responses', 'openai-chat'];
+
+function formatNameOf({ holders, messages }: MessageList): string | undefined {
+  const [first] = chatMessagesOf(messages);
+  if (!isMessage(first) && !isItem(first)) return undefined;
   const blocks = messages.flatMap((message) => listAt(objectAt(message).content));
-  const has = (type: RegExp): boolean =>
+  const hasBlock = (type: RegExp): boolean =>
     blocks.some((block) => type.test(asText(objectAt(block).type)));
-  if (has(ANTHROPIC_BLOCK) || 'system' in exchange) return 'anthropic';
-  const isResponses = messages.some(isItem) || has(RESPONSES_BLOCK) || 'input' in exchange;
+  const hasKey = (key: string): boolean => holders.some((holder) => key in holder);
+  const dialect = dialectNameOf(messages);
+  if (dialect !== undefined) return dialect;
+  if (hasBlock(ANTHROPIC_BLOCK) || hasKey('system')) return 'anthropic';
+  const isResponses = messages.some(isItem) || hasBlock(RESPONSES_BLOCK) || hasKey('input');
   return isResponses ? 'openai-responses' : 'openai-chat';
 }
 
-const APIS = ['anthropic', 'openai-responses', 'openai-chat'];
+/** One conversation a record. These formats differ only in name, so a log may mix them. */
+function conversations(listsIn: (record: Json) => MessageList[]): Format[] {
+  return NAMES.map((name) => ({
+    name,
+    messagesKey: name === 'openai-chat' ? 'messages' : undefined,
+    withChosenList,
+    recognises: (records) => records.flatMap(listsIn).some((list) => formatNameOf(list) === name),
+    reader: () => reader(),
+  }));
+}
 
-/** One conversation a record. The three differ only in name, so a log may mix them. */
-export const CONVERSATIONS = APIS.map((name): Format => ({
-  name,
-  messagesKey: name === 'openai-chat' ? 'messages' : undefined,
-  recognises: (records) => records.some((record) => apiOf(record) === name),
-  reader,
-}));
+export const CONVERSATIONS = conversations((record) => [
+  isJsonObject(record) ? exchangeIn(record) : bareList(record),
+]);
+
+/** The messages are under any key. Records of other formats hold such lists too, so these come last. */
+export const WRAPPED_CONVERSATIONS = conversations((record) => conversationsIn(objectAt(record)));
+
+function areMessages(records: Json[], name: string): boolean {
+  const first = objectAt(records[0]);
+  const isWrapper = !('content' in first) && messageListsIn(first).length > 0;
+  return !isWrapper && formatNameOf(bareList(records)) === name;
+}
+
+/** One message a record, and each names its conversation, as in a table of a database. */
+export const MESSAGE_ROWS = NAMES.filter((name) => name !== pydanticAi.name).map(
+  (name): Format => ({
+    name,
+    piecesOf: (value) => [
+      { trace: conversationIdOf(value) ?? '', session: undefined, isAgentWork: true, value },
+    ],
+    recognises: (records) => records.every(conversationIdOf) && areMessages(records, name),
+    reader: () => reader(),
+  }),
+);
 
 /** One message a record. */
-export const LOOSE_MESSAGES = APIS.map((name): Format => ({
+export const LOOSE_MESSAGES = NAMES.map((name): Format => ({
   name,
   isOneRun: true,
-  recognises: (records) => apiOf(records) === name,
+  recognises: (records) => areMessages(records, name),
   reader,
 }));

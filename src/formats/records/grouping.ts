@@ -24,7 +24,7 @@ export function asOneRun(records: Records, damage: DamageList): Records {
         damage.tolerate(startOf(records, position), what, () => [records.read(position)]) ?? [],
     );
   };
-  return { count: 1, read, header: () => ({}), rangeOf: () => whole };
+  return { count: 1, read, header: () => records.header(), rangeOf: () => whole };
 }
 
 interface SpooledPiece extends Omit<TracePiece, 'value'> {

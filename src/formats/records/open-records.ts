@@ -16,6 +16,7 @@ import { recordsOfEval } from './eval-archive';
 import { withSandboxConversations, withSimulationFiles } from './folders';
 import { isJobResult, isTrialResult, trialsBeside, withTrial } from './harbor';
 import { recordsInOwnFiles, recordsOfOutline, type Records } from './records';
+import { keyOfRunList } from './run-lists';
 import { asOneRun, byTrace } from './grouping';
 
 /** Lists under these keys are split too, so that a large export of traces is never one record. */
@@ -50,6 +51,20 @@ function headerOnly(path: string, records: Records): Omit<Contents, 'text'> | un
   return isTau2 ? { format: tau2, records: withSimulationFiles(path, header) } : undefined;
 }
 
+/** An export may list its runs under a key of its own. */
+function contentsUnderKey(
+  text: SourceFile,
+  whole: Records,
+  damage: DamageList,
+): Contents | undefined {
+  const key = keyOfRunList(whole);
+  if (key === undefined) return undefined;
+  const outline = outlineOf(text, [key]);
+  const records = recordsOfOutline(text, outline, damage);
+  const format = recogniseFormat(firstRecords(records));
+  return format && { format, records, text, outline };
+}
+
 function contentsOfText(
   path: string,
   text: SourceFile,
@@ -70,9 +85,11 @@ function contentsOfText(
   if (fault) damage.note(fault.offset, JSON_FAULTS[fault.kind]);
   if (format === tau2 && records.count === 0)
     return { format, text, records: withSimulationFiles(path, records.header()) };
-  const found = format ? { format, records } : headerOnly(path, records);
-  if (!found) throw describeUnknownFormat(text, outline, records);
-  return { ...found, text, outline };
+  const found = headerOnly(path, records) ?? (format ? { format, records } : undefined);
+  if (found) return { ...found, text, outline };
+  const listed = contentsUnderKey(text, records, damage);
+  if (!listed) throw describeUnknownFormat(text, outline, records);
+  return listed;
 }
 
 /**

@@ -1,8 +1,9 @@
 import type { MessageDraft } from '../../transcript/conversation';
 import { isJsonObject, parseStructure, type Json, type JsonObject } from '../../transcript/json';
 import type { ToolSchema } from '../../transcript/run';
-import { isItem, isRole, messageList } from '../dialects/messages';
+import { isItem, messageList } from '../dialects/messages';
 import { isContent, resultText } from '../dialects/parts';
+import { isRole } from '../dialects/roles';
 import { toolSchemas } from '../dialects/tools';
 import { asText, firstOf, listAt, objectAt, unquoted } from '../fields';
 import { partsPrintedIn } from './python-objects';

@@ -1,0 +1,17 @@
+import { isJsonObject, type JsonObject } from '../../transcript/json';
+import { listAt } from '../fields';
+import type { Dialect } from './dialect';
+
+function isContent({ parts }: JsonObject): boolean {
+  return listAt(parts).some((part) => isJsonObject(part) && part.type === undefined);
+}
+
+/** Gemini's contents, whose parts have no type. The API takes one with no role as the user's. */
+export const gemini: Dialect = {
+  name: 'gemini',
+  recognises: isContent,
+  toChat: (messages) =>
+    messages.map((message) =>
+      isContent(message) && !message.role ? { ...message, role: 'user' } : message,
+    ),
+};

@@ -1,0 +1,42 @@
+import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
+import { firstOf, listAt, objectAt } from '../fields';
+import { roleNamed } from './roles';
+
+const RESULT = ['result', 'output', 'response'];
+
+function resultOf(call: JsonObject): Json | undefined {
+  return firstOf(call, RESULT) ?? firstOf(objectAt(call.function), RESULT);
+}
+
+function hasEnded(call: Json): boolean {
+  return isJsonObject(call) && (resultOf(call) !== undefined || Boolean(call.error));
+}
+
+function hasInlineResults(message: Json): boolean {
+  return isJsonObject(message) && listAt(message.tool_calls).some(hasEnded);
+}
+
+/** The log does not say which calls were made together, so each is taken to follow the last result. */
+function messagesOf(call: Json): JsonObject[] {
+  const asked = { role: 'assistant', tool_calls: [call] };
+  if (!hasEnded(call)) return [asked];
+  const fields = objectAt(call);
+  return [asked, { ...fields, role: 'tool', content: resultOf(fields) ?? null }];
+}
+
+/**
+ * Some logs keep a whole turn as one message, with each result inside its call. The message's text
+ * is then the reply to those results, unless the agent goes on to speak again.
+ */
+export function withInlineResultsSplit(messages: Json[]): Json[] {
+  if (!messages.some(hasInlineResults)) return messages;
+  return messages.flatMap((message, position) => {
+    const nextRole = roleNamed(objectAt(messages[position + 1]).role);
+    // Where results follow as messages too, those are read.
+    if (!hasInlineResults(message) || nextRole === 'tool') return [message];
+    const { tool_calls: calls, ...rest } = objectAt(message);
+    const work = listAt(calls).flatMap(messagesOf);
+    if (rest.content && nextRole !== 'assistant') return [...work, rest];
+    return [{ ...rest, ...work[0] }, ...work.slice(1)];
+  });
+}
