@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { ConfigSource } from '../analysis/read-config';
 import { CannotStore } from '../store/cannot-store';
 import { countRunChanges } from '../store/known-runs';
@@ -8,14 +9,14 @@ import { moveStoredResults, recordRuns } from './stored-results';
 /** A log is taken for a renamed one only if it holds more than this share of that log's runs. */
 const LEAST_SHARE = 0.5;
 
-/** Takes over the results of the one missing log that this log seems to be, and gives that log's path. */
+/** Takes over the results of the one missing log that this log seems to be, and gives that log's name. */
 async function followRename(service: LogService, path: string): Promise<string | undefined> {
   const orphans = await service.orphanedFolders(path);
   const [earlier, ...others] = orphans.filter(({ share }) => share > LEAST_SHARE);
   if (!earlier || others.length > 0) return undefined;
   // A folder that cannot be moved is reported among the log's `storeProblems`.
   const isMoved = await moveStoredResults(earlier.log, path).catch(() => false);
-  return isMoved ? earlier.log : undefined;
+  return isMoved ? basename(earlier.log) : undefined;
 }
 
 /** Untold 0.1 did not record a log's runs, without which its results would not outlast a change to the log. */
@@ -30,7 +31,7 @@ async function upgradeStore(service: LogService, path: string): Promise<void> {
 
 /**
  * Opens a log with its stored results, afresh if it is open. If it has been renamed within its folder,
- * they are moved to the new name, and the earlier path is given so that the user can be told.
+ * they are moved to the new name, and the earlier name is given so that the user can be told.
  */
 export async function openWithResults(
   service: LogService,

@@ -42,7 +42,7 @@ function describeUnmatched({ folder, runs, titles, collections }: UnmatchedResul
   if (titles.length > named.length) named.push('and others');
   const examples = named.length > 0 ? ` (${named.join(', ')})` : '';
   const subject = runs === 1 ? 'That run has' : 'Those runs have';
-  return `Not shown: ${contents} for ${counted(runs, 'run')}${examples}. ${subject} been removed from the log, or changed beyond recognition. The results are kept in ${folder}, and return if you restore the log.`;
+  return `Not shown: ${contents} for ${counted(runs, 'run')}${examples}. ${subject} been removed from the log, given another id, or edited. The results are kept in ${folder}, and return if you restore the log.`;
 }
 
 function describeOrphan({ path, expectedPath }: OrphanedFolder): string {
@@ -62,8 +62,8 @@ export function describeStoreProblems({
   ];
 }
 
-export function describeRename(earlierLog: string): string {
-  return `This log used to be ${earlierLog}, so its stored results have been moved to the new name.`;
+export function describeRename(earlierName: string): string {
+  return `This log was renamed from ${earlierName}. Its stored results have moved with it.`;
 }
 
 export function describeOutOfDateRollouts(count: number): string {
