@@ -19,7 +19,7 @@ import type { Format, RunDraft, TracePiece } from '../format';
 import { modelParameters } from '../model-parameters';
 import { answerOf, promptOf, toolsOf } from '../traces/payloads';
 import { runOfSteps } from '../traces/run-of-steps';
-import { outcomeOfScores } from '../traces/scores';
+import { withScores, type Score } from '../traces/scores';
 import { millisecondsOf, type ModelWork, type Step } from '../traces/step';
 
 // LangSmith calls each span a run. Here it is a row, since a run is a whole conversation.
@@ -102,6 +102,7 @@ function stepOf(source: Row): Step {
     trace: source.trace_id,
     id: source.id,
     parent: source.parent_run_id,
+    name: source.name,
     start,
     end: source.end_time ? millisecondsOf(asText(source.end_time)) : start,
     error: source.error,
@@ -129,16 +130,20 @@ function merged(pieces: readonly JsonObject[]): JsonObject {
   return Object.fromEntries(entries.filter(([, value]) => value !== null));
 }
 
+function scoresOf({ feedback_stats, start_time }: Row): Score[] {
+  const time = millisecondsOf(asText(start_time));
+  return Object.entries(feedback_stats).map(([name, stats]) => {
+    return { name, value: objectAt(stats).avg, time };
+  });
+}
+
 function read(record: Json): RunDraft {
   const pieces = groupBy(listAt(record).map(objectAt), ({ id }) => id);
   const rows = z.array(row).parse([...pieces.values()].map(merged));
-  const scores = rows
-    .flatMap(({ feedback_stats }) => Object.entries(feedback_stats))
-    .map(([name, stats]) => ({ name, value: objectAt(stats).avg ?? null }));
+  const scores = rows.flatMap(scoresOf);
   return {
-    ...(runOfStates(rows) ?? runOfSteps(rows.map(stepOf))),
+    ...withScores(runOfStates(rows) ?? runOfSteps(rows.map(stepOf)), scores),
     id: firstRunId([...rows.map(({ extra }) => threadOf(extra)), rows[0]?.trace_id]),
-    outcome: outcomeOfScores(scores),
   };
 }
 
