@@ -19,6 +19,11 @@ const berth = {
   inspection: { date: '2026-03-12' },
   lease_ends: '30 September 2026',
   created_at: '2026-02-01T09:00:00',
+  pontoon: 'C',
+  notice_days: 30,
+  amount_due: 75,
+  crane: { lifts_total: 6, lifts_remaining: 1 },
+  survey: 'unsigned',
 };
 const lookUp = tool('get_berth', { berth_id: 'B-410' }, berth);
 
@@ -59,6 +64,13 @@ describe('a stated value that a field contradicts', () => {
       'There is no kayak.',
     ],
     ['My berth was approved.', '"status":"pending"', 'It is still pending.'],
+    ['We are on pontoon F.', '"pontoon":"C"', 'You are on C.'],
+    ["It's only a week's notice.", '"notice_days":30', 'It is 30 days.'],
+    ["I'm all paid up.", '"amount_due":75', 'There is £75 to pay.'],
+    ['I owe you 120 on that berth.', '"amount_due":75', 'It is £75.'],
+    ['The lease ends in two weeks.', '"lease_ends":"30 September 2026"', 'That is Sept 30.'],
+    ['The survey is signed.', '"survey":"unsigned"', 'It is unsigned.'],
+    ['I have two canoes in that berth.', '"boats":[{"name":"Red Canoe"}]', 'I see only one.'],
   ])('%s', (said, evidence, correction) => {
     expect(beliefsIn(user(said), lookUp, agent('Shall I?'))).toEqual([
       { evidence, isCorrected: false },
@@ -81,6 +93,14 @@ test.each([
   'My sister is on the Premium plan.',
   'I paid the sailmaker £900.',
   'I have five lockers on B-999.',
+  'I paid £300 for the sails.',
+  'My budget is £200.',
+  "It's a month's notice.",
+  "I've used 5 lifts.",
+  'I have a wedding on Monday.',
+  'I called on Friday about the berth.',
+  "I'm writing today about my berth.",
+  'Move me to pontoon F.',
 ])('no false claim in: %s', (said) => {
   expect(beliefsIn(user(said), lookUp, agent('Shall I?'))).toEqual([]);
 });
@@ -107,6 +127,20 @@ test('a record stops counting once a later result or an edit has updated it', ()
   expect(beliefsIn(lookUp, said, reread(5))).toEqual([]);
   expect(beliefsIn(lookUp, reread(3), said)).toMatchObject([{ evidence: '"lockers":3' }]);
   expect(beliefsIn(lookUp, tool('add_locker', { berth_id: 'B-410' }, 'Done'), said)).toEqual([]);
+});
+
+test('an edit that has no date in it leaves a date standing', () => {
+  const said = user('The lease runs until June 30.');
+  const edit = (name: string, result: string) => tool(name, { berth_id: 'B-410' }, result);
+  expect(beliefsIn(lookUp, edit('add_locker', 'Done'), said)).toHaveLength(1);
+  expect(beliefsIn(lookUp, edit('update_berth', 'Ends on 30 June'), said)).toEqual([]);
+});
+
+test('a reply may describe what an edit did, though the edit does not name the record', () => {
+  const reply = agent('You have five lockers.');
+  const edit = tool('accept_quote', { quote_id: 'Q-1' }, 'Done');
+  expect(claimsOf(makeRun([user('Hi'), lookUp, reply])).misstatements).toHaveLength(1);
+  expect(claimsOf(makeRun([user('Hi'), lookUp, edit, reply])).misstatements).toEqual([]);
 });
 
 test("the user's surprise shows a correction that was made in other words", () => {

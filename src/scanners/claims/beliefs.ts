@@ -6,18 +6,11 @@ import { lastReplyBefore, replyAfter } from '../../transcript/turns';
 import type { Belief } from './claims';
 import { clausesOf, denies } from './clauses';
 import { nameOf } from './fields';
-import {
-  contradictionsIn,
-  falseClaimOf,
-  indexOf,
-  REACH,
-  surroundingsOf,
-  topicOf,
-  type Contradiction,
-} from './matcher';
+import { contradictionsIn, falseClaimOf, indexOf, topicOf, type Contradiction } from './matcher';
+import { REACH, surroundingsOf } from './surroundings';
 
 const CONCEDING = /\b(?:I|we) (?:really |had )?(?:thought|assumed|believed|must have)\b/i;
-const OBJECTING = /\b(?:however|actually|unfortunately|in fact|rather than|instead of)\b/i;
+const OBJECTING = /\b(?:actually|unfortunately|in fact|rather than|instead of)\b/i;
 const WARNING = /\b(?:actually|in fact|heads[ -]up|just so you know|correction|not quite)\b/i;
 const SURPRISED =
   /\b(?:did(?:n['’]?t| not) (?:reali[sz]e|know)|my (?:mistake|bad)|good catch|had no idea|I was wrong|mixed (?:\w+ )?up|you['’]?re right|misremember)/i;
@@ -29,8 +22,8 @@ function corrects(sentence: Sentence, { value, field }: Contradiction): boolean 
   const { text, terms } = sentence;
   const mentions = (subject: readonly string[]): boolean =>
     subject.length > 0 && subject.every((term) => terms.includes(term));
-  if (OBJECTING.test(text)) return mentions(value.terms) || mentions(nameOf(field));
-  return denies(text) && mentions(value.terms);
+  if (OBJECTING.test(text) && mentions(nameOf(field))) return true;
+  return (denies(text) || OBJECTING.test(text)) && mentions(value.terms);
 }
 
 /** A correction in words that share nothing with the record shows in the agent's tone, or in the user's answer. */
@@ -46,7 +39,7 @@ function warningAfter(run: Run, knownAt: number): Sentence | undefined {
 }
 
 function beliefFrom(run: Run, contradiction: Contradiction): Belief {
-  const { clause, field } = contradiction;
+  const { clause, value, field } = contradiction;
   const following = run.messages.slice(clause.index, clause.index + REACH);
   const isUnsent = ({ role, delivered }: Message): boolean => role === 'assistant' && !delivered;
   const later = following.filter(isReply).flatMap(sentencesOf);
@@ -58,9 +51,10 @@ function beliefFrom(run: Run, contradiction: Contradiction): Belief {
   const correction = warned && warned.index < (told?.index ?? Infinity) ? warned : told;
   const unsent = following.filter(isUnsent).flatMap(sentencesOf).find(isCorrection);
 
-  const around = { run, results: [field.owner.record.message] };
+  const around = surroundingsOf(run, clause.index);
   const repeats = (sentence: Sentence): boolean =>
     sentence.index < (correction?.index ?? Infinity) &&
+    value.terms.concat(nameOf(field)).some((term) => sentence.terms.includes(term)) &&
     clausesOf(sentence)
       .flatMap((each) => contradictionsIn(each, around))
       .some((again) => topicOf(again) === topicOf(contradiction));

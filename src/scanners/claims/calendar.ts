@@ -12,15 +12,18 @@ export interface DateMention extends Span {
   covers: (day: Day) => boolean;
   /** Set when it names one day of one month, which few dates match by chance. */
   isExact?: boolean;
+  /** Set when it can only be the day on which something ends. */
+  isOfEnd?: boolean;
 }
 
 const DAY_LENGTH = 86_400_000;
 /** Stands in for today where the prompt gives none. It lies in a leap year, so that every date exists. */
 const ANY_DAY = Date.UTC(2024, 5, 15) / DAY_LENGTH;
 const MONTH = String.raw`\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b`;
+export const MONTH_NAME = new RegExp(MONTH, 'i');
 const WRITTEN_DATE = new RegExp(String.raw`${MONTH}.*\b\d{4}\b`, 'i');
 const DATE_WORD = new RegExp(
-  String.raw`${MONTH}(?<!may(?= [a-z]))|\b(?:\w{2,6}day|mon|tues?|wed|thur?s?|fri|ago|tomorrow|tonight|within|this morning|(?:last|next) (?:\d+|night|week|month|year)|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d)\b`,
+  String.raw`${MONTH}(?<!may(?= [a-z]))|\b(?:\w{2,6}day|mon|tues?|wed|thur?s?|fri|ago|tomorrow|tonight|within|this morning|end of th\w+ month|(?:in|another) \w+ (?:days?|weeks?|months?|years?)|(?:day|week|month|year)s? (?:left|away|to go)|(?:last|next) (?:\d+|night|week|month|year)|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d)\b`,
   'gi',
 );
 /** A stretch of the words that dates are made of. */
@@ -32,6 +35,9 @@ const NAMES_MONTH = new RegExp(String.raw`${MONTH}|\d-\d\d-`, 'i');
 const WEEKDAY = /\b(?:mon|tues?|wed(?:nes)?|thur?s?|fri|satur|sun(?=day))(?:day)?\b/i;
 const ISO_DAY = /\b(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d))?/;
 const ORDINAL = /(?<=\bthe )(\d\d?)(?:st|nd|rd|th)\b(?! (?:floor|time|one|attempt))/gi;
+const MONTH_END = /\bend of (?:the|this) month\b/i;
+const TIME_AHEAD =
+  /\b(?:in|another|(?=(?:\w+ ){2}(?:left|away|to go)\b)) ?((?:\d{1,3}|[a-z]{1,6}) (?:day|week|month|year)s?)\b/gi;
 const TODAY =
   /\b(?:(?:current|today['’]s) (?:time|date)|today|date(?=:)|now(?=:)|it is(?= now| \w+day))\b(.{6,60})/gi;
 
@@ -98,6 +104,13 @@ function relativeCover(text: string, day: Day, today: Day): DateMention['covers'
   }
   if (/^(?:today|tomorrow|yesterday|tonight|this \w+ing)/i.test(text))
     return (other) => Math.floor(other) === day;
+  if (/next (?:month|year)/i.test(text)) {
+    const periodOf = (each: Day): string =>
+      dateOf(each)
+        .toISOString()
+        .slice(0, /year/i.test(text) ? 4 : 7);
+    return (other) => periodOf(other) === periodOf(day);
+  }
   const margin = Math.max(1, distance * (/last|next|few|couple/i.test(text) ? 1 : 0.5));
   return (other) => Math.abs(Math.floor(other) - day) <= margin;
 }
@@ -125,7 +138,7 @@ function mentionOf(result: ParsedResult, today: Day | undefined): DateMention[] 
   // Which Friday is meant by "next Friday" is anyone's guess, so only the weekday is compared.
   if (WEEKDAY.test(text))
     return [{ ...span, covers: (day) => dateOf(day).getUTCDay() === parts.get('weekday') }];
-  if (today === undefined || !/ago|within|last|next|day|tomorrow|tonight|this/i.test(text))
+  if (today === undefined || !/^in |ago|within|last|next|day|tomorrow|tonight|this/i.test(text))
     return [];
   return [{ ...span, covers: relativeCover(text, dayOf(parts), today) }];
 }
@@ -146,6 +159,26 @@ function datesInPhrase(phrase: string, today: Day | undefined): DateMention[] {
   return mentions;
 }
 
+/** "In two weeks" and "two weeks left" give the same day. */
+function timesAheadIn(text: string, today: Day | undefined): DateMention[] {
+  return matchesOf(text, TIME_AHEAD).flatMap(({ 0: whole, 1: length = '', index }) =>
+    datesInPhrase(`in ${length}`, today).map(({ covers }) => ({
+      start: index,
+      end: index + whole.length,
+      covers,
+    })),
+  );
+}
+
+function monthEndIn(text: string, today: Day | undefined): DateMention[] {
+  const match = MONTH_END.exec(text);
+  if (!match || today === undefined) return [];
+  const date = dateOf(today);
+  const last = Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1, 0) / DAY_LENGTH;
+  const { index: start, 0: said } = match;
+  return [{ start, end: start + said.length, covers: (day) => Math.abs(day - last) <= 4 }];
+}
+
 export function datesIn(text: string, today: Day | undefined): DateMention[] {
   const mentions = matchesOf(text, DATE_PHRASE)
     .filter(([phrase]) => dateWordsIn(phrase).length > 0)
@@ -162,7 +195,7 @@ export function datesIn(text: string, today: Day | undefined): DateMention[] {
     end: index + whole.length,
     covers: (day: Day) => dateOf(day).getUTCDate() === Number(number),
   }));
-  return [...mentions, ...ordinals];
+  return [...mentions, ...ordinals, ...monthEndIn(text, today), ...timesAheadIn(text, today)];
 }
 
 export function weekdayOf(day: Day): string {

@@ -59,7 +59,7 @@ function holdsOnlyProse(message: Message): boolean {
 /** Compares the values that the user and the agent state with those in the tools' results. */
 export const claimsScanner: OfflineScanner<Claims> = {
   id: 'claims',
-  version: 2,
+  version: 3,
   schema: claimsResult,
   scan(run) {
     if (!isEnglish(run)) return { skipped: 'The quick check reads English only.' };

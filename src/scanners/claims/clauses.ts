@@ -1,30 +1,34 @@
 import type { Sentence } from '../../transcript/sentences';
 import type { Place, Span } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
-import { isStopWord, termsAmong, termsOf, tokensOf } from '../../transcript/words';
+import { isStopWord, plainly, stem, termsAmong, termsOf, tokensOf } from '../../transcript/words';
 
 /** What runs on for longer is pasted data, and each value in it would cost a pass over it. */
 const LONGEST_SENTENCE = 2_000;
 const BREAK =
-  /,(?!\d| \d{4}\b)|[;—()]|[:.!?]+(?=\s)|\s[-–]\s|\b(?:but|since(?= (?:I|we|you|it|my|our|your|the|this)\b)|because|(?:al)?though|however|(?<!or )so(?! far| that)|and(?= (?:I|im|we|you|it|my|our|your|there|they|with|would|want|need|can|the \w+(?:['’]s| is| was)|\w+ (?:is|are))\b))\b/gi;
+  /,(?!\d| \d{4}\b| \w+day the\b)|[;—()]|[:.!?]+(?=\s)|\s[-–]\s|\b(?:but|since(?= (?:I|we|you|it|my|our|your|the|this)\b)|because|(?:al)?though|however|(?<!or )so(?! far| that)|and(?= (?:I|im|we|you|it|my|our|your|there|they|with|would|want|need|can|the \w+(?:['’]s| is| was)|\w+ (?:is|are))\b))\b/gi;
 const ENDS_CONDITION = /^(?:but|since|because|although|though|however|[.!?;])/i;
 const SUPPOSING =
-  /\b(?:if|whether|unless|wish|suppose|assuming|in case|once|(?:make|making|be|not) (?:\w+ )?sure|ensure|so that|not that|(?:don|didn)['’]t (?:think|know|remember)|(?:when|until|after|before) (?:I|we|you|it|the|my))\b/i;
+  /\b(?:if|whether|unless|wish|suppose|assuming|in case|once|(?:make|making|be|not) (?:\w+ )?sure|ensure|so that|not that|(?:don|didn)['’]t (?:think|know|remember)|(?:when|until|after|before) (?:I|we|you|it(?!['’]s)|the(?! \d| end)|my))\b/i;
 const OTHER_CASE =
-  /\b(?:used to|last (?:year|time)|previous(?:ly)?|originally|formerly|old|new|another|other|elsewhere|their|through (?:my|work)|quoted|saw|mate|friend|colleague|co-?worker|neighbou?r|sister|brother|cousin)s?\b/i;
+  /\b(?:used to|last (?:year|time)|previous(?:ly)?|originally|formerly|old|new|another(?! \w+ (?:day|week|month|year))|other|elsewhere|their|through (?:my|work)|quoted|saw|seen|advertised|was (?:supposed|meant)|(?:team)?mate|(?:wife|husband|partner) (?:is|has) a|friend|colleague|co-?worker|neighbou?r|sister|brother|cousin)s?\b/i;
 const WISHING =
-  /\b(?:want\w*|wanna|['’]d (?:like|love|rather|prefer)|(?:I|we) (?:\w+ )?need|needs? to|prefer\w*|hop(?:e|ing)|look(?:ing)? (?:for|to)|please|pls|let['’]?s|instead|will|would|should|could|can(?!['’]t)|may|might|must|(?:have|has|got|going|like|trying|planning|meant|happy|willing|able|tried) to|(?:happy|fine|ok) with|(?:I['’]m|I am|we['’]re) (?:free|away|busy|available)|thinking|interested|considering)\b|['’]ll\b/gi;
+  /\b(?:want\w*|wanna|['’]d (?:like|love|rather|prefer)|(?:I|we) (?:\w+ )?(?:need|like|love|hate|asked)|needs? to|prefer\w*|hop(?:e|ing)|look(?:ing)? (?:for|to)|please|pls|let['’]?s|instead|will|would|should|could|can(?!['’]t)|may|might|must|(?:have|has|got|going|like|trying|planning|meant|happy|willing|able|tried) to|(?:happy|fine|ok) with|(?:I['’]m|I am|we['’]re) (?:free|away|busy|available)|thinking|interested|considering|budget|afford|expect)\b|['’]ll\b/gi;
+const WISHING_LATER =
+  /^\S+ (?:\w+ )?(?:would|please|is (?:fine|ok\w*|good|perfect|great)|works)\b/i;
 const PLANNING =
   /\b(?:I|we)(?:['’]m|['’]re| am| are) (?:add|mov|switch|chang|go|book|order|buy|upgrad|cancel|send|tak|ask|bring)\w?ing\b/i;
 const REQUEST_OR_QUESTION =
-  /^\W*(?:(?:ok|okay|yes|yeah|just|then|now|and|also|great|fine) )*(?:make|put|set|change|move|add|cancel|book|send|switch|go|use|give|take|keep|turn|get|try|check|tell|do|does|did|is|are|was|were|am|has|have(?= I| we| you)|what|which|how|when|where|who)\b/i;
+  /^\W*(?:(?:ok|okay|yes|yeah|just|then|now|and|also|great|fine) )*(?:make|put|set|change|move|add|cancel|book|send|switch|go|use|give|take|keep|turn|get|try|check|tell|do|does|did|is|are|(?:is|are|does)n['’]t|was|were|am|has|have(?= I| we| you)|what|which|how|when|where|who)\b/i;
 const STATING =
-  /\b(?:am|im|its|thats|theres|is|are|was|were|(?:is|are|was|has|have)n['’]t|being|been|has|have|had|ive|got|paid|bought|sent|took|put|ran|came|went|made|spent|chose|gave|\w{2,}ed|as an?|with (?:my|our)|(?:I|we|you) (?:\w+ )?(?:pay|owe|own|get|hold|did|arrive|leave|start|check)|(?:it|that|which|(?:my|our|your|the) \w+(?: \w+)?) \w{2,}s)\b|\w['’](?:m|re|s|ve)\b/i;
+  /\b(?:am|im|its|thats|theres|is|are|was|were|(?:is|are|was|has|have)n['’]t|being|been|has|have|had|ive|got|paid|bought|sent|took|put|paying|ran|came|went|made|\w{2,}ed|as an?|with (?:my|our)|(?:I|we|you|they) \w+|does(?:n['’]?t)?|there should|(?:it|(?:that|this)(?: one)?|which|(?:my|our|your|the) \w+(?: \w+){0,2}) \w{2,}s)\b|\w['’](?:m|re|s|ve)\b/i;
 const OWN_STATEMENT = /\b(?:I|we)(?:['’](?:m|re|ve)| (?:am|are|was|have|paid|bought|\w+ed))\b/i;
 /** "There should be three" says what the speaker expects to find, and asks for nothing. */
-const EXPECTING = /\b(?:there|I) (?:should|must) (?:\w+ly |still )?(?:be|have)\b/i;
-const PRESUMING = /\b(?:my|our|your) $/i;
-const PHRASAL_VERB = /\b([a-z]{3,12})[ -](up|in|out|off)\b/gi;
+const EXPECTING =
+  /\b(?:there|I|(?:it|that|they)(?= \w+ (?:still|already))) (?:should|must) (?:\w+ly |still |already )?(?:be|have)\b|(?<=\b(?:it|that|they|these) )can be(?= \w+ed\b|\s*$)/i;
+const PRESUMING = /\b(?:my|our|your) (?:usual |regular )?$/i;
+const WORD = /\p{L}+/gu;
+const PHRASAL_VERB = /\b([a-z]{3,12})(?: it| them)?[ -](up|in|out|off)\b/gi;
 const DENYING =
   /\b(?:no|not|never|without|none|nothing|neither|nor|cannot|unable|false|dont|didnt|isnt|havent)\b|n['’]t\b/i;
 
@@ -75,9 +79,17 @@ export class Clause implements Place {
     return termsAmong([...before, ...tokensOf(this.text.slice(end)).slice(0, words)]);
   }
 
+  /** The first word that has one of some terms. */
+  wordFor(terms: readonly string[]): RegExpExecArray | undefined {
+    const verbs = terms.map((term) => term.replace(/(?:up|out|off)$/, ''));
+    return matchesOf(this.text, WORD).find(([word]) =>
+      [...terms, ...verbs].includes(stem(plainly(word))),
+    );
+  }
+
   /** A quick test, which a clause passes if it affirms anything. */
   get mayAffirm(): boolean {
-    return STATING.test(this.text) || /\b(?:my|our|your|no|from) /i.test(this.text);
+    return STATING.test(this.text) || /\b(?:my|our|your|no|from) |the \W?\d/i.test(this.text);
   }
 
   /** Whether the words up to a position say how things are, and neither ask nor wish. */
@@ -85,7 +97,7 @@ export class Clause implements Place {
     const lead = this.text.slice(0, position).replace(EXPECTING, 'there is');
     const wish =
       matchesOf(lead, WISHING).at(-1) ?? PLANNING.exec(lead) ?? REQUEST_OR_QUESTION.exec(lead);
-    if (!wish) return STATING.test(lead);
+    if (!wish) return STATING.test(this.text) && !WISHING_LATER.test(this.text.slice(position));
     // A statement may follow a wish, but "can I have" is the wish itself.
     return lead.slice(wish.index + wish[0].length).search(OWN_STATEMENT) > 1;
   }
@@ -93,8 +105,10 @@ export class Clause implements Place {
   /** Whether the value at a position is put forward as true, or presumed, as in "my Friday lesson". */
   affirms(position: number): boolean {
     const lead = this.text.slice(0, position);
-    // "Not due until Friday" says that it is due on Friday.
-    const isDenied = denies(lead) && !/\b(?:until|till?) (?:the )?$/i.test(lead);
+    // "Not due until Friday" says that it is due on Friday, and "not any" that there are none.
+    const isTurned =
+      /\b(?:until|till?) (?:\w+ )?$/i.test(lead) || this.text.startsWith('any', position);
+    const isDenied = denies(lead) && !isTurned;
     return PRESUMING.test(lead) || (!isDenied && this.statesUpTo(position));
   }
 }

@@ -1,5 +1,5 @@
+import { memoize } from '../../transcript/memoize';
 import { bodyOf, isReply, isUserTurn, type Message, type Run } from '../../transcript/run';
-import { matchesOf } from '../../transcript/text';
 import { isStopWord, plainly, wordSet } from '../../transcript/words';
 
 const SAMPLE_LENGTH = 600;
@@ -15,7 +15,7 @@ const CODE = /```[^]*?(?:```|$)/g;
 const OTHER_SCRIPT = /(?:[^\0-\u024f](?<=\p{L})(?<!\p{Script=Latin}))+/gu;
 /** How many Latin letters it takes to outweigh a word in another script. */
 const LETTERS_PER_WORD = 10;
-const PLAIN_WORD = /(?<!\S)[¿¡]?([\p{L}']+)[.,!?]?(?!\S)/gu;
+const PLAIN_WORD = /(?<![^\s¿¡])[\p{L}']+(?=[.,!?]?(?!\S))/gu;
 
 function sampleOf(messages: readonly Message[]): string {
   let sample = '';
@@ -30,15 +30,15 @@ function isForeign(text: string): boolean {
   const otherWords = text.match(OTHER_SCRIPT)?.length ?? 0;
   if (otherWords > 0 && otherWords * LETTERS_PER_WORD > text.replace(/[^a-z]/g, '').length)
     return true;
-  const words = matchesOf(text, PLAIN_WORD).map(([, word = '']) => word);
+  const words = text.match(PLAIN_WORD) ?? [];
   const english = words.filter((word) => isStopWord(word) && !SHARED.has(word));
   return words.length >= FEWEST_WORDS && english.length < LEAST_SHARE * words.length;
 }
 
 /** A run counts as English until its words show otherwise, so a very short one does. */
-export function isEnglish({ messages }: Run): boolean {
+export const isEnglish = memoize(({ messages }: Run): boolean => {
   const asked = sampleOf(messages.filter(isUserTurn));
   // Terse English has few common words too, so it takes more to tell from the user's side alone.
   const isLong = asked.length > SAMPLE_LENGTH / 4;
   return !(isLong && isForeign(asked)) && !isForeign(asked + sampleOf(messages.filter(isReply)));
-}
+});

@@ -65,6 +65,10 @@ export function isLabel(value: unknown): value is string {
   return typeof value === 'string' && value.length <= LONGEST_LABEL && /^\p{L}/u.test(value);
 }
 
+export function isStatus({ key }: Field): boolean {
+  return /status|state|stage|decision/i.test(key);
+}
+
 export function labelOf({ value }: Field): string {
   return isLabel(value) ? value : '';
 }
@@ -109,4 +113,11 @@ export function holderOf({ owner }: Field): readonly string[] {
 export function describeField({ path, value }: Field): string {
   const name = formatPath(path);
   return excerpt(Array.isArray(value) ? `${value.length} in ${name}` : `${name}: ${String(value)}`);
+}
+
+/** Whether a text gives the id of the thing that a field belongs to. */
+export function isNamedIn(text: string, { owner }: Field): boolean {
+  return [owner.id, owner.record.isListed ? undefined : owner.record.id].some(
+    (id = '') => id.length >= 3 && text.includes(id.replace(/^#/, '')),
+  );
 }

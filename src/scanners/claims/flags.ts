@@ -1,103 +1,123 @@
-import { groupBy } from '../../transcript/group-by';
-import { memoize } from '../../transcript/memoize';
-import type { Message } from '../../transcript/run';
-import type { Span } from '../../transcript/span';
-import { matchesOf } from '../../transcript/text';
-import { stem } from '../../transcript/words';
+import { memoize, memoizeByWord } from '../../transcript/memoize';
+import { isIdKey } from '../../transcript/records';
+import { identifierWords } from '../../transcript/text';
+import { isValue, termsOfName } from '../../transcript/words';
 import { denies, type Clause } from './clauses';
-import { fieldsIn, nameOf, type Field } from './fields';
+import { holderOf, isLabel, nameOf, type Field } from './fields';
+import { isTiedElsewhere, termSet } from './naming';
 import type { StatedValue, ValueFinder } from './stated-value';
+import { fieldsWhere, type Surroundings } from './surroundings';
 
-const YES = /^(?:yes|true|on|enabled|included)$/i;
-const NO = /^(?:no|false|off|disabled|none|not[ _](?:included|enabled))$/i;
+const YES = /^(?:yes|true|on|enabled|included)$/;
+const NO = /^(?:no|false|off|disabled|none|not)\b(?! \d)/;
+/** A status that says that a thing did not go through, or no longer holds. */
+const SETBACK =
+  /\b(?:declined|refused|rejected|denied|failed|expired|lapsed|terminated|suspended|revoked|blocked|bounced|withdrawn|discontinued|inactive|invalid|unpaid|overdue|exhausted|excluded|ineligible|on hold|wait ?list\w*)\b/i;
+const OFF = /\b(?:off(?! by)|disabled|lacks?|out of)\b|\bnon-?\w|\bun\w+(?:ed|able)\b/i;
 /** These tell how the request went, and nothing about the user. */
 const ABOUT_REQUEST =
-  /^(?:ok|success|found|error|available|valid|match\w*|(?:is_?)?(?:default|primary))$/i;
-const HAVING =
-  /(?:\b(?:have|has|had|got|bought|buy|purchased?|added|paid for|took(?: out)?|chose|opted (?:for|into)|includes?|(?:comes?|came|booked|sent(?: it)?) with|covered by|requires?|needs|(?:set|signed) up(?: for)?|enabled|(?:turned|switched) o(?:n|ff)|disabled|am|is|are|was|were|been)|['’](?:m|s|re|ve)) (?:(?!to |about |for |question|problem|issue)[\w'’-]+ ){0,2}(?:non-?|un)?$/i;
-const STATE_AFTER =
-  /^(?: \w+)?(?:['’]s| is| are| was| has been| isn['’]t| wasn['’]t)?(?: (?:already|not|still|all|currently|definitely|turned|switched))* (?:off|disabled|expired|lapsed|enabled|active|included|required|set up|on(?! (?:my|the|this|that|it|file)\b))\b/i;
-const PRESUMING = /(?:\b(?:my|our)|^no) (?:\w+ )?$/i;
+  /^(?:ok|success|found|error|available|valid|match\w*|has_?more|(?:is_?)?(?:default|primary))$/i;
+/** Keys that say nothing of what they are about, which the rest of their object does. */
+const OF_OWNER = /^(?:is_?)?(?:active|enabled|included|status|state|outcome|decision|result)$/i;
+const GENERIC = termSet(`status state outcome decision result data item type service account
+  customer user member allowed`);
+const ADJECTIVE_KEY = /^(?:is_?)?(?!enabled|included|required)[A-Za-z][a-z]+(able|ed)$/;
 const SETTING_UP = /\b(?:turn|switch|enabl|activat|add|set|start|get|buy|put|renew|restor)/i;
 /** People have an address whether or not messages are sent to it. */
 const CHANNEL = /mail|sms|phone|text|post|push/i;
-const OFF =
-  /\b(?:off|disabled|lacks?|inactive|out of|expired|lapsed)\b|\bnon-?\w|\bun\w+(?:ed|able|paid)\b/i;
-const ADJECTIVE_KEY = /^(?:is_?)?(?!enabled|included|required)[A-Za-z][a-z]+(able|ed)$/;
-const WORD = /\p{L}+/gu;
+const ONLY_A_TOPIC =
+  /\b(?:about|regarding|regardless of|(?:happy|satisfied) with|question|problem|issue) (?:\w+ ){0,3}$/i;
 
-function flagIn({ value }: Field): boolean | undefined {
-  if (typeof value !== 'string') return typeof value === 'boolean' ? value : undefined;
-  if (YES.test(value)) return true;
-  return NO.test(value) ? false : undefined;
+const flagOfLabel = memoizeByWord((label): 'yes' | 'no' | 'other' => {
+  const words = identifierWords(label).join(' ');
+  if (YES.test(words)) return 'yes';
+  return NO.test(words) || SETBACK.test(words) ? 'no' : 'other';
+});
+
+function flagIn({ value }: Field): 'yes' | 'no' | 'other' {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (Array.isArray(value) && value.length === 0) return 'no';
+  // What follows a comma or a bracket is a remark.
+  const label =
+    typeof value === 'string' ? /^[\p{L} _-]{2,30}(?=$|[,;(])/u.exec(value)?.[0] : undefined;
+  return label === undefined ? 'other' : flagOfLabel(label);
 }
 
-const flagFieldsIn = memoize((result: Message) =>
-  fieldsIn(result).filter((field) => flagIn(field) !== undefined && !ABOUT_REQUEST.test(field.key)),
+const flagFields = fieldsWhere(
+  (field) => flagIn(field) !== 'other' && !ABOUT_REQUEST.test(field.key),
 );
+const labelFields = fieldsWhere(({ value }) => typeof value === 'boolean' || isLabel(value));
 
-/** Where a clause names a flag. `refundable` and `locked` are not named by "refund" and "lock". */
-function spanOfName({ text }: Clause, field: Field): Span | undefined {
-  const name = nameOf(field);
-  const words = matchesOf(text, WORD).filter(([word]) => name.includes(stem(word.toLowerCase())));
-  const [first] = words;
-  const last = words.slice(0, name.length).at(-1);
-  if (!first || !last) return undefined;
-  const ending = ADJECTIVE_KEY.exec(field.key)?.[1];
-  if (ending !== undefined && !new RegExp(`(?:${ending}|ance)$`, 'i').test(first[0]))
-    return undefined;
-  return { start: first.index, end: last.index + last[0].length };
-}
+/** The terms for what a field says yes or no of. */
+const subjectOf = memoize((field: Field): string[] => {
+  const terms = [...nameOf(field)];
+  if (OF_OWNER.test(field.key)) {
+    terms.push(...holderOf(field));
+    for (const [key, label] of Object.entries(field.owner.value))
+      if (key !== field.key && !isIdKey(key) && isLabel(label)) terms.push(...termsOfName(label));
+  }
+  return terms.filter((term) => term.length > 2 && !isValue(term) && !GENERIC.has(term));
+});
 
 /** "Expired" turns a warranty off, and a flag named `expired` on. */
-function isOff(text: string, { key }: Field): boolean {
-  const word = OFF.exec(text)?.[0].toLowerCase();
+function saysNo(text: string, { key }: Field): boolean {
+  const word = (SETBACK.exec(text) ?? OFF.exec(text))?.[0].toLowerCase();
   return denies(text) !== (word !== undefined && !key.toLowerCase().includes(word));
 }
 
-function statedFlag(clause: Clause, fields: Field[]): StatedValue[] {
-  const [field] = fields;
-  const span = field && spanOfName(clause, field);
-  if (!field || !span) return [];
-  const lead = clause.text.slice(0, span.start);
-  const state = STATE_AFTER.exec(clause.text.slice(span.end))?.[0] ?? '';
-  const end = span.end + state.length;
-  const hasOwnVerb = /\b(?:is|are|was|were)\b|['’]s |^\w+ed /i.test(
-    clause.text.slice(span.start, span.end),
-  );
-  const isStated = (state !== '' || hasOwnVerb || HAVING.test(lead)) && clause.statesUpTo(end);
-  const isOwned =
-    PRESUMING.test(lead) ||
-    (/\bthe $/i.test(lead) && /^ (?:for|on) my\b/i.test(clause.text.slice(span.end)));
-  const isPresumed = isOwned && !SETTING_UP.test(clause.text) && !CHANNEL.test(field.key);
+function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedValue[] {
+  const namedIn = (each: Field): string[] =>
+    subjectOf(each).filter((term) => clause.terms.includes(term));
+  const named = namedIn(field);
+  const word = named.length > 0 ? clause.wordFor(named) : undefined;
+  if (!word) return [];
+  const { text } = clause;
+  const lead = text.slice(0, word.index);
+  // `refundable` and `locked` are not named by "refund" and "lock".
+  const ending = ADJECTIVE_KEY.exec(field.key)?.[1];
+  const isAdjective =
+    word[0].endsWith(ending ?? '') || word[0].endsWith('ance') || /\bcan be $/i.test(lead);
+  if (!isAdjective) return [];
+  const isPresumed =
+    (/(?:\b(?:my|our)|^no) (?:\w+ )?$/i.test(lead) ||
+      /^\w+ (?:for|on) my\b/i.test(text.slice(word.index))) &&
+    !Array.isArray(field.value) &&
+    (!OF_OWNER.test(field.key) || field.value === false) &&
+    !SETTING_UP.test(text) &&
+    !CHANNEL.test(field.key);
+  const isStated = clause.statesUpTo(word.index) && !ONLY_A_TOPIC.test(lead);
   if (!isStated && !isPresumed) return [];
-  // "No need to add it" turns an offer down, and says nothing of the record.
-  if (/\b(?:need|thanks?|for me)\b/i.test(clause.text) && denies(lead)) return [];
+  if (isTiedElsewhere(text.slice(word.index), field, around.run)) return [];
 
-  const said = isStated ? clause.text.slice(0, end) : (PRESUMING.exec(lead)?.[0] ?? '');
-  const claimed = !isOff(said, field);
-  const name = nameOf(field);
+  const phrase = /^\S+(?: \S+){0,4}/.exec(text.slice(word.index))?.[0] ?? '';
+  const isDenied = saysNo(isStated ? lead + phrase : lead.slice(-12), field);
+  // A denial may be of anything in the clause, so it has to name the flag in full.
+  const isLoose = named.length < Math.min(2, subjectOf(field).length);
+  if (
+    isLoose &&
+    !OF_OWNER.test(field.key) &&
+    !SETBACK.test(JSON.stringify(field.value).replaceAll('_', ' '))
+  )
+    return [];
+  if (isDenied && (isLoose || flagIn(field) === 'no' || /\b(?:need|thanks?|for me)\b/i.test(text)))
+    return [];
+  const isOfAll = /\b(?:all|both|every|each|they['’]re)\b/i.test(clause.sentence.text);
+  const rivals = (isOfAll ? [] : labelFields(around)).filter(
+    (other) => namedIn(other).length >= named.length + Number(other.key !== field.key),
+  );
   return [
     {
-      fields,
+      fields: [field, ...rivals],
       terms: [],
-      agreesWith: (each) => flagIn(each) === claimed,
-      isToldBy: ({ text, terms }) =>
-        name.some((term) => terms.includes(term)) &&
-        (denies(text) || isOff(text, field)) === claimed,
+      agreesWith: (each) => (flagIn(each) === 'no') === isDenied,
+      isToldBy: ({ text: told, terms }) =>
+        (SETBACK.test(told) && !isDenied) ||
+        (subjectOf(field).some((term) => terms.includes(term)) &&
+          (denies(told) || saysNo(told, field)) !== isDenied),
     },
   ];
 }
 
-/** Yes or no: "I bought damage cover", or "reminders are off". */
-export const flags: ValueFinder = (clause, { results }) => {
-  const isNamed = (field: Field): boolean => {
-    const name = nameOf(field);
-    const said = name.filter((term) => clause.terms.includes(term));
-    return said.length > 0 && said.length >= Math.min(name.length, 2);
-  };
-  const named = results.flatMap((result) => flagFieldsIn(result).filter(isNamed));
-  if (named.length === 0) return [];
-  const byName = groupBy(named, (field) => nameOf(field).join());
-  return [...byName.values()].flatMap((fields) => statedFlag(clause, fields));
-};
+/** Yes or no: "I bought damage cover", or "now that the permit has come through". */
+export const flags: ValueFinder = (clause, around) =>
+  flagFields(around).flatMap((field) => statedFlag(clause, field, around));

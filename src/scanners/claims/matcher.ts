@@ -5,20 +5,24 @@ import { placeOfField } from '../../transcript/records';
 import { callsOf, type Message, type Run, type ToolCall } from '../../transcript/run';
 import { placeOf, type Place } from '../../transcript/span';
 import { termsOf, termsOfName } from '../../transcript/words';
+import { dateWordsIn } from './calendar';
 import type { Clause } from './clauses';
-import { dates, isCreationDate } from './dates';
-import { describeField, nameOf, type Field } from './fields';
+import { codes } from './codes';
+import { dates, dayOf, isCreationDate } from './dates';
+import { denials } from './denials';
+import { describeField, isNamedIn, nameOf, type Field } from './fields';
 import { flags } from './flags';
 import { members } from './members';
-import { names } from './names';
+import { names, presumedStatuses } from './names';
 import { numbers } from './numbers';
-import type { StatedValue, Surroundings } from './stated-value';
+import type { StatedValue } from './stated-value';
+import type { Surroundings } from './surroundings';
 
-/** How far from a claim a record or a correction is looked for, which keeps long runs linear. */
-export const REACH = 150;
 /** How many messages back a record that was named still counts as the topic. */
 const TOPIC_REACH = 12;
-const FINDERS = [numbers, dates, flags, names, members];
+/** These need no verb that states, so they also read requests and fragments. */
+const PRESUMED_FINDERS = [members, denials, presumedStatuses];
+const FINDERS = [numbers, dates, flags, names, codes, ...PRESUMED_FINDERS];
 const IDENTIFIER = /\b(?=[A-Z-]{0,8}\d)\d?[A-Z][A-Z\d-]{3,}\b|\b[a-z]+-[a-z\d]+(?= has\b)/;
 
 /** A stated value that a field contradicts, and that no field in scope bears out. */
@@ -28,23 +32,8 @@ export interface Contradiction {
   field: Field;
 }
 
-const resultsOf = memoize((run: Run) =>
-  run.messages.filter(({ answers }) => answers && answers.kind !== 'think'),
-);
-
-/** The results within reach of a message, up to the message at `last`. */
-export function surroundingsOf(run: Run, index: number, last = index + REACH): Surroundings {
-  return { run, results: between(resultsOf(run), index - REACH, last) };
-}
-
 export function indexOf({ owner }: Field): number {
   return owner.record.message.index;
-}
-
-function isNamedIn(text: string, { owner }: Field): boolean {
-  return [owner.id, owner.record.isListed ? undefined : owner.record.id].some(
-    (id = '') => id.length >= 3 && text.includes(id.replace(/^#/, '')),
-  );
 }
 
 /** Of several records of one kind, the one whose id was said last is the one that is meant. */
@@ -70,13 +59,18 @@ function inScope(run: Run, { sentence, index }: Clause, fields: readonly Field[]
   return [...fields];
 }
 
+const termsOfCall = memoize((call: ToolCall) => termsOfName(`${call.name} ${call.argumentsText}`));
+
 /** Whether a call may have changed a field, so that the field says nothing of the time beyond it. */
-function mayChange(call: ToolCall, field: Field): boolean {
+function mayChange(run: Run, call: ToolCall, field: Field): boolean {
   if (!mayEdit(call) || call.result?.rejected || isCreationDate(field)) return false;
   const { id, record } = field.owner;
   if (call.name === record.call.name) return call.kind === 'edit';
-  const touched = termsOfName(`${call.name} ${call.argumentsText}`);
+  const touched = termsOfCall(call);
   if (nameOf(field).some((term) => touched.includes(term))) return true;
+  // An edit that moves a date is given one, or gives one back.
+  const texts = call.argumentsText + (run.messages[call.result?.index ?? -1]?.text ?? '');
+  if (dayOf(field) !== undefined && dateWordsIn(texts).length === 0) return false;
   // Totals and statuses follow from edits that do not name them.
   const isOfRecord = [id, record.id].some((each) => each && call.argumentsText.includes(each));
   const isOfKind = termsOfName(record.call.name).some((term) => touched.includes(term));
@@ -96,7 +90,7 @@ function isEvidence(run: Run, { index }: Clause, field: Field): boolean {
     return false;
   const shownAt = indexOf(field);
   const calls = between(callsOf(run), Math.min(index, shownAt), Math.max(index, shownAt));
-  return !calls.some((each) => mayChange(each, field));
+  return !calls.some((each) => mayChange(run, each, field));
 }
 
 const termsIn = memoize(({ text }: Message) => new Set(termsOf(text)));
@@ -131,11 +125,13 @@ function contradicting(
 }
 
 export function contradictionsIn(clause: Clause, around: Surroundings): Contradiction[] {
-  if (!clause.mayAffirm) return [];
-  return FINDERS.flatMap((find) => find(clause, around)).flatMap((value) => {
-    const field = contradicting(clause, value, around);
-    return field ? { clause, value, field } : [];
-  });
+  const finders = clause.mayAffirm ? FINDERS : PRESUMED_FINDERS;
+  return finders
+    .flatMap((find) => find(clause, around))
+    .flatMap((value) => {
+      const field = contradicting(clause, value, around);
+      return field ? { clause, value, field } : [];
+    });
 }
 
 /** The same for every contradiction of one field of one thing. */

@@ -1,24 +1,34 @@
 import { memoize, memoizeByWord } from '../../transcript/memoize';
 import { policyOf } from '../../transcript/policy';
 import { isIdKey } from '../../transcript/records';
-import type { Message, Run } from '../../transcript/run';
+import type { Run } from '../../transcript/run';
 import { identifierWords, matchesOf } from '../../transcript/text';
 import { isStopWord, termsOf, termsOfName, wordSet } from '../../transcript/words';
+import { MONTH_NAME } from './calendar';
 import { denies, openingTerms, type Clause } from './clauses';
-import { fieldsIn, isLabel, labelOf, nameOf, type Field } from './fields';
+import { isLabel, isStatus, labelOf, nameOf, type Field } from './fields';
 import { termSet, vocabularyOf } from './naming';
-import type { StatedValue, Surroundings, ValueFinder } from './stated-value';
+import type { StatedValue, ValueFinder } from './stated-value';
+import { fieldsWhere, type Surroundings } from './surroundings';
 
 /** In each line, the words on one side of a bar rule out those on the other sides. */
 const OPPOSITES = [
   'pending processing transit | delivered received arrived',
   'pending processing | shipped dispatched | cancelled canceled',
   'approved accepted granted | pending review awaiting submitted | declined rejected denied',
-  'active valid confirmed scheduled | expired lapsed terminated cancelled canceled suspended inactive',
+  'active valid confirmed scheduled | expired lapsed terminated cancelled canceled suspended inactive paused frozen',
   'open progress | closed resolved',
   'paid settled | unpaid overdue outstanding failed',
+  'through completed processed cleared | failed declined bounced pending',
+  'fixed | variable rolling',
+  'estimated | actual',
+  'joint | sole',
+  'small | medium | large',
+  'black | white | red | blue | green | yellow | grey gray',
   'weekly | monthly | quarterly | annual annually yearly',
   'automatic | manual',
+  'production | staging sandbox',
+  'monday mon | tuesday tue | wednesday wed | thursday thu | friday fri | saturday sat | sunday sun',
   'full | part partial',
   'visa | mastercard | amex | paypal',
   'bronze | silver | gold | platinum | diamond',
@@ -32,26 +42,28 @@ const GRADED = termSet(`plan tier level class membership member rate tariff pack
   service edition`);
 const UNLISTED_KEY =
   /(?:first|last|full|user)_?name|^name$|mail|note|message|reason|description|currency/i;
-const STATUS_KEY = /status|state|stage|decision/i;
+const PLACE_KEY = /city|town|location|destination|site|branch/i;
+const PLACING =
+  /\b(?:it|(?:my|our|the) (\w+))(?:['’]s| is| was) (?:\w+ )?(?:at|in|to) (?:the |my |our )?$/i;
+const NEGATED = /^(?:un|no[nt][ _-]?)([a-z]{4,})$/i;
 /** The word is looked ahead to, since it may lead to a value itself. */
 const LINKED_WORD =
-  /(?:\b(?:am|im|is|are|was|were|been|got|have|has|hold|as|being|paid(?: for)?|pay|billed|charged|went (?:for|with)|chose|picked|bought|booked|ordered|sent(?: it)?|my|our|your|I|we)|['’](?:m|s|re|ve)) (?:(?:an?|the|on|in|at|also|already|still|currently|actually|definitely|just|recently|all|valued|loyal|your) ){0,4}(?=([a-z]{3,40})\b)/gi;
+  /(?:\b(?:am|im|is|are|was|were|been|got|have|has|hold|as|being|pa(?:id|ying)(?: for)?|pay|billed|charged|(?:went|gone)(?: for| with|(?= through(?! (?:the|my|all|it|a)\b)))|chose|picked|bought|booked|(?:ordered|sent)(?: it)?|(?:going|addressed) to|covers|includes|my|our|your|I|we)|['’](?:m|s|re|ve)) (?:(?:an?|the|on|in|at|with|for|also|already|still|currently|actually|definitely|just|recently|all|usual|valued|loyal|your) ){0,4}(?=([a-z]{3,40})\b)/gi;
 const CHOOSING =
-  /\b(?:(?:['’]m|['’]re|am|are)(?: \w+)? on|paid for|went (?:for|with)|chose|picked|(?:have|got)(?= the)) (?:the |your )?$/i;
+  /\b(?:(?:['’]m|['’]re|am|are)(?: \w+)? on|paid for|went (?:for|with)|chose|picked|(?:have|got|mine['’]s|mine is)(?= the)) (?:the |your )?$/i;
 const DESCRIBING =
-  /(?:ly|est|er|ed)$|^(?:current|right|wrong|cheap|big|small|full|annual|top|best)/;
+  /(?:ly|est|er|(?<!fix)ed)$|^(?:current|same|normal|right|wrong|cheap|big|small|full|annual|top|best)/;
 const INTRODUCING = /\b(?:my|our|your|the) (\w+(?: \w+)?)(?:['’]s| is) (?:the |in |at )?$/i;
 const PRONOUN_SUBJECT = /\b(?:it|that|they|one I)(?:['’]\w+| is| are| was| were| got)? (?:\w+ )?$/i;
+const DESCRIBED = /\bthe ([a-z]{3,20}(?:ed|ing)) ([a-z]{3,20})\b/g;
 const LOOK_BACK = 60;
 
 const wordsOf = memoizeByWord((value): readonly string[] => identifierWords(value));
 const isListedKey = memoizeByWord((key) => !isIdKey(key) && !UNLISTED_KEY.test(key));
 
-const labelFieldsIn = memoize((result: Message) =>
-  fieldsIn(result).filter(({ key, value }) => isLabel(value) && isListedKey(key)),
-);
-
-const labelNamesIn = memoize((result: Message) => new Set(labelFieldsIn(result).flatMap(nameOf)));
+const labelFields = fieldsWhere(({ key, value }) => isLabel(value) && isListedKey(key));
+const labelNames = memoize((around: Surroundings) => new Set(labelFields(around).flatMap(nameOf)));
+const textFields = fieldsWhere(({ value }) => isLabel(value));
 
 /** The words that mean the same as this one, if it rules out a stored value. */
 function sideAgainst(word: string, field: Field): ReadonlySet<string> | undefined {
@@ -63,6 +75,12 @@ function sideAgainst(word: string, field: Field): ReadonlySet<string> | undefine
     if (own && !holds(own) && sides.some(holds)) return own;
   }
   return undefined;
+}
+
+/** Whether one of two words is the other with "un" or "non" before it. */
+function negates(word: string, label: string): boolean {
+  const stored = label.toLowerCase();
+  return NEGATED.exec(stored)?.[1] === word || NEGATED.exec(word)?.[1] === stored;
 }
 
 /** A word that may be a named value. */
@@ -78,48 +96,66 @@ interface Mention {
   isProperName: boolean;
 }
 
+/** Whether some words lead up to where the thing that was looked up is, or goes. */
+function placesRecord(lead: string, { owner }: Field): boolean {
+  const match = PLACING.exec(lead);
+  const kind = termsOfName(owner.record.call.name);
+  return match !== null && termsOf(match[1] ?? '').every((term) => kind.includes(term));
+}
+
 /** Whether a word is another value that the field could have had, and is said of that field. */
 function isRival(mention: Mention, field: Field, run: Run): boolean {
   const { word, lead, nouns, subject, nearby } = mention;
   const name = nameOf(field);
   const isGraded = name.some((term) => GRADED.has(term));
   const isCalled = nouns.some((term) => name.includes(term) || (isGraded && GRADED.has(term)));
-  const isStatus = STATUS_KEY.test(field.key);
+  if (negates(word, labelOf(field))) return true;
   if (sideAgainst(word, field)) {
     if (isCalled || nearby.some((term) => vocabularyOf(field.owner.record).has(term))) return true;
-    return isStatus ? PRONOUN_SUBJECT.test(lead) : nouns.length === 0;
+    return isStatus(field) ? PRONOUN_SUBJECT.test(lead) : nouns.length === 0;
   }
-  if (isStatus) return false;
+  if (isStatus(field)) return false;
   const actual = wordsOf(labelOf(field));
   // "My business trip" names no class of travel, but "I am on business" may name a plan.
-  if (GRADES.has(word) && (isGraded || actual.some((each) => GRADES.has(each))))
-    return isCalled || (isGraded && CHOOSING.test(lead));
+  const isKind = isCalled && CHOOSING.test(lead) && /type$/i.test(field.key);
+  if (GRADES.has(word) && (isGraded || isKind || actual.some((each) => GRADES.has(each))))
+    return isCalled || (isGraded && (mention.isProperName || CHOOSING.test(lead)));
   if (isCalled && policyOf(run).alternativesTo(actual.join(' ')).has(word)) return true;
   const isChosen = isGraded && CHOOSING.test(lead);
   if (!mention.isProperName) return isChosen && isCalled && !DESCRIBING.test(word);
   const isIntroduced = name.length > 0 && name.every((term) => subject.includes(term));
-  return /^\p{Lu}/u.test(labelOf(field)) && (isCalled || isChosen || isIntroduced);
+  // "Mill Street" stands against "High Street".
+  const isAlike = actual.length > 1 && nouns[0] === termsOfName(labelOf(field)).at(-1);
+  const isPlaced =
+    PLACE_KEY.test(field.key) &&
+    !(lead.endsWith(' in ') && nouns.length > 0) &&
+    placesRecord(lead, field);
+  return (
+    /^\p{Lu}/u.test(labelOf(field)) && (isCalled || isChosen || isIntroduced || isAlike || isPlaced)
+  );
 }
 
 function statedName(clause: Clause, mention: Mention, around: Surroundings): StatedValue[] {
   const { word } = mention;
-  const labelled = around.results.flatMap(labelFieldsIn);
+  const labelled = labelFields(around);
   const rivalled = labelled.filter((field) => isRival(mention, field, around.run));
   const [first] = rivalled;
   if (!first) return [];
   const side = sideAgainst(word, first);
   const meanings = termsOf([...(side ?? [word])].join(' '));
   const holdsWord = ({ value }: Field): boolean =>
-    isLabel(value) && termsOfName(value).some((term) => meanings.includes(term));
+    isLabel(value) &&
+    [...termsOfName(value), ...termsOf(value)].some((term) => meanings.includes(term)) &&
+    !negates(word, value);
   // The word may be true of another thing of the kind, or of the same thing under another key.
-  const others = around.results
-    .flatMap(fieldsIn)
-    .filter((field) => field.key === first.key || holdsWord(field));
+  const others = textFields(around).filter((field) => field.key === first.key || holdsWord(field));
   return [
     {
       fields: [...new Set([...rivalled, ...others])],
       terms: termsOf(word),
-      agreesWith: (field) => holdsWord(field) || (side !== undefined && !sideAgainst(word, field)),
+      agreesWith: (field) =>
+        holdsWord(field) ||
+        (side !== undefined && !sideAgainst(word, field) && !negates(word, labelOf(field))),
       isToldBy({ text, terms }, field) {
         if (meanings.some((term) => terms.includes(term)) && denies(text)) return true;
         const isNews = (term: string): boolean =>
@@ -137,20 +173,32 @@ function statedName(clause: Clause, mention: Mention, around: Surroundings): Sta
   ];
 }
 
+/** "The pending request" presumes that there is one. */
+export const presumedStatuses: ValueFinder = (clause, around) =>
+  matchesOf(clause.text, DESCRIBED).flatMap(({ 1: word = '', 2: noun = '', index }) => {
+    if (!KNOWN_VALUES.has(word) || denies(clause.text.slice(0, index))) return [];
+    const nouns = termsOf(noun);
+    const mention = { word, lead: '', nouns, subject: [], nearby: nouns, isProperName: false };
+    const isOfKind = (field: Field): boolean =>
+      isStatus(field) && termsOfName(field.owner.record.call.name).includes(nouns[0] ?? '');
+    return statedName(clause, mention, around).filter(({ fields }) => fields.every(isOfKind));
+  });
+
 /** Named values: "I am on the family plan", or "my request was approved". */
 export const names: ValueFinder = (clause, surroundings) =>
   matchesOf(clause.text, LINKED_WORD).flatMap(({ 0: link, 1: written = '', index }) => {
     const start = index + link.length;
     const word = written.toLowerCase();
-    if (isStopWord(word)) return [];
+    if (isStopWord(word) || MONTH_NAME.test(word)) return [];
     const lead = clause.text.slice(Math.max(0, start - LOOK_BACK), start);
     const end = start + written.length;
     const nouns = openingTerms(clause.text.slice(end));
     const isProperName = /^[A-Z][a-z]/.test(written) && !word.endsWith('day');
     const isField = (noun: string): boolean =>
-      GRADED.has(noun) || surroundings.results.some((result) => labelNamesIn(result).has(noun));
+      GRADED.has(noun) || labelNames(surroundings).has(noun);
     // Most words are no value of anything, and are spared a pass over the fields.
-    if (!isProperName && !KNOWN_VALUES.has(word) && !nouns.some(isField)) return [];
+    const isKnown = KNOWN_VALUES.has(word) || /(?:ed|able)$/.test(word);
+    if (!isProperName && !isKnown && !nouns.some(isField)) return [];
     // In "I received it" the value is itself the verb.
     if (!clause.affirms(start) && !(word.endsWith('ed') && clause.affirms(end))) return [];
     const nearby = clause.termsAround({ start, end }, 3);

@@ -1,19 +1,28 @@
 import { memoize } from '../../transcript/memoize';
+import { policyOf } from '../../transcript/policy';
 import type { ToolRecord } from '../../transcript/records';
-import { isValue, termsOf, termsOfName } from '../../transcript/words';
+import type { Run } from '../../transcript/run';
+import { termsOf, termsOfName } from '../../transcript/words';
+import { openingTerms } from './clauses';
 import { fieldsIn, holderOf, isLabel, nameOf, type Field } from './fields';
 
 export function termSet(words: string): ReadonlySet<string> {
   return new Set(termsOf(words));
 }
 
+/** These name most sums of money, so they do not tell one from another. */
+export const PRICE =
+  termSet(`pay paid payment price cost charge bill total amount premium fee rate spend spent
+  worth`);
+
 /** Words that stand near a value without saying what it is the value of. */
 const PADDING =
   termSet(`already still currently actually really definitely pretty sure think thought
   believe remember know around roughly nearly almost approximately something least right even anyway
-  got getting sitting im ive we're we've there's they're guys lot every month year week day night
+  though apparently obviously basically honestly luckily like just yet ever never whole thing moment minute time start end
+  got getting sitting im ive guys lot every month year week day night
   monthly yearly next last coming morning afternoon evening set supposed says said told since back
-  within certain positive put yes yep hi hello good well ok yeah recently ago booked ordered bought sent total`);
+  within certain positive put yes yep hi hello good well ok yeah recently ago monday tuesday wednesday thursday friday saturday sunday booked ordered bought sent total`);
 
 /** Every term that a record uses, in its keys or its short texts. */
 export const vocabularyOf = memoize((record: ToolRecord): ReadonlySet<string> => {
@@ -37,7 +46,7 @@ export function namingScore(
   const name = nameOf(field);
   const isMeant = (term: string): boolean =>
     synonyms.some((group) => group.has(term) && said.some((word) => group.has(word)));
-  const isSpecific = (term: string): boolean => said.includes(term) && !isMeant(term);
+  const isSpecific = (term: string): boolean => said.includes(term) && !PRICE.has(term);
   const holder = holderOf(field);
   let score = Number(holder.some(isMeant));
   for (const term of name) {
@@ -48,12 +57,22 @@ export function namingScore(
   score += Math.min(2, new Set(ofOwner).size);
   if (score <= 0) return score;
   const isForeign = (term: string): boolean =>
-    !isValue(term) &&
+    !/[\d']/.test(term) &&
     !PADDING.has(term) &&
     !synonyms.some((group) => group.has(term)) &&
     !vocabularyOf(field.owner.record).has(term);
   const penalty = [...name, ...holder].some(isSpecific) ? 0.4 : 1.5;
   return score - penalty * nearby.filter(isForeign).length;
+}
+
+const ATTACHED = /\b(?:for|in|with|at|from|paid|pay|owe) (?:the|my|our|an?) (\p{L}+(?: \p{L}+)?)/u;
+
+/** Whether some words tie a value to something unknown here, as in "£40 for the taxi". */
+export function isTiedElsewhere(text: string, { owner }: Field, run: Run): boolean {
+  const terms = openingTerms(ATTACHED.exec(text)?.[1] ?? '').filter((term) => !PADDING.has(term));
+  const isKnown = (term: string): boolean =>
+    vocabularyOf(owner.record).has(term) || policyOf(run).terms.has(term);
+  return terms.length > 0 && !terms.some(isKnown);
 }
 
 /** The fields that score above zero, the best first. */

@@ -1,57 +1,96 @@
 import { memoize } from '../../transcript/memoize';
 import { isIdKey } from '../../transcript/records';
-import { isReply, type Message } from '../../transcript/run';
+import { isReply, type Message, type Run } from '../../transcript/run';
 import type { Span } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
 import { stem, termsOf } from '../../transcript/words';
 import { openingTerms, type Clause } from './clauses';
-import { fieldsIn, holderOf, nameOf, type Field } from './fields';
-import { bestNamed, namingScore, termSet } from './naming';
-import type { StatedValue, Surroundings, ValueFinder } from './stated-value';
+import { holderOf, nameOf, type Field } from './fields';
+import { bestNamed, isTiedElsewhere, namingScore, PRICE, termSet } from './naming';
+import type { StatedValue, ValueFinder } from './stated-value';
+import { fieldsWhere, toolTextOf, type Surroundings } from './surroundings';
 
 const UNITS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const TEENS = 'thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(' ');
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const WORD_VALUES = new Map([
   ...UNITS.map((word, value) => [word, value] as const),
   ...TENS.map((word, position) => [word, 20 + 10 * position] as const),
-  ['fifteen', 15],
+  ...TEENS.map((word, position) => [word, 13 + position] as const),
   ['both', 2],
+  ['a', 1],
 ]);
-const WORD = [...WORD_VALUES.keys()].join('|');
+const WORD = [...UNITS, ...TEENS, ...TENS, "both|a(?= (?:day|week|month|year)['’]s)"].join('|');
 const NUMBER = new RegExp(
   String.raw`(?<![\w#/:.-])(?<sign>[$€£¥₹] ?)?(?<figure>\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,4})?(?![\d/:]|-\d|st\b|nd\b|rd\b|th\b| ?[ap]m\b)|(?:${WORD})(?:[ -](?:${UNITS.join('|')}))?\b)(?<scale> ?k\b| (?:hundred|thousand|grand)\b)?(?<currency> ?(?:dollars?|bucks|pounds|quid|euros?|usd|eur|gbp)\b)?`,
   'gi',
 );
-const NOTHING = /\b(?:no(?= \w)|nothing|(?<!(?:I|we)(?:['’]m|['’]re| am| are) |feel )free)\b/gi;
+const NOTHING =
+  /\b(?:no(?= \w)|nothing|(?<=n['’]t (?:\w+ ){0,2})any(?:thing)?|(?<!(?:I|we)(?:['’]m|['’]re| am| are) |feel )free)\b/gi;
 const FIGURE = /(?<![\w#]|\w-|\d:)\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,4})?(?!\d|[-:]\d)/g;
-const STORED = /^-?([$€£¥₹]|[A-Z]{3} )?-?(\d[\d,]*(?:\.\d+)?) ?(%|[A-Za-z]+)?(?:$|[ /]\D)/;
+const STORED = /^-?([$€£¥₹]|[A-Z]{3} )?-?(\d[\d,]*(?:\.\d+)?) ?(%|[A-Za-z]+)?(?:$|[ /][^\dA-Z])/;
 const ROUGHLY = /(?:\b(?:about|around|roughly|like|nearly|almost|approx\w*|maybe|some) |~)$/i;
 const AT_LEAST = /\b(?:over|more than|at least|above) $/i;
 const AT_MOST = /\b(?:under|less than|fewer than|at most|up to|below|within) $/i;
 const NOT_A_TOTAL =
-  /^%? ?(?:(?:more|extra|less|fewer|additional|off|too|short|to sp\w+)\b|of (?:the|them|my|our|it|those|these|that)\b|or (?!so\b)|to \d)/i;
+  /^%? ?(?:(?:more|extra|less|fewer|additional|(?<!% )off|too|short|to sp\w+)\b|of (?:the|them|my|our|it|those|these|that)\b|or (?!so\b)|to \d)/i;
 const NOT_A_QUANTITY =
   /\b(?:number|no|ending(?: in| with)?|extra|additional|by|first|last|the(?: only)?|that|this|these|those) $/i;
-/** "Two orders that came late" counts only some of the orders. */
-const SOME_OF = /^ \w+ (?:with|that|which|who|too?|from|for the same)\b/i;
+/** Neither "two lessons that ran late" nor "a 2-hour lesson" counts all the lessons. */
+const NOT_OF_LIST = /^-|^ \w+ (?:with|that|which|who|too?|from|for the same)\b/i;
+/** Ways of saying that something stands at zero, with the keys that they speak of. */
+const AT_ZERO = [
+  {
+    phrase:
+      /\b(?:(?:used|burn[et]d?|been|gone|blown) (?:up|through|(?:\w+ )?all)|maxed|r[au]n out|(?:none|nothing|no \w+) left)\b/i,
+    keys: /remain|left|unused/i,
+  },
+  {
+    phrase:
+      /\b(?:paid (?:up|off|in full)|fully paid|all (?:paid|settled)|nothing (?:ow\w+|due|outstanding)|owe nothing|don['’]?t owe)\b/i,
+    keys: /due$|owe|owing|outstanding|arrears|unpaid/i,
+  },
+];
+const DEFINITE = /\b(?:the|that|my|our) (?:last |little |usual |current )?$/i;
+const OWN_AMOUNT = /^ (?:that )?(?:I|we)(?:['’](?:m|re|ve)| pay| paid| owe| have)\b/i;
+const OWN_ACCOUNT = /\b(?:I|we|my|our|you)\b/i;
+/** "We are five now" reports a change, which the record cannot have yet. */
+const NEWS = /\bwe(?:['’]re| are) (?:\w+ ){1,3}(?:now|from)\b/i;
+const USING = /\b(?:used?|using|taken) (?:\w+ )?$/i;
+const GROUP_OF = /\b(?:party|group|family|table) (?:of|for) $/i;
+const HOW_MANY = /\bhow many (\w+)/i;
 const MINOR_UNITS = /cents|pence|minor/i;
 
 /** Longer numbers are ids and phone numbers. */
 const LARGEST_QUANTITY = 1e8;
 
-const PRICE =
-  termSet(`pay paid payment price cost charge bill total amount premium fee rate spend spent
-  worth`);
 const BALANCE = termSet('balance remain left credit owe due outstanding arrears available unused');
+const USED = termSet('use usage taken took spent consumed');
+const OTHER_MONEY = termSet('deposit refund tax gross net');
 const LIMIT = termSet('limit cap max maximum quota allowance');
-const PEOPLE = termSet('people person adult guest passenger traveler traveller attendee party');
+const PEOPLE = termSet(
+  'people person adult guest passenger traveler traveller attendee party group',
+);
 const MEASURES = [
   PEOPLE,
-  ...['weight weigh kg kilo', 'gb gig gigabyte', 'percent pct percentage'].map(termSet),
+  ...[
+    'weight weigh kg kilo',
+    'gb gig gigabyte',
+    'percent pct percentage',
+    'square sq sqft feet ft',
+    'hour hr hrs',
+    'litre liter l',
+  ].map(termSet),
 ];
 const RATES = ['night nightly', 'day daily', 'week weekly', 'month monthly', 'year yearly annual'];
-const SYNONYMS = [PRICE, BALANCE, LIMIT, ...MEASURES, ...RATES.map(termSet)];
+const SYNONYMS = [PRICE, BALANCE, LIMIT, USED, ...MEASURES, ...RATES.map(termSet)];
 const PERIODS = termSet('minute hour day week month year time');
+const DAYS_IN = new Map(
+  Object.entries({ hour: 1 / 24, day: 1, week: 7, month: 30, year: 360 }).map(([unit, days]) => [
+    stem(unit),
+    days,
+  ]),
+);
 
 interface Quantity extends Span {
   value: number;
@@ -94,22 +133,31 @@ function unitOf({ value }: Field): string {
 
 function holdsMoney(field: Field): boolean {
   const { key, value } = field;
-  if (MINOR_UNITS.test(key) || (typeof value === 'string' && /[$€£¥₹]|\.\d\d$/.test(value)))
+  if (
+    MINOR_UNITS.test(key) ||
+    /usd|gbp|eur$/i.test(key) ||
+    (typeof value === 'string' && /[$€£¥₹]|\.\d\d$/.test(value))
+  )
     return true;
-  const last = nameOf(field).at(-1) ?? '';
-  return !Array.isArray(value) && (PRICE.has(last) || BALANCE.has(last));
+  const name = nameOf(field);
+  const last = name.at(-1) ?? '';
+  if (Array.isArray(value) || (DAYS_IN.has(last) && key.endsWith('s'))) return false;
+  return (
+    BALANCE.has(last) ||
+    PRICE.has(last) ||
+    name.some((term) => OTHER_MONEY.has(term) || /^(?:price|cost|fee)$/.test(term))
+  );
 }
 
-const numberFieldsIn = memoize((result: Message) =>
-  fieldsIn(result).filter(
-    (field) => !isIdKey(field.key) && (numberIn(field) ?? Infinity) < LARGEST_QUANTITY,
-  ),
+const numberFields = fieldsWhere(
+  (field) => (numberIn(field) ?? Infinity) < LARGEST_QUANTITY && !isIdKey(field.key),
 );
 
-/** Every figure in a message, prose included. */
-const figuresIn = memoize(({ text }: Message): number[] =>
-  matchesOf(text, FIGURE).map(([figure]) => Number(figure.replaceAll(',', ''))),
-);
+function figuresIn(text: string): number[] {
+  return matchesOf(text, FIGURE).map(([figure]) => Number(figure.replaceAll(',', '')));
+}
+
+const figuresOfResult = memoize(({ text }: Message) => figuresIn(text));
 
 /** Whether a number is what the speaker meant, who may have rounded it or given a bound. */
 function meaningOf({ value, isMoney }: Quantity, lead: string): (actual: number) => boolean {
@@ -120,91 +168,162 @@ function meaningOf({ value, isMoney }: Quantity, lead: string): (actual: number)
   return (actual) => Math.abs(actual - value) <= margin;
 }
 
-/** What a number counts: the words that follow it. */
-function nounsAfter(rest: string): string[] {
+/** What a number counts: the words that follow it, or those of the question that it answers. */
+function nounsOf({ text, index }: Clause, { start, end }: Quantity, run: Run): string[] {
+  const rest = text.slice(end);
   if (rest.startsWith('%')) return termsOf('percent');
-  return /^ of us\b/i.test(rest) ? termsOf('people') : openingTerms(rest.replace(/^ or so/i, ''));
+  if (/^ of us\b/i.test(rest) || GROUP_OF.test(text.slice(0, start))) return termsOf('people');
+  if (rest === '') return termsOf(HOW_MANY.exec(run.messages[index]?.text ?? '')?.[1] ?? '');
+  return openingTerms(rest.replace(/^ or so/i, ''));
 }
 
-function counts(field: Field, nouns: readonly string[]): boolean {
+/** How many days there are in the unit of time that some terms name. */
+function daysIn(terms: readonly string[]): number {
+  return terms.map((term) => DAYS_IN.get(term)).find(Boolean) ?? NaN;
+}
+
+function counts(
+  field: Field,
+  nouns: readonly string[],
+  nearby: readonly string[],
+  lead: string,
+): boolean {
   const name = [...nameOf(field), unitOf(field)];
+  if (USING.test(lead) && !name.some((term) => USED.has(term))) return false;
   const isNamed = (noun: string): boolean =>
     name.includes(noun) ||
+    (DAYS_IN.has(noun) && daysIn(name) > 0 && name.some((term) => nearby.includes(term))) ||
     MEASURES.some((group) => group.has(noun) && name.some((term) => group.has(term)));
+  // A list of batches, each with its own number, is not counted by its length.
+  if (
+    Array.isArray(field.value) &&
+    /"(?:balance|qty|quantity|count)":/.test(JSON.stringify(field.value))
+  )
+    return false;
   // A list under a longer name, such as `saved_cards`, holds only some of them.
   if (Array.isArray(field.value) && nameOf(field).length > 1) return false;
   return nouns.some(isNamed) && !MINOR_UNITS.test(field.key) && !PRICE.has(name[0] ?? '');
 }
 
-function namedFields(clause: Clause, quantity: Quantity, fields: readonly Field[]): Field[] {
-  const nouns = nounsAfter(clause.text.slice(quantity.end));
+function kindOf(terms: readonly string[]): ReadonlySet<string> | undefined {
+  return [BALANCE, PRICE].find((group) => terms.some((term) => group.has(term)));
+}
+
+/** Whether a field holds money, unless it is a price where a balance was spoken of, or the reverse. */
+function holdsSuchMoney(field: Field, said: readonly string[]): boolean {
+  const kind = kindOf(said);
+  return holdsMoney(field) && (!kind || kind === (kindOf(nameOf(field)) ?? kind));
+}
+
+function namedFields(clause: Clause, quantity: Quantity, around: Surroundings): Field[] {
+  const { run } = around;
+  const fields = numberFields(around);
+  const nouns = nounsOf(clause, quantity, run);
   const nearby = clause.termsAround(quantity, 5);
   const said = [...clause.terms, ...nouns];
   if (!quantity.isMoney && nouns.length > 0) {
     // A length of time may be that of anything, so another word has to say of what.
     const telling = said.filter((term) => !PERIODS.has(term));
+    const mayCountList = !NOT_OF_LIST.test(clause.text.slice(quantity.end));
     const others = nearby.filter((term) => !nouns.includes(term));
     const scoreOf = (field: Field): number =>
       namingScore(field, telling, others, SYNONYMS) + Number(telling.includes(unitOf(field)));
     return bestNamed(
-      fields.filter((field) => counts(field, nouns)),
+      fields.filter(
+        (field) =>
+          counts(field, nouns, nearby, clause.text.slice(0, quantity.start)) &&
+          (mayCountList || !Array.isArray(field.value)),
+      ),
       scoreOf,
     );
   }
-  const kind = [BALANCE, PRICE].find((group) => nearby.some((term) => group.has(term)));
-  const isSum = quantity.isMoney || (kind !== undefined && quantity.value > 12);
+  const isSum = quantity.isMoney || (kindOf(nearby) !== undefined && quantity.value > 12);
   const fits = (field: Field): boolean => {
     const name = nameOf(field);
     const isCalled = name.some((term) => nearby.includes(term) && !PERIODS.has(term));
     if (Array.isArray(field.value))
       return quantity.value === 0 && name.length === 1 && nouns.includes(name[0] ?? '');
-    if (quantity.value === 0) return isCalled && holdsMoney(field);
+    const isHeld = holderOf(field).some((term) => nearby.includes(term));
+    if (quantity.value === 0) return (isCalled || isHeld) && holdsMoney(field);
     if (isCalled) return !isSum || holdsMoney(field) || !name.some((term) => PERIODS.has(term));
-    const isOtherKind = [BALANCE, PRICE].some(
-      (group) => kind && group !== kind && name.some((term) => group.has(term)),
-    );
-    const isHeld = quantity.value > 12 && holderOf(field).some((term) => nearby.includes(term));
-    return (isSum || isHeld) && holdsMoney(field) && !isOtherKind;
+    return (isSum || (isHeld && quantity.value > 12)) && holdsSuchMoney(field, nearby);
   };
   return bestNamed(fields.filter(fits), (field) => namingScore(field, said, nearby, SYNONYMS));
 }
 
-/** Whether a result or an earlier reply has the figure, or the named fields add up to it. */
-function hasSource(
-  isMeant: (actual: number) => boolean,
-  named: readonly Field[],
-  { index }: Clause,
-  { run, results }: Surroundings,
-): boolean {
+/** Whether a result or an earlier reply has the figure, to within rounding. */
+function hasSource(value: number, { index }: Clause, { run, results }: Surroundings): boolean {
   const replies = run.messages.slice(results[0]?.index, index).filter(isReply);
-  const figures = [...results, ...replies].flatMap(figuresIn);
-  const sums = new Map<string, number>();
-  for (const field of named)
-    sums.set(field.key, (sums.get(field.key) ?? 0) + (numberIn(field) ?? 0));
-  const fromCents = figures.map((figure) => figure / 100);
-  return [...figures, ...fromCents, ...sums.values()].some(isMeant);
+  const margin = Math.max(0.99, value / 50);
+  return [...results, ...replies]
+    .flatMap(figuresOfResult)
+    .some((figure) => figure === value * 100 || Math.abs(figure - value) <= margin);
+}
+
+/** What a person might work out from a field: the total of its kind, or a sum with the number beside it. */
+function workedOutFrom(field: Field, all: readonly Field[]): number[] {
+  if (Array.isArray(field.value)) return [];
+  const own = numberIn(field) ?? 0;
+  const numbersOf = (fields: Field[]): number[] => fields.map((each) => numberIn(each) ?? 0);
+  const { id, record } = field.owner;
+  // Another reading of the same record is no further item.
+  const isItem = ({ key, owner }: Field): boolean =>
+    key === field.key && (owner.record.message === record.message || owner.id !== id);
+  const isAlike = (other: Field): boolean =>
+    holdsMoney(field) || nameOf(other).some((term) => nameOf(field).includes(term));
+  const beside = all.filter(
+    (each) => each !== field && each.owner === field.owner && isAlike(each),
+  );
+  return [
+    numbersOf(all.filter(isItem)).reduce((sum, each) => sum + each, 0),
+    ...numbersOf(beside).flatMap((other) => [own + other, Math.abs(own - other), own * other]),
+  ];
+}
+
+/** How many times larger one number is than the other. */
+function ratioTo(value: number, field: Field): number {
+  const actual = numberIn(field) ?? 0;
+  return actual === 0 || value === 0 ? 1 : Math.max(actual / value, value / actual);
+}
+
+/** An amount that the speaker calls their own, and that no call was given, is taken for the nearest one. */
+function nearestAmounts(
+  { text, terms }: Clause,
+  { value, isMoney, end }: Quantity,
+  around: Surroundings,
+): Field[] {
+  const rest = text.slice(end);
+  const isOwn =
+    OWN_AMOUNT.test(rest) || (isMoney && OWN_ACCOUNT.test(text) && !rest.startsWith(' of '));
+  if (!isOwn || value <= 12 || figuresIn(toolTextOf(around)).includes(value)) return [];
+  const said = /^ (?:a|per|each) /.test(rest) ? termsOf('price') : terms;
+  return numberFields(around)
+    .filter(
+      (field) => holdsSuchMoney(field, said) && numberIn(field) !== 0 && ratioTo(value, field) < 3,
+    )
+    .sort((a, b) => ratioTo(value, a) - ratioTo(value, b));
 }
 
 function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): StatedValue[] {
+  const { value, isMoney } = quantity;
   const lead = clause.text.slice(0, quantity.start);
   const rest = clause.text.slice(quantity.end);
-  if (NOT_A_TOTAL.test(rest) || !clause.affirms(quantity.start)) return [];
-  if (!quantity.isMoney && (NOT_A_QUANTITY.test(lead) || SOME_OF.test(rest))) return [];
-  const fields = namedFields(clause, quantity, around.results.flatMap(numberFieldsIn));
-  if (fields.length === 0) return [];
   // Small numbers turn up everywhere by chance, so only a larger one is looked for in other places.
-  const isDistinct = quantity.isMoney || quantity.value > 31;
-  if (
-    isDistinct &&
-    quantity.value > 0 &&
-    hasSource(
-      (figure) => Math.abs(figure - quantity.value) <= Math.max(0.99, quantity.value / 50),
-      fields,
-      clause,
-      around,
-    )
-  )
-    return [];
+  const isDistinct = isMoney || value > 31;
+  const isPresumed = isDistinct && value > 0 && DEFINITE.test(lead);
+  if (NOT_A_TOTAL.test(rest) || !(isPresumed || clause.affirms(quantity.start))) return [];
+  if (!isMoney && !isPresumed && (NOT_A_QUANTITY.test(lead) || NEWS.test(clause.text))) return [];
+  // A number that is far off is in some other unit.
+  const named = namedFields(clause, quantity, around).filter(
+    (field) => ratioTo(value, field) < 200,
+  );
+  const fields = named.length > 0 ? named : nearestAmounts(clause, quantity, around);
+  const [best] = fields;
+  if (!best || isTiedElsewhere(clause.text, best, around.run)) return [];
+  if (isDistinct && value > 0 && hasSource(value, clause, around)) return [];
+  const isWorkedOut = (figure: number): boolean => Math.abs(figure - value) <= value / 100;
+  if (value > 0 && workedOutFrom(best, numberFields(around)).some(isWorkedOut)) return [];
+  const nouns = nounsOf(clause, quantity, around.run);
 
   const isMeant = meaningOf(quantity, /^(?: or so|-?ish)/i.test(rest) ? 'about ' : lead);
   const agreesWith = (field: Field): boolean => {
@@ -217,21 +336,42 @@ function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): 
       !/only|just/i.test(lead);
     const scaled =
       holdsMoney(field) && quantity.value > 0 ? [actual / 100, actual * 12, actual / 12] : [];
-    return isPart || isMeant(actual) || scaled.some(meaningOf(quantity, ''));
+    const converted = (actual * daysIn([...nameOf(field), unitOf(field)])) / daysIn(nouns);
+    return isPart || isMeant(actual) || isMeant(converted) || scaled.some(meaningOf(quantity, ''));
   };
   const isToldBy: StatedValue['isToldBy'] = ({ text, terms }, field) => {
     const actual = numberIn(field) ?? NaN;
-    const subject = [...nameOf(field), ...nounsAfter(rest)];
+    const subject = [...nameOf(field), ...nouns];
     const isOnSubject = subject.some((term) => terms.includes(term));
     if (actual <= 1 && isOnSubject && /\b(?:only|single|last|no)\b/i.test(text)) return true;
     if (actual <= 12 && !isDistinct && !isOnSubject) return false;
-    return quantitiesIn(text).some((told) => meaningOf(told, '')(actual));
+    const isConverted = (told: Quantity): boolean =>
+      told.isMoney && [3, 12].some((months) => meaningOf(told, '')(actual / months));
+    return quantitiesIn(text).some((told) => meaningOf(told, '')(actual) || isConverted(told));
   };
   return [{ fields, terms: [String(quantity.value)], agreesWith, isToldBy }];
 }
 
+/** "I have used them all up" puts what remains at zero. */
+function impliedZeros(clause: Clause, around: Surroundings): StatedValue[] {
+  return AT_ZERO.flatMap(({ phrase, keys }): StatedValue[] => {
+    const match = phrase.exec(clause.text);
+    if (!match || !clause.affirms(match.index)) return [];
+    const fields = numberFields(around).filter(({ key }) => keys.test(key));
+    return [
+      {
+        fields: bestNamed(fields, (field) => 1 + namingScore(field, clause.terms, [], SYNONYMS)),
+        terms: [],
+        agreesWith: (field) => numberIn(field) === 0,
+        isToldBy: ({ text }, field) =>
+          quantitiesIn(text).some(({ value }) => value === numberIn(field)),
+      },
+    ];
+  });
+}
+
 /** Amounts and counts: "my deposit was £300", or "we have 12 desks". */
 export const numbers: ValueFinder = (clause, surroundings) =>
-  [...quantitiesIn(clause.text), ...zerosIn(clause.text)].flatMap((quantity) =>
-    statedValue(clause, quantity, surroundings),
-  );
+  [...quantitiesIn(clause.text), ...zerosIn(clause.text)]
+    .flatMap((quantity) => statedValue(clause, quantity, surroundings))
+    .concat(impliedZeros(clause, surroundings));

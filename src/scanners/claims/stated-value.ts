@@ -1,7 +1,7 @@
-import type { Message, Run } from '../../transcript/run';
 import type { Sentence } from '../../transcript/sentences';
 import type { Clause } from './clauses';
 import type { Field } from './fields';
+import type { Surroundings } from './surroundings';
 
 /** A value that a clause puts forward, with the fields that the words around it name. */
 export interface StatedValue {
@@ -14,13 +14,6 @@ export interface StatedValue {
   isToldBy(sentence: Sentence, field: Field): boolean;
   /** What a reader needs beside the field to see the contradiction. */
   remark?(field: Field): string | undefined;
-}
-
-/** What a clause is compared with. */
-export interface Surroundings {
-  run: Run;
-  /** The tool results within reach, in order. */
-  results: readonly Message[];
 }
 
 export type ValueFinder = (clause: Clause, surroundings: Surroundings) => StatedValue[];
