@@ -117,12 +117,12 @@ describe('LangSmith', () => {
 });
 
 test("the Agents SDK's spans of the Responses API hold no messages, and the user is told what to save", async () => {
-  const { runs, damage } = await readLog(`${FOLDER}/openai-agents-responses.jsonl`);
-  expect(runs).toEqual([]);
-  expect(damage[0].message).toContain('to_input_list()');
+  const { runs, notUnderstood } = await readLog(`${FOLDER}/openai-agents-responses.jsonl`);
+  expect(callsOf(runs[0]).map(({ name }) => name)).toEqual(['get_loan', 'renew_loan']);
+  expect(notUnderstood).toEqual([expect.stringContaining('to_input_list()')]);
 });
 
-test("ADK's streamed pieces and rewound turns are left out, and its errors are nobody's speech", async () => {
+test("ADK's streamed pieces, rewound turns and errors are nobody's speech", async () => {
   const session = JSON.parse(textOf('adk-session-camel.json'));
   const said = (author: string, text: string, extra = {}) => ({
     author,
@@ -140,7 +140,15 @@ test("ADK's streamed pieces and rewound turns are left out, and its errors are n
   const [run] = (await read(session)).runs;
   expectConversation(run);
   expect(run.messages.at(-1)).toMatchObject({ role: 'system', text: 'Quota used up.' });
+  expect(run.messages.filter(({ bySubagent }) => bySubagent)).toHaveLength(2);
   expect(run.policy).toBeUndefined();
+});
+
+test("LangChain's JavaScript messages may have blocks in place of content", async () => {
+  const id = ['langchain_core', 'messages', 'AIMessage'];
+  const kwargs = { content_blocks: [{ type: 'text', text: 'Hello' }] };
+  const { runs } = await read([{ lc: 1, type: 'constructor', id, kwargs }]);
+  expect(speechOf(runs[0])).toEqual([['assistant', 'Hello']]);
 });
 
 test("Pydantic AI's own feedback is not the user's, and an older retry fails its call", async () => {

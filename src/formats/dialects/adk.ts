@@ -1,3 +1,4 @@
+import { groupBy } from '../../transcript/group-by';
 import type { Json, JsonObject } from '../../transcript/json';
 import { asText, firstOf, listAt, objectAt } from '../fields';
 import type { Dialect } from './dialect';
@@ -15,19 +16,18 @@ function isEvent(event: JsonObject): boolean {
   return typeof event.author === 'string' && firstOf(event, KEYS.invocation) !== undefined;
 }
 
-/** A rewind takes back the invocation that it names and all that followed. The agent forgets them. */
-function withoutRewound(events: readonly JsonObject[]): JsonObject[] {
-  const kept: JsonObject[] = [];
-  const starts = new Map<Json | undefined, number>();
-  for (const event of events) {
+/** A rewind takes back the invocation that it names and all that followed, earlier rewinds too. */
+function rewoundEvents(events: readonly JsonObject[]): Set<JsonObject> {
+  const invocations = groupBy(events, (event) => firstOf(event, KEYS.invocation));
+  const rewound = new Set<JsonObject>();
+  let backTo: JsonObject | undefined;
+  for (const event of events.toReversed()) {
     const target = firstOf(objectAt(event.actions), KEYS.rewind);
-    const start = target === undefined ? undefined : starts.get(target);
-    if (start !== undefined) kept.splice(start);
-    const invocation = firstOf(event, KEYS.invocation);
-    if (!starts.has(invocation)) starts.set(invocation, kept.length);
-    kept.push(event);
+    if (target !== undefined) backTo ??= invocations.get(target)?.[0];
+    if (backTo) rewound.add(event);
+    if (backTo === event) backTo = undefined;
   }
-  return kept;
+  return rewound;
 }
 
 /** An event with none of these only changes the session's state. */
@@ -45,9 +45,16 @@ function messagesOf(event: JsonObject): JsonObject[] {
   return said.flatMap(([role, content]) => (content ? { role, content } : []));
 }
 
+function toChat(events: readonly JsonObject[]): Json[] {
+  const rewound = rewoundEvents(events);
+  return events.flatMap((event) =>
+    messagesOf(event).map((message) => ({ ...message, is_rewound: rewound.has(event) })),
+  );
+}
+
 /** The events of a session of Google's Agent Development Kit. */
 export const adk: Dialect = {
   name: 'adk',
   recognises: isEvent,
-  toChat: (events) => withoutRewound(events).flatMap(messagesOf),
+  toChat,
 };

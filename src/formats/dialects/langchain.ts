@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../transcript/json';
+import type { Json, JsonObject } from '../../transcript/json';
 import { asText, listAt, objectAt } from '../fields';
 import type { Dialect } from './dialect';
 
@@ -7,13 +7,17 @@ import type { Dialect } from './dialect';
 const KIND = /^(human|ai|system|tool|function|chat)(?:Message(?:Chunk)?)?$/i;
 const CLASS_KEY = /class(?:_?name)?_*$/i;
 
+function contentOf({ content, content_blocks }: JsonObject): Json | undefined {
+  return content_blocks ?? content;
+}
+
 function fieldsOf(message: JsonObject): JsonObject {
   const inner = objectAt(message.kwargs ?? message.data);
-  return 'content' in inner ? inner : message;
+  return contentOf(inner) === undefined ? message : inner;
 }
 
 function kindOf(message: JsonObject): string | undefined {
-  if (message.role || !('content' in fieldsOf(message))) return undefined;
+  if (message.role || contentOf(fieldsOf(message)) === undefined) return undefined;
   const classes = Object.keys(message).filter((key) => CLASS_KEY.test(key));
   const names = [message.type, listAt(message.id).at(-1), ...classes.map((key) => message[key])];
   return names.map((name) => KIND.exec(asText(name))?.[1]).find(Boolean);
@@ -34,6 +38,7 @@ function toChat(message: JsonObject): JsonObject {
     ...extras,
     ...fields,
     role: fields.role ?? kind,
+    content: contentOf(fields) ?? null,
     tool_calls: calls.length > 0 ? calls : (extras.tool_calls ?? null),
   };
 }

@@ -25,6 +25,7 @@ const fields = z.object({
   error: anyJson,
   is_error: anyJson,
   status: anyJson,
+  is_rewound: anyJson,
 });
 
 type Fields = z.infer<typeof fields>;
@@ -131,6 +132,7 @@ function draftsOfMessages(sources: readonly Fields[]): MessageDraft[] {
   for (const source of sources) {
     for (const draft of draftsOfMessage(source, roleOf(source, latestCalls))) {
       if (draft.calls) latestCalls = draft.calls;
+      if (source.is_rewound === true) draft.bySubagent = true;
       drafts.push(draft);
     }
   }

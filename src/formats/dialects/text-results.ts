@@ -36,7 +36,9 @@ function inPlaceOfResult(message: MessageDraft, next: MessageDraft | undefined):
   if (next?.role === 'tool') return [message];
   const label = RESULT_LABEL.exec(text)?.[0];
   if (label !== undefined || parseStructure(text) !== undefined)
-    return [{ role: 'tool', text, bodyStart: label?.length }];
+    return [
+      { role: 'tool', text: text.slice(label?.length), isError: /error|fail/i.test(label ?? '') },
+    ];
   // The user may have interrupted, so the role stands, and the doubt is reported.
   return [{ ...message, notUnderstood: [...(message.notUnderstood ?? []), UNEXPECTED_SPEECH] }];
 }

@@ -25,8 +25,11 @@ const WORK_SPANS = [...MODEL_SPANS, 'function'];
 /** These hold nothing that the model's and the tools' spans lack. */
 const OTHER_SPANS =
   /^(?:agent|custom|task|turn|handoff|guardrail|mcp_tools|transcription|speech(?:_group)?)$/;
+// The JavaScript SDK puts an underscore before what it keeps but does not send.
+const INPUT = ['input', '_input'];
+const RESPONSE = ['response', '_response'];
 const NO_MESSAGES =
-  'the SDK exports a "response" span without its messages. Save result.to_input_list() instead, or add span_data.input and span_data.response to each export';
+  '"response" span, which the SDK exports without its messages (save result.to_input_list() instead)';
 
 const text = optional(z.string());
 
@@ -41,10 +44,9 @@ const span = z.object({
 });
 
 function modelWorkOf(data: JsonObject): ModelWork {
-  // The JavaScript SDK puts an underscore before what it does not send.
-  const response = objectAt(firstOf(data, ['response', '_response']));
+  const response = objectAt(firstOf(data, RESPONSE));
   return {
-    input: promptOf(firstOf(data, ['input', '_input']), response.instructions),
+    input: promptOf(firstOf(data, INPUT), response.instructions),
     output: answerOf(data.output ?? response.output),
     tools: toolsOf(undefined, data.tools ?? response.tools),
     agent: {
@@ -52,6 +54,12 @@ function modelWorkOf(data: JsonObject): ModelWork {
       ...modelParameters(data.model_config ?? response),
     },
   };
+}
+
+function notUnderstoodIn(data: JsonObject): string[] {
+  const type = asText(data.type);
+  if (type === 'response' && firstOf(data, RESPONSE) === undefined) return [NO_MESSAGES];
+  return WORK_SPANS.includes(type) || OTHER_SPANS.test(type) ? [] : [named('span type', type)];
 }
 
 function stepOf(source: z.infer<typeof span>): Step {
@@ -63,6 +71,7 @@ function stepOf(source: z.infer<typeof span>): Step {
     name: asText(data.name),
     isAgent: data.type === 'agent',
     isCheck: data.type === 'guardrail',
+    notUnderstood: notUnderstoodIn(data),
     start: millisecondsOf(started_at),
     end: millisecondsOf(ended_at),
     error: error ? asText(objectAt(error).message ?? error) : undefined,
@@ -76,22 +85,9 @@ function stepOf(source: z.infer<typeof span>): Step {
 function read(record: Json): RunDraft {
   const items = listAt(record).map(objectAt);
   const spans = z.array(span).parse(items.filter(({ object }) => object !== 'trace'));
-  const steps = spans.map(stepOf);
-  const types = spans.map(({ span_data }) => asText(span_data.type));
-  const blank = steps.filter(({ model }, at) => types[at] === 'response' && !model?.input.length);
-  // The calls alone would look like a run in which the agent said nothing.
-  if (blank.length > 0 && !steps.some(({ model }) => model?.input.length))
-    throw new Error(NO_MESSAGES);
-  const run = runOfSteps(steps);
-  const unknown = types.filter((type) => !WORK_SPANS.includes(type) && !OTHER_SPANS.test(type));
   return {
-    ...run,
-    id: firstRunId([...items.map(({ group_id }) => group_id), steps[0]?.trace]),
-    notUnderstood: [
-      ...(run.notUnderstood ?? []),
-      ...unknown.map((type) => named('span type', type)),
-      ...blank.map(() => '"response" span with no messages'),
-    ],
+    ...runOfSteps(spans.map(stepOf)),
+    id: firstRunId([...items.map(({ group_id }) => group_id), spans[0]?.trace_id]),
   };
 }
 
