@@ -13,7 +13,7 @@ const PROBE_CONTENTS =
 
 const SCAN_CONTENTS: Record<ScannerName, string> = {
   review:
-    "A review sends a run's system prompt, messages, tool descriptions, tool calls and tool results. For a failed benchmark run it also sends the task and the expected edits.",
+    "A review sends a run's system prompt, messages, tool descriptions, tool calls and tool results. For a failed benchmark run it also sends the grade, the task and what it expects.",
   probe: PROBE_CONTENTS,
   secondProbe: PROBE_CONTENTS,
   unquotedProbe: PROBE_CONTENTS,

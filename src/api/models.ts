@@ -10,6 +10,8 @@ export interface ModelProvider {
   isOnThisMachine: boolean;
   names(): Promise<string[]>;
   model(name: string): ChatModel;
+  /** What the user should know of this provider before agreeing to send. */
+  caveat?: string;
 }
 
 export async function connectToEndpoint(

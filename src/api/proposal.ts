@@ -23,7 +23,7 @@ export function describeProposal(proposal: Proposal, budget: Budget): string[] {
     `${work}, ${describeEstimate(estimate, budget.limits.prices)}.`,
     ...models,
     ...contents,
-    ['A model that reasons writes more than this.', limits].filter(Boolean).join(' '),
+    ['A reasoning model will use more than the estimate.', limits].filter(Boolean).join(' '),
   ];
 }
 

@@ -9,8 +9,15 @@ import {
   type Usage,
 } from './chat-model';
 import { unlessAborted } from './concurrently';
-import { costOf, describeMoney, describeUsage, totalTokens, type Prices } from './cost';
-import { isLocalFault } from './model-error';
+import {
+  costOf,
+  describeEstimateBriefly,
+  describeMoney,
+  describeUsage,
+  totalTokens,
+  type Prices,
+} from './cost';
+import { CutPrompt, isLocalFault } from './model-error';
 import { tokensOfRequest } from './token-estimate';
 
 export const DEFAULT_MAX_OVERRUN = 2;
@@ -119,9 +126,9 @@ export class Budget {
     const caps = (['tokens', 'cost'] as const).flatMap((cap) => this.describeCap(cap) ?? []);
     const times = maxOverrun === 2 ? 'twice' : `${maxOverrun} times`;
     const sentences = [
-      caps.length > 0 && `It stops before it passes ${caps.join(' or ')}.`,
+      caps.length > 0 && `Untold stops before it passes ${caps.join(' or ')}.`,
       maxOverrun > 0 &&
-        `It stops to ask at ${times} the estimate, once it has used ${counted(SMALLEST_OVERRUN, 'token')}.`,
+        `Untold asks again at ${times} the estimate, but not below ${counted(SMALLEST_OVERRUN, 'token')}.`,
     ];
     return sentences.filter(Boolean).join(' ') || undefined;
   }
@@ -199,8 +206,9 @@ export class Budget {
       this.estimatedInput += input;
       return answer;
     } catch (error) {
+      if (error instanceof CutPrompt) this.usage = addUsage(this.usage, error.usage);
       // A request that is given up may be billed. A prompt that is refused as too long is not.
-      if (signal.aborted || (isLocalFault(error) && error.fault !== 'context'))
+      else if (signal.aborted || (isLocalFault(error) && error.fault !== 'context'))
         this.unanswered = addUsage(this.unanswered, {
           requests: 1,
           inputTokens: input,
@@ -267,7 +275,7 @@ export class Budget {
   private async askToGoOn(): Promise<void> {
     // Stopping would throw away the answers that are already being paid for.
     while (!this.requests.isEmpty) await this.requests.oneEnded();
-    const situation = `This has used ${this.describe()}, but the estimate for all of it was ${describeUsage(this.estimate, this.limits.prices)}.`;
+    const situation = `This has used ${this.describe()}, but the estimate for all of it was ${describeEstimateBriefly(this.estimate, this.limits.prices)}.`;
     const askedAt = performance.now();
     const isApproved = await this.listener.approveOverrun?.(situation);
     this.millisecondsAsking += performance.now() - askedAt;

@@ -1,4 +1,5 @@
-import { excerpt } from '../transcript/text';
+import { counted, excerpt } from '../transcript/text';
+import type { Usage } from './chat-model';
 
 const TIMEOUT_ADVICE =
   'To wait longer, set UNTOLD_REQUEST_TIMEOUT, or untold.requestTimeout in VS Code, to a number of seconds.';
@@ -70,6 +71,18 @@ export class ModelError extends Error {
     const { stopsAll, what, advice } = FAULTS[fault];
     super(`${who} ${what} (${excerpt(detail, 500)}). ${advice}`);
     this.stopsAll = stopsAll;
+  }
+}
+
+/** An answer to a prompt that the server cut short. It is not used, but it is billed. */
+export class CutPrompt extends ModelError {
+  constructor(
+    model: string,
+    tokensRead: number,
+    readonly usage: Usage,
+  ) {
+    const detail = `the server cut the prompt to ${counted(tokensRead, 'token')}, so its answer is not used; in Ollama, raise OLLAMA_CONTEXT_LENGTH`;
+    super('context', model, detail);
   }
 }
 

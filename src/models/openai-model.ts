@@ -1,7 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import OpenAI, { RateLimitError } from 'openai';
 import * as z from 'zod/v4';
-import { counted } from '../transcript/text';
 import {
   adaptationFor,
   caveatOn,
@@ -15,7 +14,7 @@ import { addUsage, type ChatAnswer, type ChatModel, type ChatRequest } from './c
 import { countsTooFew, recountOf } from './cut-prompt';
 import type { Endpoint } from './endpoint';
 import { fetchFor } from './http';
-import { ModelError } from './model-error';
+import { CutPrompt, ModelError } from './model-error';
 import { namesOf } from './model-name';
 import { answerInCompletion, completionBody } from './openai-completion';
 import { toModelError } from './openai-errors';
@@ -73,19 +72,15 @@ export class OpenAiModel implements ChatModel {
   async complete(original: ChatRequest, signal: AbortSignal): Promise<ChatAnswer> {
     const request = { ...original, messages: withCleanCalls(original.messages) };
     const { response, answer } = await this.exchange(request, signal);
-    if (countsTooFew(response, request)) throw this.cutPrompt(answer);
+    const tokensRead = answer.usage.inputTokens;
+    if (countsTooFew(response, request)) throw new CutPrompt(this.name, tokensRead, answer.usage);
 
     const recount = recountOf(response, request);
     if (!recount) return answer;
-    const { usage } = (await this.exchange(recount, signal)).answer;
-    if (usage.inputTokens <= answer.usage.inputTokens) throw this.cutPrompt(answer);
-    return { ...answer, usage: addUsage(answer.usage, usage) };
-  }
-
-  private cutPrompt({ usage }: ChatAnswer): ModelError {
-    const read = counted(usage.inputTokens, 'token');
-    const detail = `the server cut the prompt to ${read}, so its answer is not used; in Ollama, raise OLLAMA_CONTEXT_LENGTH`;
-    return new ModelError('context', this.name, detail);
+    const recounted = (await this.exchange(recount, signal)).answer.usage;
+    const usage = addUsage(answer.usage, recounted);
+    if (recounted.inputTokens <= tokensRead) throw new CutPrompt(this.name, tokensRead, usage);
+    return { ...answer, usage };
   }
 
   /** Sends a request, and again while the failure may pass or asks for a change. */

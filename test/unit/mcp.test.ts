@@ -146,6 +146,25 @@ test("a crashed server's standard error is shown", async () => {
   );
 });
 
+test('--pass-env names the variables of a server', async () => {
+  const { server } = await useModel([says('Yes.'), calls('get_variables', {}), says('Done.')]);
+  const command = [
+    ...[
+      'reroll',
+      tillLog(),
+      '--arms',
+      'unchanged',
+      '--agent-model',
+      'scripted',
+      '--max-steps',
+      '3',
+    ],
+    ...['--env', 'mcp', '--mcp-server', AWKWARD, '--pass-env', 'TILL_ADDRESS'],
+  ];
+  await untold(command, server, { TILL_ADDRESS: 'named', TILL_PASSWORD: 'private' });
+  expect(server.requests[2].messages.at(-1)?.content).toBe('TILL_ADDRESS');
+});
+
 test('a server gets only the variables that the user names', async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('TILL_ADDRESS', 'named');

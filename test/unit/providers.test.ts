@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Budget } from '../../src/models/budget';
 import type { ChatMessage, ChatModel, ChatRequest } from '../../src/models/chat-model';
 import { OpenAiModel } from '../../src/models/openai-model';
 import { withCleanCalls } from '../../src/models/openai-wire';
@@ -368,6 +369,12 @@ describe('a prompt that does not fit', () => {
     });
     expect((await model.complete(conversation(4000), never)).text).toBe('Hi');
     expect(server.requests).toHaveLength(2);
+  });
+
+  test('still counts as spent', async () => {
+    const [{ model }, budget] = [await useModel(cutting({})), new Budget({})];
+    await expect(budget.metered(model).complete(conversation(6000), never)).rejects.toThrow('cut');
+    expect(budget.usage).toEqual({ requests: 1, inputTokens: 3000, outputTokens: 1 });
   });
 
   test('is found on Ollama however little was cut', async () => {

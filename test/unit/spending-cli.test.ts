@@ -92,3 +92,22 @@ test.each([
     server.requests[0].messages.map(({ content }) => content),
   );
 });
+
+test('--request-timeout ends the wait for an endpoint that never answers', async () => {
+  const { server } = await useModel(() => new Promise(() => {}));
+  const { code, stderr } = await untold(reroll(namedLog(), '--request-timeout', '0.2'), server);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('has never answered')]);
+});
+
+test.each([
+  ['a prompt that the server cut short', { usage: { prompt_tokens: 2000, completion_tokens: 1 } }],
+  ['an answer that ended in an error', says('###STOP###', {}, 'error').body as object],
+])('%s is never scored', async (_, fields) => {
+  const { server } = await useModel([
+    { body: { ...(says('###STOP###').body as object), ...fields } },
+  ]);
+  const long = ['--arms', 'custom', '--text', 'Shall I? '.repeat(2000), '--json'];
+  expect((await untold(reroll(namedLog(), ...long), server)).rows).toMatchObject([
+    { stop: 'error', firstEditCorrected: null, recovered: null },
+  ]);
+});

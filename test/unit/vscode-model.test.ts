@@ -27,3 +27,10 @@ test.each([
     message: expect.stringContaining('Own words'),
   });
 });
+
+test("an answer says that the provider adds instructions, and that the log's effort was not set", async () => {
+  const chat = { id: 'scripted', sendRequest: () => Promise.resolve({ stream: [] }) };
+  const model = new VsCodeModel(chat as unknown as LanguageModelChat);
+  const { caveat } = await model.complete({ messages: [], reasoningEffort: 'high' }, never);
+  expect(caveat).toMatch(/its own instructions first.*reasoning effort could not be set/);
+});

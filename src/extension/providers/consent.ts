@@ -32,7 +32,7 @@ async function showReadOnly(text: string): Promise<void> {
     provideTextDocumentContent: () => text,
   });
   try {
-    const path = '/What is sent.txt';
+    const path = '/What is sent.untold-request';
     const uri = vscode.Uri.from({ scheme: REQUEST_SCHEME, path, query: randomUUID() });
     await vscode.window.showTextDocument(uri, { preview: true });
   } finally {
@@ -43,7 +43,7 @@ async function showReadOnly(text: string): Promise<void> {
 /** Tells the user what a command will send, where and at what cost, and has them agree. */
 export class Consent {
   constructor(
-    private readonly provider: Pick<ModelProvider, 'destination' | 'isOnThisMachine'>,
+    private readonly provider: ModelProvider,
     private readonly budget: Budget,
   ) {}
 
@@ -97,7 +97,8 @@ export class Consent {
   }
 
   private describe(proposal: Proposal): string {
-    return printable(describeProposal(proposal, this.budget).join('\n\n'));
+    const lines = [...describeProposal(proposal, this.budget), this.provider.caveat];
+    return printable(lines.filter(Boolean).join('\n\n'));
   }
 
   private async show(proposal: Proposal): Promise<void> {

@@ -19,6 +19,8 @@ async function vsCodeProvider(): Promise<ModelProvider> {
   return {
     destination: "VS Code's language model provider",
     isOnThisMachine: false,
+    caveat:
+      "The model's provider may put its own instructions first, as Copilot does. VS Code reports no token counts, so the totals are estimates.",
     names: () => Promise.resolve(models.map(({ id }) => id)),
     model(name) {
       const model = models.find(({ id }) => id === name);
