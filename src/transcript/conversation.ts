@@ -26,6 +26,8 @@ export interface MessageDraft {
   callId?: string | undefined;
   callName?: string | undefined;
   isError?: boolean | undefined;
+  /** Set where the log states that the call worked, whatever its result reads like. */
+  isSuccess?: boolean | undefined;
 }
 
 const THINK_END = '</think>';
@@ -105,7 +107,8 @@ export class Conversation {
     const call = this.takeCall(draft);
     if (!call) return;
     const rejected =
-      draft.isError === true || reportsFailure(result.text.slice(result.bodyStart), call);
+      draft.isError === true ||
+      (!draft.isSuccess && reportsFailure(result.text.slice(result.bodyStart), call));
     call.result = { index: result.index, rejected };
     result.answers = call;
   }
@@ -135,5 +138,6 @@ export function draftOf(message: Message): MessageDraft {
     bySubagent: message.bySubagent,
     callId: message.answers?.id,
     isError: message.answers?.result?.rejected,
+    isSuccess: message.answers?.result?.rejected === false,
   };
 }

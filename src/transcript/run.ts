@@ -54,7 +54,7 @@ export interface Message {
   answers: ToolCall | undefined;
   /** What the model wrote or read, where `text` and `calls` were decoded from it. */
   verbatim: string | undefined;
-  /** Set on what passes between a sub-agent and its caller, which is no part of the conversation. */
+  /** Set on what is no part of the conversation: a sub-agent's or a guardrail's work, or a rewound turn. */
   bySubagent: boolean | undefined;
 }
 

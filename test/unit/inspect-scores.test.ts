@@ -22,3 +22,17 @@ test.each([
   );
   expect(runs).toMatchObject([{ outcome }]);
 });
+
+test('the score that Inspect took as the headline outranks a declaration that matched none', async () => {
+  const { runs } = await readLog(
+    saveFile({
+      status: 'success',
+      eval: { task: 'bikes', headline_metric: { scorer: 'renamed' } },
+      results: { headline: { scorer: 'rubric', score: 'brief', metric: 'mean' } },
+      samples: [
+        { id: 1, epoch: 1, scores: { format: { value: 'C' }, rubric: { value: { brief: 0 } } } },
+      ],
+    }),
+  );
+  expect(runs).toMatchObject([{ outcome: 'failed' }]);
+});

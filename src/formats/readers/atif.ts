@@ -1,6 +1,7 @@
 import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
 import type { Json } from '../../transcript/json';
+import type { Role } from '../../transcript/run';
 import { systemPrompt } from '../dialects/messages';
 import { callOf, resultText } from '../dialects/parts';
 import { toolSchemas } from '../dialects/tools';
@@ -11,6 +12,7 @@ import {
   identifier,
   ifValid,
   jsonObject,
+  listAt,
   objectAt,
   optional,
   outcomeOf,
@@ -18,15 +20,20 @@ import {
 } from '../fields';
 import type { Format, RunDraft } from '../format';
 import { modelParameters } from '../model-parameters';
+import { named } from '../not-understood';
 
-const ROLES = { system: 'system', user: 'user', agent: 'assistant' } as const;
+const ROLES = new Map<string, Role>([
+  ['system', 'system'],
+  ['user', 'user'],
+  ['agent', 'assistant'],
+]);
 
 const errorFlags = ifValid(
   z.object({ is_error: ifValid(z.boolean()), tool_result_is_error: ifValid(z.boolean()) }),
 );
 
 const step = z.object({
-  source: z.enum(['system', 'user', 'agent']),
+  source: z.string(),
   message: anyJson,
   reasoning_content: optional(z.string()),
   tool_calls: optional(z.array(jsonObject)),
@@ -34,7 +41,12 @@ const step = z.object({
     z.object({
       results: optional(
         z.array(
-          z.object({ source_call_id: optional(identifier), content: anyJson, extra: errorFlags }),
+          z.object({
+            source_call_id: optional(identifier),
+            content: anyJson,
+            extra: errorFlags,
+            subagent_trajectory_ref: anyJson,
+          }),
         ),
       ),
     }),
@@ -66,6 +78,10 @@ function draftsOf({
   tool_calls,
   observation,
 }: z.infer<typeof step>): MessageDraft[] {
+  const role = ROLES.get(source);
+  const subagents = (observation?.results ?? []).flatMap((each) =>
+    listAt(each.subagent_trajectory_ref),
+  );
   const results = (observation?.results ?? []).map(
     ({ source_call_id, content, extra }): MessageDraft => ({
       // A system step's observation answers no call, and must not be taken for an open one's result.
@@ -77,12 +93,17 @@ function draftsOf({
   );
   return [
     {
-      role: ROLES[source],
+      // A step that makes calls is the agent's, whatever its source is called.
+      role: role ?? (tool_calls?.length ? 'assistant' : 'system'),
+      notUnderstood: [
+        ...(role ? [] : [named('step source', source)]),
+        ...subagents.map(() => "sub-agent's trajectory, which is not read"),
+      ],
       text: resultText(message),
       reasoning: reasoning_content,
       calls: tool_calls?.map(callOf),
     },
-    ...results.filter(({ role, text }) => role === 'tool' || text !== ''),
+    ...results.filter((result) => result.role === 'tool' || result.text !== ''),
   ];
 }
 

@@ -1,47 +1,43 @@
 import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
 import type { Json, JsonObject } from '../../transcript/json';
+import { wordSet } from '../../transcript/words';
 import { messageList } from '../dialects/messages';
-import {
-  anyJson,
-  asText,
-  firstOf,
-  firstRunId,
-  ifValid,
-  jsonObject,
-  listAt,
-  objectAt,
-} from '../fields';
+import { asText, firstOf, firstRunId, listAt, objectAt } from '../fields';
 import type { Format, RunDraft } from '../format';
+import { named } from '../not-understood';
+import { abandonedLines } from '../sessions/claude-branches';
+import { isNotice, NO_MODEL, sessionLine, type SessionLine } from '../sessions/claude-line';
+import { withQueuedMessages } from '../sessions/claude-queue';
 
 /** Text that the program inserts under the user's role, which the user did not type. */
 const INJECTED =
   /^\s*(?:<(?:command-|local-command-|system-reminder|task-notification|bash-|ide_)|\[Request interrupted by user)/;
-/** The model name that Claude Code puts on messages that it writes itself, such as an API error. */
-const NO_MODEL = '<synthetic>';
-const LINE_TYPES = ['user', 'assistant', 'system', 'summary', 'file-history-snapshot'];
+const DECLINED =
+  /^(?:The user doesn't want to (?:proceed with this tool use|take this action)|Permission to use .{1,500} has been denied|\[Request interrupted by user)/;
+const LINE_TYPES = [
+  'user',
+  'assistant',
+  'system',
+  'summary',
+  'file-history-snapshot',
+  'queue-operation',
+];
+/** Lines that say nothing of the conversation, or only repeat it. */
+const BOOKKEEPING = wordSet(`attachment progress result stream_event rate_limit_event tool_progress
+  tool_use_summary auth_status last-prompt permission-mode mode custom-title ai-title agent-name
+  agent-color agent-setting tag pr-link worktree-state`);
 
-const sessionLine = z.object({
-  type: ifValid(z.string()),
-  subtype: ifValid(z.string()),
-  uuid: ifValid(z.string()),
-  sessionId: anyJson,
-  session_id: anyJson,
-  message: ifValid(jsonObject),
-  attachment: ifValid(z.object({ type: z.literal('queued_command'), prompt: anyJson })),
-  isMeta: ifValid(z.boolean()),
-  isCompactSummary: ifValid(z.boolean()),
-  isApiErrorMessage: ifValid(z.boolean()),
-  isSidechain: ifValid(z.boolean()),
-  parent_tool_use_id: ifValid(z.string()),
-  is_error: ifValid(z.boolean()),
-  result: ifValid(z.string()),
-});
-type SessionLine = z.infer<typeof sessionLine>;
+function isKnown({ type = '' }: SessionLine): boolean {
+  return LINE_TYPES.includes(type) || BOOKKEEPING.has(type);
+}
 
-function messageOf({ type, message, attachment }: SessionLine): JsonObject | undefined {
+function messageOf(line: SessionLine): JsonObject | undefined {
+  const { type, message, attachment } = line;
   if (attachment) return { role: 'user', content: attachment.prompt ?? '' };
-  return type === 'user' || type === 'assistant' ? { role: type, ...message } : undefined;
+  if (type === 'user' || type === 'assistant') return { role: type, ...message };
+  // A line whose type is misspelt still says whose message it holds.
+  return !isKnown(line) && message?.role ? message : undefined;
 }
 
 /** One reply is written as several lines, a block on each. */
@@ -66,17 +62,21 @@ function withNoticesApart(message: JsonObject): JsonObject[] {
     : [message];
 }
 
-function draftsOf(line: SessionLine, isSubagent: boolean): MessageDraft[] {
-  const { isMeta, isCompactSummary, isApiErrorMessage, message } = line;
-  const isNotice =
-    [isMeta, isCompactSummary, isApiErrorMessage].includes(true) || message?.model === NO_MODEL;
+function draftsOf(
+  line: SessionLine,
+  isApart: boolean,
+  denied: ReadonlySet<string>,
+): MessageDraft[] {
   return messageList.parse(withNoticesApart(messageOf(line) ?? {})).map((draft) => {
-    const isSpeech = draft.role !== 'tool' && !draft.calls?.length;
-    const isInjected = isNotice || (draft.role === 'user' && INJECTED.test(draft.text));
+    const { role, text, calls, callId = '' } = draft;
+    const isSpeech = role !== 'tool' && !calls?.length;
+    const isInjected = isNotice(line) || (role === 'user' && INJECTED.test(text));
+    const isDeclined = role === 'tool' && (denied.has(callId) || DECLINED.test(text));
     return {
       ...draft,
-      role: isSpeech && isInjected ? 'system' : draft.role,
-      bySubagent: isSubagent,
+      ...(isDeclined && { isError: true }),
+      role: isSpeech && isInjected ? 'system' : role,
+      bySubagent: isApart,
     };
   });
 }
@@ -91,11 +91,18 @@ function read(record: Json): RunDraft {
   const lines = z.array(sessionLine).parse(record);
   // A resumed session writes its earlier lines again.
   const distinct = new Map(lines.map((line, position) => [line.uuid ?? position, line]));
-  const spoken = joinReplies([...distinct.values()].filter(messageOf));
+  const written = [...distinct.values()];
+  const spoken = joinReplies(withQueuedMessages(written).filter(messageOf));
+  const abandoned = abandonedLines(written);
+  const denials = lines.flatMap(({ permission_denials = [] }) => permission_denials);
+  const denied = new Set(denials.map(({ tool_use_id }) => tool_use_id));
   // A sub-agent's own file is a conversation like any other.
   const isMainSession = spoken.some(({ isSidechain }) => !isSidechain);
-  const isSubagent = (line: SessionLine): boolean =>
-    line.parent_tool_use_id !== undefined || (isMainSession && line.isSidechain === true);
+  const isApart = (line: SessionLine): boolean =>
+    abandoned.has(line.uuid ?? '') ||
+    line.isUnsent === true ||
+    line.parent_tool_use_id !== undefined ||
+    (isMainSession && line.isSidechain === true);
   const models = spoken.map(({ message }) => asText(message?.model));
   // Lines copied from an earlier session keep its id, so the last id is this session's.
   const ids = lines.map((line) => line.sessionId ?? line.session_id).reverse();
@@ -103,7 +110,10 @@ function read(record: Json): RunDraft {
     id: firstRunId(ids),
     earlyEnding: failureIn(lines),
     agent: { model: models.find((model) => model !== '' && model !== NO_MODEL) },
-    messages: spoken.flatMap((line) => draftsOf(line, isSubagent(line))),
+    messages: spoken.flatMap((line) => draftsOf(line, isApart(line), denied)),
+    notUnderstood: written
+      .filter((line) => !isKnown(line))
+      .map(({ type = '' }) => named('line type', type)),
   };
 }
 

@@ -5,6 +5,7 @@ import { messageList, systemPrompt } from '../dialects/messages';
 import { toolSchemas } from '../dialects/tools';
 import {
   anyJson,
+  asText,
   firstRunId,
   identifier,
   ifValid,
@@ -17,6 +18,7 @@ import {
 } from '../fields';
 import type { Format, RunReader } from '../format';
 import { modelParameters } from '../model-parameters';
+import { named } from '../not-understood';
 
 const WORD_SCORES = new Map(
   Object.entries({ C: 1, P: 0.5, I: 0, N: 0, yes: 1, true: 1, no: 0, false: 0 }),
@@ -39,6 +41,7 @@ const logHeader = z.object({
     }),
   ),
   plan: optional(z.object({ config })),
+  results: ifValid(z.object({ headline: ifValid(headline) })),
 });
 
 const score = z.object({ value: anyJson });
@@ -63,13 +66,16 @@ function rewardOfScore(value: Json | undefined): number | undefined {
   return word ?? numeric.safeParse(value).data;
 }
 
-/** The value of the score that the task names as its headline, or else of the first. */
+/**
+ * The value of the headline score, or else of the first. A finished log's results say which score
+ * Inspect took, and that outranks what the task declared.
+ */
 function headlineValue(
   run: z.infer<typeof sample>,
-  spec: z.infer<typeof logHeader>['eval'],
+  { eval: spec, results }: z.infer<typeof logHeader>,
 ): Json | undefined {
   const scores = run.scores ?? {};
-  const { scorer, score: key = '' } = spec?.headline_metric ?? {};
+  const { scorer, score: key = '' } = results?.headline ?? spec?.headline_metric ?? {};
   const first = scores[spec?.scorers?.[0]?.name ?? ''] ?? Object.values(scores)[0] ?? run.score;
   const value = (scorer === undefined ? (scores[key] ?? first) : scores[scorer])?.value;
   return isJsonObject(value) ? value[key] : value;
@@ -100,7 +106,8 @@ function toolsIn(events: Json[], attachments: JsonObject): ToolSchema[] {
 }
 
 function reader(header: JsonObject): RunReader {
-  const { eval: spec, plan } = logHeader.parse(header);
+  const parsed = logHeader.parse(header);
+  const { eval: spec, plan } = parsed;
   const planned = Object.entries(plan?.config ?? {}).filter(([, value]) => value !== null);
   const parameters = modelParameters({
     ...spec?.model_generate_config,
@@ -116,7 +123,9 @@ function reader(header: JsonObject): RunReader {
       ...source,
       messages: withAttachments(source.messages ?? [], attachments),
     });
-    const outcome = outcomeOf(rewardOfScore(headlineValue(run, spec)));
+    const value = headlineValue(run, parsed);
+    const reward = rewardOfScore(value);
+    const outcome = outcomeOf(reward);
     return {
       // Every epoch of a sample has the same `id`, and older logs have no `uuid`.
       id: firstRunId([source.uuid, run.id]),
@@ -130,6 +139,7 @@ function reader(header: JsonObject): RunReader {
       harness: { initialState: `task ${run.id}` },
       agent: { model: spec?.model, ...parameters },
       messages: run.messages,
+      notUnderstood: value && reward === undefined ? [named('score value', asText(value))] : [],
     };
   };
 }
