@@ -5,7 +5,7 @@ import type { ScannerName } from '../scanners/registry';
 import { refOf } from '../transcript/refs';
 import type { Destination } from '../webview/protocol';
 import { readReviewBatch, writeReviewBatch } from './batch-commands';
-import { markGolden, removeMarks, setBrief } from './fact-commands';
+import { markGolden, removeMarks } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
 import { setCause, setFault, undoLabel, writeNote } from './label-commands';
 import { addLogs, saveReport, saveRollouts, showInfoDis } from './log-commands';
@@ -25,6 +25,7 @@ import { rolloutSettingsOf, type RolloutCommand } from './rerolls/rollouts';
 import { runReroll } from './rerolls/run';
 import { reviewAgain, reviewLog } from './review-commands';
 import type { Sessions } from './sessions';
+import { setBrief } from './text/brief-files';
 import { openRunAsText, revealInSource } from './text/opening';
 import { destinationSchema } from './text/run-uri';
 import { setToolKind } from './tool-commands';
@@ -39,7 +40,7 @@ export interface Services {
   home: vscode.Uri;
 }
 
-type Handler = (argument: unknown) => Thenable<unknown>;
+type Handler = (argument: unknown) => unknown;
 type LogHandler = (session: LogSession) => unknown;
 type RunHandler = (session: LogSession, destination: Destination) => unknown;
 
@@ -80,7 +81,6 @@ function runCommands(services: Services): Record<string, RunHandler> {
     chooseGolden: (session, destination) => chooseGolden(session, refOf(destination)),
     judgeRun: judging('probe'),
     reviewRun: judging('review'),
-    removeLog: (session, { log }) => (log === session.path ? undefined : session.remove(log)),
   };
 }
 
@@ -129,10 +129,15 @@ function otherCommands(services: Services): Record<string, Handler> {
     openExample: () =>
       openLog(vscode.Uri.joinPath(home, 'examples', 'made-up-bike-hire.traj.json')),
     reopenAsText: () => vscode.commands.executeCommand('workbench.action.reopenTextEditor'),
+    removeLog(argument) {
+      const { log } = destinationSchema.parse(argument);
+      const session = sessions.of(log);
+      if (log !== session.path) session.remove(log);
+    },
     setUpModels: () => setUpModels(keys),
     async runReroll() {
       const draft = await drafts.current();
-      await sessions.using(sessions.of(draft.point.ref.log), async (session) =>
+      await sessions.using(sessions.of(draft.run.log), async (session) =>
         runReroll(await rolloutCommand(services, session), draft),
       );
     },
@@ -144,14 +149,16 @@ export function registerCommands(services: Services): vscode.Disposable[] {
   const handlers = otherCommands(services);
   for (const [name, handler] of Object.entries(runCommands(services))) {
     handlers[name] = async (argument) => {
-      const destination = destinationSchema.safeParse(argument).data ?? sessions.activeRun();
-      if (!destination)
+      const given = destinationSchema.safeParse(argument).data ?? sessions.activeRun();
+      if (!given)
         throw new Error(
           'This command works on one run. Open a log in Untold, and choose a run in its list first.',
         );
-      await sessions.using(sessions.of(destination.log), (session) =>
-        handler(session, destination),
-      );
+      const { identity, ...destination } = given;
+      await sessions.using(sessions.of(given.log), async (session) => {
+        const ref = await session.locate({ ...destination, identity });
+        await handler(session, { ...destination, ...ref });
+      });
     };
   }
   for (const [name, handler] of Object.entries(logCommands(services))) {

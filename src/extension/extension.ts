@@ -3,9 +3,12 @@ import { registerCommands } from './commands';
 import { LogEditor } from './log-editor';
 import { offerToOpenLogs, welcome } from './offers';
 import { Keys } from './providers/keys';
+import { Renames } from './renames/renames';
 import { Drafts } from './rerolls/drafts';
 import { Sessions } from './sessions';
+import { reopenStartupLogs } from './startup-tabs';
 import { showStatus } from './status-bar';
+import { BriefFiles } from './text/brief-files';
 import { showConfigProblems } from './text/config-problems';
 import { RunDocuments } from './text/run-documents';
 
@@ -15,16 +18,19 @@ export function activate(context: vscode.ExtensionContext): void {
   const workerScript = vscode.Uri.joinPath(bundle, 'worker.js').fsPath;
   const sessions = new Sessions(workerScript, context.workspaceState);
   const editor = new LogEditor(sessions, bundle);
-  const drafts = new Drafts();
+  const drafts = new Drafts(context.workspaceState);
   context.subscriptions.push(
     output,
     sessions,
     ...drafts.register(),
     ...new RunDocuments(sessions, output).register(),
+    ...new BriefFiles(sessions).register(),
+    ...new Renames(sessions).register(),
     ...editor.register(),
     ...showStatus(sessions),
     ...showConfigProblems(sessions, output),
     ...offerToOpenLogs(sessions, workerScript),
+    reopenStartupLogs(context.workspaceState),
     ...registerCommands({
       sessions,
       editor,

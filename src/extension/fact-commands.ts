@@ -1,30 +1,25 @@
 import * as vscode from 'vscode';
 import type { RunEntry } from '../analysis/summaries/log-summary';
 import { entriesOf, goldenMarks, isLikelyFailedTrial, LogNames } from '../api';
-import type { UserLabel } from '../store/user-labels';
-import { refKey, refOf, type RunRef } from '../transcript/refs';
+import { refKey, type RunRef } from '../transcript/refs';
 import { runTitle } from '../transcript/run';
 import { excerpt } from '../transcript/text';
-import { label } from './label-commands';
+import { label, type Labelling } from './label-commands';
 import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
+import type { TrackedRun } from './tracked-run';
 
-// What the user supplies where a log has no brief, task or outcome.
+// What the user supplies where a log has no task or outcome.
 
 const MOST_OFFERED = 2000;
 
-export async function setBrief(session: LogSession, ref: RunRef): Promise<void> {
-  const { brief } = await (await session.service()).run(refOf(ref));
-  const prompt =
-    "What the user wanted and knew. In a reroll, a model plays the user from this. Leave it empty to use the log's own.";
-  const text = await answered(
-    vscode.window.showInputBox({ prompt, value: brief, ignoreFocusOut: true }),
-  );
-  await label(session, [[ref, { kind: 'brief', value: text.trim() || null }]]);
-}
-
 interface RunItem extends vscode.QuickPickItem {
   ref: RunRef;
+  entry: RunEntry;
+}
+
+interface PickedRun {
+  ref: TrackedRun;
   entry: RunEntry;
 }
 
@@ -45,16 +40,20 @@ async function allRuns(session: LogSession): Promise<RunItem[]> {
 
 /** Asks which of the runs to take. Those that are ticked at first come first. */
 async function pickRuns(
+  session: LogSession,
   title: string,
   runs: readonly RunItem[],
   isTicked: (entry: RunEntry) => boolean,
-): Promise<RunItem[]> {
+): Promise<PickedRun[]> {
   const items = runs
     .map((run) => ({ ...run, picked: isTicked(run.entry) }))
     .sort((a, b) => Number(b.picked) - Number(a.picked))
     .slice(0, MOST_OFFERED);
-  const options = { title, canPickMany: true as const };
-  return items.length > 0 ? answered(vscode.window.showQuickPick(items, options)) : [];
+  if (items.length === 0) return [];
+  const tracked = Promise.all(
+    items.map(async (item) => ({ ...item, ref: await session.track(item.ref) })),
+  );
+  return answered(vscode.window.showQuickPick(tracked, { title, canPickMany: true }));
 }
 
 export async function markGolden(session: LogSession, ref: RunRef): Promise<void> {
@@ -63,12 +62,14 @@ export async function markGolden(session: LogSession, ref: RunRef): Promise<void
   if (!golden) throw new Error(`Run ${ref.run} cannot be read, so it cannot be marked.`);
   const service = await session.service();
   const task = golden.entry.task ?? (await service.storageOf(ref)).keys.labels.slice(0, 6);
+  const tracked = await session.track(ref);
   const failed = await pickRuns(
+    session,
     'This run will count as passed. Which runs tried the same task, and failed?',
     runs.filter((run) => run !== golden && run.entry.outcome !== 'passed'),
     (entry) => isLikelyFailedTrial(entry, golden.entry),
   );
-  await label(session, goldenMarks(golden, failed, task));
+  await label(session, goldenMarks({ ...golden, ref: tracked }, failed, task));
 }
 
 /** Takes back marked outcomes and tasks. The marks of the shown run's task are ticked at first. */
@@ -83,13 +84,14 @@ export async function removeMarks(session: LogSession): Promise<void> {
   }
   const shown = showing && marked.find(({ ref }) => refKey(ref) === refKey(showing))?.entry;
   const chosen = await pickRuns(
+    session,
     'Which runs should go back to the task and the outcome that their log gives?',
     marked,
     ({ task }) => !shown || task === shown.task,
   );
   await label(
     session,
-    chosen.flatMap(({ ref }): [RunRef, UserLabel][] => [
+    chosen.flatMap(({ ref }): Labelling[] => [
       [ref, { kind: 'task', value: null }],
       [ref, { kind: 'outcome', value: null }],
     ]),

@@ -4,21 +4,36 @@ import type { Explanation } from '../explain/explanation';
 import type { UserLabel } from '../store/user-labels';
 import { CAUSE_NAMES, FAULT_MEANINGS, FAULTS } from '../transcript/causes';
 import { refOf, type RunRef } from '../transcript/refs';
+import { messageOf } from '../transcript/text';
 import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
+import type { TrackedRun } from './tracked-run';
 
 const OWN_CAUSE = 'Type a cause…';
 
-type Labelling = [ref: RunRef, label: UserLabel];
+export type Labelling = [run: TrackedRun, label: UserLabel];
+
+/** A failure repeats what the user typed, so that it is not lost. */
+async function locate(session: LogSession, [run, given]: Labelling): Promise<RunRef> {
+  try {
+    return await session.locate(run);
+  } catch (cause) {
+    const isTyped = (given.kind === 'note' || given.kind === 'cause') && given.value !== null;
+    const typed = isTyped ? ` You wrote: ${given.value}` : '';
+    throw new Error(`Nothing was stored. ${messageOf(cause)}${typed}`, { cause });
+  }
+}
 
 /** Returns the labellings that would undo these. */
 async function apply(session: LogSession, labellings: readonly Labelling[]): Promise<Labelling[]> {
+  // If one run is gone, none is labelled.
+  const refs = await Promise.all(labellings.map((labelling) => locate(session, labelling)));
   const service = await session.service();
   const previous: Labelling[] = [];
-  for (const [ref, given] of labellings)
-    previous.push([ref, await setLabel(service, refOf(ref), given)]);
+  for (const [run, given] of labellings)
+    previous.push([run, await setLabel(service, await session.locate(run), given)]);
   if (labellings.some(([, given]) => isFact(given))) session.reload();
-  else for (const [ref] of labellings) session.announce('labels', refOf(ref));
+  else for (const ref of refs) session.announce('labels', ref);
   return previous;
 }
 
@@ -45,6 +60,7 @@ async function explanationOf(session: LogSession, ref: RunRef): Promise<Explanat
 }
 
 export async function setCause(session: LogSession, ref: RunRef): Promise<void> {
+  const run = await session.track(ref);
   const { cause: current } = await explanationOf(session, ref);
   const diagnoses = session.summaries.all().flatMap(({ diagnosis }) => diagnosis ?? []);
   const inLog = rankCauses(diagnoses).map(({ cause }) => cause);
@@ -59,10 +75,11 @@ export async function setCause(session: LogSession, ref: RunRef): Promise<void> 
       'The cause, in a few words. Leave it empty to go back to the one that Untold found.';
     cause = await answered(vscode.window.showInputBox({ prompt, ignoreFocusOut: true }));
   }
-  await label(session, [[ref, { kind: 'cause', value: cause.trim() || null }]]);
+  await label(session, [[run, { kind: 'cause', value: cause.trim() || null }]]);
 }
 
 export async function setFault(session: LogSession, ref: RunRef): Promise<void> {
+  const run = await session.track(ref);
   const { fault: current } = await explanationOf(session, ref);
   const items = FAULTS.map((fault) => ({
     label: fault,
@@ -72,13 +89,14 @@ export async function setFault(session: LogSession, ref: RunRef): Promise<void> 
   const choice = await answered(
     vscode.window.showQuickPick(items, { title: 'Whose fault was it?' }),
   );
-  await label(session, [[ref, { kind: 'fault', value: choice.label }]]);
+  await label(session, [[run, { kind: 'fault', value: choice.label }]]);
 }
 
 export async function writeNote(session: LogSession, ref: RunRef): Promise<void> {
-  const value = session.summaries.get(ref)?.note;
-  const note = await answered(
-    vscode.window.showInputBox({ prompt: 'A note on this run, which goes into the report', value }),
-  );
-  await label(session, [[ref, { kind: 'note', value: note.trim() || null }]]);
+  const service = await session.service();
+  const [run, labels] = await Promise.all([session.track(ref), service.userLabels(refOf(ref))]);
+  const value = labels.find((each) => each.kind === 'note')?.value ?? '';
+  const prompt = 'A note on this run, which goes into the report';
+  const note = await answered(vscode.window.showInputBox({ prompt, value, ignoreFocusOut: true }));
+  await label(session, [[run, { kind: 'note', value: note.trim() || null }]]);
 }

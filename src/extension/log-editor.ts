@@ -14,11 +14,13 @@ interface OpenPanel {
   view: BirpcReturn<View, Host>;
 }
 
-export function openLog(uri: vscode.Uri): Thenable<unknown> {
-  const viewType = /\.traj\.jsonl?(?:\.gz)?$/i.test(uri.path)
-    ? VIEW_TYPES.byDefault
-    : VIEW_TYPES.onRequest;
-  return vscode.commands.executeCommand('vscode.openWith', uri, viewType, { preview: false });
+/** The names that the manifest has Untold open by default. */
+export const DEFAULT_LOG_NAME = /\.traj\.jsonl?(?:\.gz)?$/i;
+
+export function openLog(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Thenable<unknown> {
+  const viewType = DEFAULT_LOG_NAME.test(uri.path) ? VIEW_TYPES.byDefault : VIEW_TYPES.onRequest;
+  const options = { preview: false, viewColumn };
+  return vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);
 }
 
 /** The custom editor. It reads the file itself, since VS Code hands no extension a large text. */

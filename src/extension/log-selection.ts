@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { logsIn } from '../api';
+import { pathAfter, type Move } from './renames/moved-paths';
 
 /** What is remembered of a view's logs when the window closes. */
 export interface SavedSelection {
@@ -13,11 +14,11 @@ export interface SavedSelection {
 export class LogSelection {
   /** Set while the view shows every log in a folder, including those that appear later. */
   folder: string | undefined;
-  private readonly added: Set<string>;
-  private readonly removed: Set<string>;
+  private added: Set<string>;
+  private removed: Set<string>;
 
   constructor(
-    private readonly own: string,
+    public own: string,
     { added, folder, removed }: SavedSelection,
   ) {
     this.folder = folder;
@@ -50,6 +51,18 @@ export class LogSelection {
   setFolder(folder: string | undefined): void {
     this.folder = folder;
     this.removed.clear();
+  }
+
+  follow(move: Move): void {
+    const renamed = (path: string): string => pathAfter(move, path);
+    this.own = renamed(this.own);
+    this.folder &&= renamed(this.folder);
+    this.added = new Set([...this.added].map(renamed));
+    this.removed = new Set([...this.removed].map(renamed));
+  }
+
+  copy(): LogSelection {
+    return new LogSelection(this.own, this.toSaved() ?? { added: [] });
   }
 
   /** Undefined if the view shows its own log alone. */

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { AnalysisOptions } from '../analysis/analyse';
 import type { JudgeChoice } from '../analysis/loaded-run';
@@ -13,15 +13,18 @@ import {
 } from '../api';
 import type { LogService } from '../api/service';
 import type { Thread } from '../api/workers/thread';
-import { refKey, type RunRef } from '../transcript/refs';
+import { refOf, type RunRef } from '../transcript/refs';
 import type { Outcome } from '../transcript/run';
 import { messageOf } from '../transcript/text';
 import type { Destination, Topic } from '../webview/protocol';
+import { ChosenGoldens, type ChosenGolden } from './chosen-goldens';
 import type { LogSelection } from './log-selection';
 import { LogWatcher } from './log-watcher';
 import { inform } from './notify';
+import { MovedPaths } from './renames/moved-paths';
 import { RunSummaries } from './run-summaries';
 import { readSettings } from './settings';
+import { RUN_IS_GONE, track, type MaybeTracked, type TrackedRun } from './tracked-run';
 
 /** The logs that one editor shows together: their worker, and the choices made about them. */
 export class LogSession implements vscode.Disposable {
@@ -32,7 +35,7 @@ export class LogSession implements vscode.Disposable {
   /** The configuration files that apply to the logs. */
   configs: ConfigFile[] = [];
   /** The run that the custom editor shows, if it shows one. */
-  showing: Destination | undefined;
+  showing: MaybeTracked<Destination> | undefined;
   /** Where the next custom editor to load should start. */
   start: Destination | undefined;
   judgeChoice: JudgeChoice = { kind: 'judge' };
@@ -43,7 +46,8 @@ export class LogSession implements vscode.Disposable {
 
   private readonly changes = new vscode.EventEmitter<{ topic: Topic; about: RunRef | undefined }>();
   readonly onDidChange = this.changes.event;
-  private readonly goldens = new Map<string, RunRef>();
+  private readonly goldens: ChosenGoldens;
+  private readonly movedPaths: MovedPaths;
   private readonly watcher = new LogWatcher(() => this.reload());
   private readonly settingsListener = vscode.workspace.onDidChangeConfiguration((change) => {
     if (change.affectsConfiguration('untold.maskPersonalData')) this.reload();
@@ -58,17 +62,18 @@ export class LogSession implements vscode.Disposable {
     readonly path: string,
     readonly selection: LogSelection,
     private readonly workerScript: string,
+    memory: vscode.Memento,
   ) {
     this.logs = [path];
+    this.goldens = new ChosenGoldens(memory);
+    this.movedPaths = new MovedPaths(memory);
     this.worker = startLogService(workerScript);
     this.reload();
   }
 
   /** Rejects, saying what was found, if none of the files can be read as a log. */
   async service(): Promise<LogService> {
-    // The logs may be read again while this waits.
-    let awaited: Promise<void> | undefined;
-    while (awaited !== this.opening) await (awaited = this.opening);
+    await this.opening;
     if (this.logs.length === 0) throw new Error(this.unreadable.get(this.path));
     return this.worker.api;
   }
@@ -88,6 +93,7 @@ export class LogSession implements vscode.Disposable {
     this.logs = [...new Set([...this.logs, log])];
     this.configs = [...configs.values()];
     this.watch(this.selection.paths());
+    await this.locateGoldens();
     this.announce('log');
   }
 
@@ -113,12 +119,39 @@ export class LogSession implements vscode.Disposable {
     return (await Promise.all(ofLogs)).flat();
   }
 
-  optionsFor(ref: RunRef): AnalysisOptions {
-    return { judgeChoice: this.judgeChoice, golden: this.goldens.get(refKey(ref)) };
+  /** Call this before anything that waits for the user, since the log may change meanwhile. */
+  async track(ref: RunRef): Promise<TrackedRun> {
+    return track(await this.service(), ref);
   }
 
-  chooseGolden(ref: RunRef, golden: RunRef): void {
-    this.goldens.set(refKey(ref), golden);
+  /** Where a run is now. Undefined if it has left its log. */
+  async find(ref: MaybeTracked<RunRef>): Promise<RunRef | undefined> {
+    const { identity } = ref;
+    if (identity === undefined) return refOf(ref);
+    const service = await this.service();
+    // The watcher reports a rewrite only after a delay.
+    if (this.logs.includes(ref.log) && (await service.isRewritten(ref.log))) {
+      this.reload();
+      await this.service();
+    }
+    return this.findInWorker({ ...ref, identity });
+  }
+
+  /** Like `find`, but throws if the run has left its log. */
+  async locate(ref: MaybeTracked<RunRef>): Promise<RunRef> {
+    const found = await this.find(ref);
+    if (!found) throw new Error(RUN_IS_GONE);
+    return found;
+  }
+
+  optionsFor(ref: RunRef): AnalysisOptions {
+    return { judgeChoice: this.judgeChoice, golden: this.goldens.of(ref) };
+  }
+
+  async chooseGolden(choice: ChosenGolden): Promise<void> {
+    await this.goldens.save(choice);
+    const ref = await this.locate(choice.run);
+    await this.locateGoldens();
     this.announce('labels', ref);
   }
 
@@ -188,6 +221,20 @@ export class LogSession implements vscode.Disposable {
     this.unreadable = unreadable;
     // Left open, their stale contents would fail the analysis of the other logs.
     for (const log of dropped) await api.close(log);
+    await this.locateGoldens();
+  }
+
+  private locateGoldens(): Promise<void> {
+    // A choice about a log that cannot be read just now must not keep the others from opening.
+    return this.goldens.locate((run) => this.findInWorker(run).catch(() => undefined));
+  }
+
+  private async findInWorker({ log: then, identity }: TrackedRun): Promise<RunRef | undefined> {
+    const log = this.movedPaths.currentPathOf(then);
+    if (!this.logs.includes(log))
+      throw new Error(this.unreadable.get(log) ?? `${basename(log)} is not open in this view.`);
+    const run = await this.worker.api.findRun(log, identity);
+    return run === undefined ? undefined : { log, run };
   }
 
   private async openLog(path: string, config: ConfigFile | undefined): Promise<void> {

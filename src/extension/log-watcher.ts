@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { CONFIG_NAME, LOG_NAME, partsPatternOf } from '../api';
+import { isWithin } from './renames/moved-paths';
 
 /** How long after a write the files are read again. A log that keeps growing is read this often. */
 const DELAY_MILLISECONDS = 600;
@@ -24,7 +26,10 @@ function mayBeLogIn(folder: string, path: string): boolean {
 /** Calls back soon after a change to some logs, to the files that hold their runs, or to a configuration. */
 export class LogWatcher implements vscode.Disposable {
   private readonly watchers = new Map<string, vscode.Disposable>();
-  private readonly anyConfig = this.listen(`**/${CONFIG_NAME}`, () => true);
+  private readonly workspace = this.listen(
+    '**/*',
+    (path) => basename(path) === CONFIG_NAME || this.isMissingFolderOfLog(path),
+  );
   private logs = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
@@ -45,7 +50,12 @@ export class LogWatcher implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    vscode.Disposable.from(this.anyConfig, ...this.watchers.values()).dispose();
+    vscode.Disposable.from(this.workspace, ...this.watchers.values()).dispose();
+  }
+
+  /** When a folder is renamed or deleted, the files in it are not reported. */
+  private isMissingFolderOfLog(path: string): boolean {
+    return [...this.logs].some((log) => isWithin(log, path)) && !existsSync(path);
   }
 
   private add(folder: string, glob: string, matters: Filter): void {

@@ -3,7 +3,9 @@ import * as z from 'zod/v4';
 import type { Destination } from '../webview/protocol';
 import { LogSelection, type SavedSelection } from './log-selection';
 import { LogSession } from './log-session';
+import { MovedPaths } from './renames/moved-paths';
 import { addressOf } from './text/run-uri';
+import type { MaybeTracked } from './tracked-run';
 
 export const VIEW_TYPES = { byDefault: 'untold.trajectory', onRequest: 'untold.log' };
 
@@ -32,18 +34,13 @@ export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
-function logOfTab({ input }: vscode.Tab): string | undefined {
-  if (isLogTab(input)) return input.uri.fsPath;
-  if (input instanceof vscode.TabInputTextDiff) return addressOf(input.original)?.log;
-  return input instanceof vscode.TabInputText ? addressOf(input.uri)?.log : undefined;
-}
-
 /** The open logs. Each lasts while a tab shows something of it, or a command works on it. */
 export class Sessions implements vscode.Disposable {
   private readonly opened = new vscode.EventEmitter<LogSession>();
   private readonly closed = new vscode.EventEmitter<LogSession>();
   readonly onDidOpen = this.opened.event;
   readonly onDidClose = this.closed.event;
+  readonly movedPaths: MovedPaths;
   private readonly byPath = new Map<string, LogSession>();
   private readonly busy: LogSession[] = [];
   private readonly tabListener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
@@ -54,16 +51,25 @@ export class Sessions implements vscode.Disposable {
 
   constructor(
     private readonly workerScript: string,
-    /** Remembers which logs were added to which. */
+    /** Remembers which logs were added to which, and the choices made about them. */
     private readonly memory: vscode.Memento,
-  ) {}
+  ) {
+    this.movedPaths = new MovedPaths(memory);
+  }
+
+  all(): LogSession[] {
+    return [...this.byPath.values()];
+  }
 
   /** The session whose own log this is. */
-  own(path: string): LogSession {
+  own(
+    path: string,
+    selection = new LogSelection(path, savedSelection.parse(this.memory.get(path))),
+  ): LogSession {
     const known = this.byPath.get(path);
     if (known) return known;
-    const selection = new LogSelection(path, savedSelection.parse(this.memory.get(path)));
-    const session = new LogSession(path, selection, this.workerScript);
+    const session = new LogSession(path, selection, this.workerScript, this.memory);
+    void this.memory.update(path, selection.toSaved());
     session.onDidChange(({ topic }) => {
       if (topic === 'log') void this.memory.update(path, selection.toSaved());
     });
@@ -73,14 +79,15 @@ export class Sessions implements vscode.Disposable {
   }
 
   /** A session that has this log open: the active one if it does, else any. */
-  of(path: string): LogSession {
+  of(log: string): LogSession {
+    const path = this.movedPaths.currentPathOf(log);
     const candidates = [this.active(), this.byPath.get(path), ...this.byPath.values()];
     return candidates.find((session) => session?.has(path)) ?? this.own(path);
   }
 
   active(): LogSession | undefined {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    const log = (tab && logOfTab(tab)) ?? '';
+    const log = (tab && this.logOfTab(tab)) ?? '';
     return this.byPath.get(log) ?? [...this.byPath.values()].find((session) => session.has(log));
   }
 
@@ -96,7 +103,7 @@ export class Sessions implements vscode.Disposable {
   }
 
   /** The run that the active tab shows. */
-  activeRun(): Destination | undefined {
+  activeRun(): MaybeTracked<Destination> | undefined {
     const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
     if (isLogTab(input)) return this.byPath.get(input.uri.fsPath)?.showing;
     return input instanceof vscode.TabInputText ? addressOf(input.uri) : undefined;
@@ -106,6 +113,18 @@ export class Sessions implements vscode.Disposable {
     clearTimeout(this.closeTimer);
     this.tabListener.dispose();
     for (const session of this.byPath.values()) session.dispose();
+  }
+
+  /** The log that a run's document, draft or brief belongs to. */
+  logOfUri(uri: vscode.Uri): string | undefined {
+    const address = addressOf(uri);
+    return address && this.movedPaths.currentPathOf(address.log);
+  }
+
+  private logOfTab({ input }: vscode.Tab): string | undefined {
+    if (isLogTab(input)) return input.uri.fsPath;
+    if (input instanceof vscode.TabInputTextDiff) return this.logOfUri(input.original);
+    return input instanceof vscode.TabInputText ? this.logOfUri(input.uri) : undefined;
   }
 
   /** A folder's view has the tab of its first log. Once that is closed, the log opens alone again. */
@@ -127,7 +146,7 @@ export class Sessions implements vscode.Disposable {
   }
 
   private closeUnused(): void {
-    const shown = allTabs().flatMap((tab) => logOfTab(tab) ?? []);
+    const shown = allTabs().flatMap((tab) => this.logOfTab(tab) ?? []);
     for (const [path, session] of this.byPath) {
       if (shown.some((log) => session.has(log)) || this.busy.includes(session)) continue;
       this.byPath.delete(path);

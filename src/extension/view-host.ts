@@ -7,8 +7,8 @@ import {
   resultsOf,
 } from '../api';
 import { groupBy } from '../transcript/group-by';
-import { distinctRefs } from '../transcript/refs';
-import { VIEW_COMMANDS, type Host, type Notices } from '../webview/protocol';
+import { distinctRefs, refKey, type RunRef } from '../transcript/refs';
+import { VIEW_COMMANDS, type Destination, type Host, type Notices } from '../webview/protocol';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
 import { showFailure } from './notify';
@@ -26,15 +26,40 @@ function noticesOf({ path: own, logs, unreadable, configs }: LogSession): Notice
   };
 }
 
+/** Notes which run the view shows, so that it can be followed when the log changes. */
+async function show(session: LogSession, destination: Destination | undefined): Promise<void> {
+  session.showing = destination;
+  const tracked = destination && (await session.track(destination).catch(() => undefined));
+  if (tracked && session.showing === destination) session.showing = { ...destination, ...tracked };
+}
+
+/** Where the view must go to keep showing the same run, if that has moved. */
+async function followShown(session: LogSession): Promise<Destination | undefined> {
+  const { showing } = session;
+  if (!showing) return undefined;
+  const { log, run, rollout, index, tab } = showing;
+  const now = await session.find(showing).catch(() => showing);
+  if (session.showing !== showing) return undefined;
+  if (now && refKey(now) !== refKey(showing)) return { ...now, rollout, index, tab };
+  // The view now shows whichever run has taken its place.
+  if (!now) await show(session, { log, run, index, tab });
+  return undefined;
+}
+
+/** The view names a run by its position, which is out of date while a changed log is being read. */
+function identityIfShown({ showing }: LogSession, ref: Partial<RunRef>): string | undefined {
+  return showing && showing.log === ref.log && showing.run === ref.run
+    ? showing.identity
+    : undefined;
+}
+
 /** Answers the questions of a log's webview. */
 export function hostFor(session: LogSession): Host {
   return {
     async open() {
       const service = await session.service();
-      const {
-        start,
-        logs: [log = session.path],
-      } = session;
+      const start = session.start ?? (await followShown(session));
+      const [log = session.path] = session.logs;
       session.start = undefined;
       return { log, start, runCount: await service.runCount(log), ...noticesOf(session) };
     },
@@ -61,8 +86,14 @@ export function hostFor(session: LogSession): Host {
       (await session.service()).packedAnalysis(address, session.optionsFor(address)),
     comparison: async (left, right) =>
       (await session.service()).compare(left, right, session.judgeChoice),
-    label: (ref, given) =>
-      label(session, [[ref, given]]).catch((error: unknown) => void showFailure(error)),
+    async label(ref, given) {
+      try {
+        const identity = identityIfShown(session, ref) ?? (await session.track(ref)).identity;
+        await label(session, [[{ ...ref, identity }, given]]);
+      } catch (error) {
+        void showFailure(error);
+      }
+    },
     confirmTools: (kinds) =>
       confirmTools(session, kinds).catch((error: unknown) => void showFailure(error)),
 
@@ -87,12 +118,13 @@ export function hostFor(session: LogSession): Host {
     },
 
     showing(destination) {
-      session.showing = destination ?? undefined;
+      void show(session, destination ?? undefined);
     },
 
     execute(command, destination) {
-      if (VIEW_COMMANDS.includes(command))
-        void vscode.commands.executeCommand(`untold.${command}`, destination);
+      if (!VIEW_COMMANDS.includes(command)) return;
+      const identity = identityIfShown(session, destination);
+      void vscode.commands.executeCommand(`untold.${command}`, { ...destination, identity });
     },
   };
 }

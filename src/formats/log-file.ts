@@ -135,7 +135,11 @@ export class LogFile {
 
   /** Throws if the file was rewritten since it was indexed, which makes its ranges stale. */
   checkUnchanged(): void {
-    if (this.original.isRewritten) throw new Error(CHANGED);
+    if (this.isRewritten()) throw new Error(CHANGED);
+  }
+
+  isRewritten(): boolean {
+    return this.original.isRewritten;
   }
 
   close(): void {

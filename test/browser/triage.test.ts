@@ -227,6 +227,25 @@ test('a run with no grade can be marked as golden, and that can be undone', asyn
   await textOf('.run-header').not.toContain('failed');
 });
 
+test('a label lands on the words and the run that were chosen, though the log is reordered', async () => {
+  const reply = { role: 'assistant', content: 'A **fee** is due. Yes, a **fee** is due.' };
+  const chat = `${JSON.stringify({ id: 'fees', messages: [{ role: 'user', content: 'Hi' }, reply] })}\n`;
+  appendFileSync(pathOf('growing.traj.jsonl'), chat);
+  await vscode.showRun('fees');
+  await vscode.tab('Conversation');
+  const second = vscode.view.locator('.speech.assistant strong').nth(1);
+  await second.selectText();
+  await press('3');
+  await second.locator('mark.constraint').waitFor();
+  await press('n');
+  await vscode.quickInput.getByText('A note on this run').waitFor();
+  writeFileSync(pathOf('growing.traj.jsonl'), chat + ['A', 'B', 'C'].map(chatLine).join(''));
+  await vscode.answer('A note on this run', 'Said twice');
+  await textOf('.run-header').toMatch(/fees\s+run 0/);
+  await vscode.tab('Findings');
+  await textOf('.diagnosis').toContain('Said twice');
+});
+
 test('markup in any field of a log stays text in every view', async () => {
   await vscode.file('markup.traj.json').dblclick();
   await textOf('.problem').toContain('<img');

@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import * as vscode from 'vscode';
@@ -36,6 +43,33 @@ async function openExample(name: string) {
 
 async function openRunAsText(name: string, run: number) {
   await executeCommand('untold.openRunAsText', { log: await openExample(name), run });
+  return vscode.window.activeTextEditor!.document;
+}
+
+function tabNames() {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .map(({ label, input }) =>
+      input instanceof vscode.TabInputCustom ? label : `${label} as text`,
+    )
+    .join();
+}
+
+function reverseRuns(log: string) {
+  const content = JSON.parse(readFileSync(log, 'utf8'));
+  content.simulations.reverse();
+  writeFileSync(log, JSON.stringify(content));
+}
+
+async function replaceText(document: vscode.TextDocument, text: string) {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  await vscode.workspace.applyEdit(edit);
+  assert.ok(await document.save());
+}
+
+async function briefOf(log: string, run: number) {
+  await executeCommand('untold.setBrief', { log, run });
   return vscode.window.activeTextEditor!.document;
 }
 
@@ -131,6 +165,63 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
         .getDiagnostics(vscode.Uri.file(log))
         .some(({ message }) => message.includes('cut off')),
     );
+  });
+
+  test('a brief keeps its lines, and goes to its run after the runs are reordered', async () => {
+    const log = await openExample('brief.traj.json');
+    const last = JSON.parse(readFileSync(log, 'utf8')).simulations.length - 1;
+    const document = await briefOf(log, 0);
+    reverseRuns(log);
+    await replaceText(document, 'One line.\n\nAnother.');
+    assert.equal((await briefOf(log, last)).getText(), 'One line.\n\nAnother.');
+    assert.doesNotMatch((await briefOf(log, 0)).getText(), /Another\./);
+  });
+
+  test('a text tab keeps its run, and its findings, after the runs are reordered', async () => {
+    const document = await openRunAsText('order.traj.json', RUNS.falsePlus);
+    const { log } = JSON.parse(Buffer.from(document.uri.query, 'base64url').toString());
+    let hasChanged = false;
+    const listener = vscode.languages.onDidChangeDiagnostics(() => {
+      hasChanged ||= vscode.languages.getDiagnostics(document.uri).length === 0;
+    });
+    await setTimeout(1000);
+    reverseRuns(log);
+    await until(() => hasChanged && vscode.languages.getDiagnostics(document.uri).length > 0);
+    listener.dispose();
+    assert.match(document.getText(), /I'm a Plus member/);
+  });
+
+  test('the view and the results follow a rename, in VS Code and outside it', async () => {
+    const log = await openExample('first.json');
+    const [second, third] = ['second.json', 'third.json'].map((name) => join(dirname(log), name));
+    await replaceText(await briefOf(log, 0), 'Mine');
+    await executeCommand('workbench.action.closeActiveEditor');
+    const edit = new vscode.WorkspaceEdit();
+    edit.renameFile(vscode.Uri.file(log), vscode.Uri.file(second));
+    await vscode.workspace.applyEdit(edit);
+    await until(() => tabNames() === 'second.json' && problemsOf('second.json').length >= 4);
+    await setTimeout(1000);
+    renameSync(second, third);
+    await until(() => tabNames() === 'third.json');
+    assert.equal((await briefOf(third, 0)).getText(), 'Mine');
+  });
+
+  test("a folder's logs outlast an emptied log and a misspelt config", async () => {
+    const first = await openExample('kept.json');
+    const [second, config] = ['restarted.json', 'untold.config.json'].map((name) =>
+      join(dirname(first), name),
+    );
+    copyFileSync(first, second);
+    writeFileSync(config, '{\n"rules": { "false-sucess": "off" },\n"tools": { "pya": "edit" } }');
+    await executeCommand('untold.open', vscode.Uri.file(dirname(first)));
+    const configLines = () =>
+      vscode.languages.getDiagnostics(vscode.Uri.file(config)).map(({ range }) => range.start.line);
+    await until(() => configLines().join() === '1,2' && problemsOf('restarted.json').length >= 4);
+    await setTimeout(1000);
+    writeFileSync(second, '');
+    await until(() => !problemsOf('restarted.json').length && problemsOf('kept.json').length >= 4);
+    copyFileSync(first, second);
+    await until(() => problemsOf('restarted.json').length >= 4);
   });
 
   test('the judge labels a whole log once', async () => {

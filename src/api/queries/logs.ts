@@ -38,6 +38,11 @@ export function stopWorkers({ pool }: OpenLogs): Promise<void> {
 }
 
 /** Known as soon as the log is open, unlike the rest of its `info`. */
+/** Whether the file has changed so that it must be opened again before it can be read. */
+export function isRewritten({ logSet }: OpenLogs, path: string): boolean {
+  return logSet.log(path).file.isRewritten();
+}
+
 export function runCount({ logSet }: OpenLogs, path: string): number {
   return logSet.log(path).file.runCount;
 }

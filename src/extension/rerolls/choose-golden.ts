@@ -12,14 +12,16 @@ export async function chooseGolden(session: LogSession, ref: RunRef): Promise<Ru
   if (goldens.length <= 1) return goldens[0]?.ref;
   const inUse = session.optionsFor(ref).golden;
   const logNames = new LogNames(session.logs);
-  const items = goldens.map((golden) => ({
-    ref: golden.ref,
+  const run = await session.track(ref);
+  const tracking = goldens.map(async (golden) => ({
+    ref: await session.track(golden.ref),
     label: excerpt(runTitle(golden.name)),
     description:
       golden.ref.log === ref.log ? `run ${golden.ref.run}` : logNames.log(golden.ref.log),
     detail: `It ${golden.reasons.join(' and ')}. ${golden.warning ?? ''}`,
     rank: Number(inUse !== undefined && refKey(inUse) === refKey(golden.ref)),
   }));
+  const items = await Promise.all(tracking);
   const options = {
     title: 'Which passing run should this one be compared with?',
     placeHolder: 'The one you choose is called the golden run. The best match comes first.',
@@ -30,6 +32,6 @@ export async function chooseGolden(session: LogSession, ref: RunRef): Promise<Ru
       options,
     ),
   );
-  session.chooseGolden(ref, choice.ref);
-  return choice.ref;
+  await session.chooseGolden({ run, golden: choice.ref });
+  return session.locate(choice.ref);
 }

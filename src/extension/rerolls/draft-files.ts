@@ -1,55 +1,62 @@
 import * as vscode from 'vscode';
+import type { Tab } from '../../webview/protocol';
+import { FixedFiles } from '../text/fixed-files';
+import type { TrackedRun } from '../tracked-run';
 
 export const DRAFT_SCHEME = 'untold-draft';
 
-interface DraftFile extends vscode.FileStat {
-  content: Uint8Array;
+const KEY = 'drafts';
+
+/** Where a reroll starts. The rest is worked out when it is run, from the log as it is then. */
+export interface DraftStart {
+  run: TrackedRun;
+  at: number;
+  golden: TrackedRun | undefined;
+  /** The tab of the view that the reroll was started from, and returns to. */
+  tab: Tab;
 }
 
-function refuse(): never {
-  throw vscode.FileSystemError.NoPermissions();
+export interface SavedDraft extends DraftStart {
+  logged: { uri: string; text: string };
+  edited: { uri: string; text: string };
 }
 
-/** Files in memory, because only a file system can offer an editable side of a diff. */
-export class DraftFiles implements vscode.FileSystemProvider {
-  readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
-  readonly readDirectory = refuse;
-  readonly createDirectory = refuse;
-  readonly rename = refuse;
-  private readonly files = new Map<string, DraftFile>();
-
-  add(uri: vscode.Uri, text: string, permissions?: vscode.FilePermission): void {
-    const content = Buffer.from(text);
-    const file = {
-      type: vscode.FileType.File,
-      ctime: 0,
-      mtime: 0,
-      size: content.length,
-      content,
-      permissions,
-    };
-    this.files.set(uri.toString(), file);
+/** Both sides of each draft, as files, because only a file system can offer an editable side of a diff. */
+export class DraftFiles extends FixedFiles implements vscode.FileSystemProvider {
+  constructor(private readonly memory: vscode.Memento) {
+    super();
   }
 
-  stat(uri: vscode.Uri): DraftFile {
-    const file = this.files.get(uri.toString());
-    if (!file) throw vscode.FileSystemError.FileNotFound(uri);
-    return file;
+  all(): SavedDraft[] {
+    return this.memory.get<SavedDraft[]>(KEY, []);
+  }
+
+  async replaceAll(drafts: readonly SavedDraft[]): Promise<void> {
+    await this.memory.update(KEY, drafts);
+  }
+
+  draftEditedAt(uri: vscode.Uri): SavedDraft | undefined {
+    return this.all().find(({ edited }) => edited.uri === uri.toString());
+  }
+
+  stat(uri: vscode.Uri): vscode.FileStat {
+    const { length: size } = this.readFile(uri);
+    const permissions = this.draftEditedAt(uri) ? undefined : vscode.FilePermission.Readonly;
+    return { type: vscode.FileType.File, ctime: 0, mtime: 0, size, permissions };
   }
 
   readFile(uri: vscode.Uri): Uint8Array {
-    return this.stat(uri).content;
+    const sides = this.all().flatMap(({ logged, edited }) => [logged, edited]);
+    const side = sides.find((each) => each.uri === uri.toString());
+    if (!side) throw vscode.FileSystemError.FileNotFound(uri);
+    return Buffer.from(side.text);
   }
 
-  writeFile(uri: vscode.Uri, content: Uint8Array): void {
-    Object.assign(this.stat(uri), { content, size: content.length, mtime: Date.now() });
-  }
-
-  delete(uri: vscode.Uri): void {
-    this.files.delete(uri.toString());
-  }
-
-  watch(): vscode.Disposable {
-    return new vscode.Disposable(() => undefined);
+  async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
+    if (!this.draftEditedAt(uri)) throw vscode.FileSystemError.FileNotFound(uri);
+    const edited = { uri: uri.toString(), text: Buffer.from(content).toString() };
+    await this.replaceAll(
+      this.all().map((draft) => (draft.edited.uri === edited.uri ? { ...draft, edited } : draft)),
+    );
   }
 }

@@ -1,33 +1,41 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { armOfReply, loggedReply } from '../../api';
-import type { RerollPoint } from '../../reroll/start-point';
-import { runTitle } from '../../transcript/run';
+import { loggedReply } from '../../api';
+import { runTitle, type Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
-import type { Destination } from '../../webview/protocol';
+import { allTabs } from '../sessions';
 import { uriAbout } from '../text/run-uri';
-import { DRAFT_SCHEME, DraftFiles } from './draft-files';
+import { DRAFT_SCHEME, DraftFiles, type DraftStart } from './draft-files';
 
-export interface Draft {
-  point: RerollPoint;
-  /** The view that the reroll was started from, and returns to. */
-  origin: Destination;
+export interface Draft extends DraftStart {
   /** The reply as the user has left it. */
   reply: string;
   close(): Promise<void>;
 }
 
-function isDraftTab(tab: vscode.Tab): tab is vscode.Tab & { input: vscode.TabInputTextDiff } {
+type DraftTab = vscode.Tab & { input: vscode.TabInputTextDiff };
+
+function isDraftTab(tab: vscode.Tab): tab is DraftTab {
   return tab.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === DRAFT_SCHEME;
+}
+
+function tabsOf(editedUri: string): DraftTab[] {
+  return allTabs()
+    .filter(isDraftTab)
+    .filter(({ input }) => input.modified.toString() === editedUri);
 }
 
 function replyIn(document: vscode.TextDocument): string {
   return document.getText().replaceAll('\r\n', '\n').trim();
 }
 
-/** Rewritten replies, each shown as an editable diff until it is rerolled. */
+/** Rewritten replies, each shown as an editable diff until it is rerolled. They outlive the window. */
 export class Drafts implements vscode.CodeLensProvider {
-  private readonly files = new DraftFiles();
-  private readonly points = new Map<string, Pick<Draft, 'point' | 'origin'>>();
+  private readonly files: DraftFiles;
+
+  constructor(memory: vscode.Memento) {
+    this.files = new DraftFiles(memory);
+  }
 
   register(): vscode.Disposable[] {
     return [
@@ -39,10 +47,10 @@ export class Drafts implements vscode.CodeLensProvider {
   }
 
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    const point = this.points.get(document.uri.toString())?.point;
-    if (!point) return [];
+    const draft = this.files.draftEditedAt(document.uri);
+    if (!draft) return [];
     const title =
-      armOfReply(point, replyIn(document)) === 'unchanged'
+      replyIn(document) === draft.logged.text.trim()
         ? '$(edit) Change the reply here, then run the reroll'
         : '$(play) Run the reroll with this reply (you can edit it first)';
     return [
@@ -50,37 +58,35 @@ export class Drafts implements vscode.CodeLensProvider {
     ];
   }
 
-  async show(point: RerollPoint, origin: Destination, reply: string): Promise<void> {
-    const uriOf = (side: string): vscode.Uri =>
-      uriAbout(point.ref, DRAFT_SCHEME, `${side} ${this.points.size + 1}.untold-reply`);
-    const [logged, rewritten] = [uriOf('logged reply'), uriOf('new reply')];
-    this.files.add(
-      logged,
-      loggedReply(point.source, point.at) ?? '',
-      vscode.FilePermission.Readonly,
-    );
-    this.files.add(rewritten, reply);
-    this.points.set(rewritten.toString(), { point, origin });
-    const title = `Reroll ${excerpt(runTitle(point.source), 40)}, message ${point.at}`;
-    await vscode.commands.executeCommand('vscode.diff', logged, rewritten, title, {
-      preview: false,
-    });
+  async show(start: DraftStart, source: Run, reply: string): Promise<void> {
+    const id = randomUUID();
+    const uriOf = (side: string): vscode.Uri => {
+      const uri = uriAbout(start.run, DRAFT_SCHEME, `${side}.untold-reply`);
+      return uri.with({ authority: id });
+    };
+    const [logged, edited] = [uriOf('logged reply'), uriOf('new reply')];
+    const draft = {
+      ...start,
+      logged: { uri: logged.toString(), text: loggedReply(source, start.at) ?? '' },
+      edited: { uri: edited.toString(), text: reply },
+    };
+    const stillOpen = this.files.all().filter((each) => tabsOf(each.edited.uri).length > 0);
+    await this.files.replaceAll([...stillOpen, draft]);
+    const title = `Reroll ${excerpt(runTitle(source), 40)}, message ${start.at}`;
+    await vscode.commands.executeCommand('vscode.diff', logged, edited, title, { preview: false });
   }
 
   /** The draft in the active tab or, failing that, the last one that is open. */
   async current(): Promise<Draft> {
-    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(isDraftTab);
+    const tabs = allTabs().filter(isDraftTab);
     const tab = tabs.find(({ isActive, group }) => isActive && group.isActive) ?? tabs.at(-1);
-    const draft = tab && this.points.get(tab.input.modified.toString());
+    const draft = tab && this.files.draftEditedAt(tab.input.modified);
     if (!draft)
       throw new Error('No rewritten reply is open. Open a run in Untold and choose Reroll first.');
     const document = await vscode.workspace.openTextDocument(tab.input.modified);
     const close = async (): Promise<void> => {
       await document.save();
-      const open = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(isDraftTab);
-      await vscode.window.tabGroups.close(
-        open.filter(({ input }) => input.modified.toString() === document.uri.toString()),
-      );
+      await vscode.window.tabGroups.close(tabsOf(draft.edited.uri));
     };
     return { ...draft, reply: replyIn(document), close };
   }

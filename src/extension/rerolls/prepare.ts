@@ -19,6 +19,7 @@ import type { Keys } from '../providers/keys';
 import { Models } from '../providers/models';
 import { Spending } from '../providers/spending';
 import { chooseGolden } from './choose-golden';
+import type { DraftStart } from './draft-files';
 import type { Drafts } from './drafts';
 
 async function goldenRewrite(
@@ -55,12 +56,12 @@ async function goldenRewrite(
 /** With no passing run to learn from, the draft starts from the review's advice or the logged reply. */
 async function draftByHand(
   point: RerollPoint,
-  origin: Destination,
+  start: DraftStart,
   drafts: Drafts,
   obstacle: string,
 ): Promise<void> {
   const { advice } = point;
-  await drafts.show(point, origin, advice ?? loggedReply(point.source, point.at) ?? '');
+  await drafts.show(start, point.source, advice ?? loggedReply(point.source, point.at) ?? '');
   if (advice)
     inform('This is what the review says the user should have been told. Edit it if you like.');
   else if (point.source.outcome === 'failed')
@@ -75,23 +76,29 @@ export async function prepareReroll(
   drafts: Drafts,
   keys: Keys,
 ): Promise<void> {
-  const ref = refOf(destination);
+  const run = await session.track(destination);
   const { versus } = destination;
-  const origin: Destination = { ...ref, versus, tab: versus ? 'compare' : 'rollouts' };
   const isSibling = versus && versus.rollout === undefined;
-  const golden = isSibling ? refOf(versus) : await chooseGolden(session, ref);
+  const golden = isSibling ? refOf(versus) : await chooseGolden(session, refOf(run));
+  const ref = await session.locate(run);
   const at = destination.rollout === undefined ? destination.index : undefined;
   const point = await findRerollPoint(await session.service(), ref, {
     judgeChoice: session.judgeChoice,
     golden,
     at,
   });
+  const start: DraftStart = {
+    run,
+    at: point.at,
+    golden: point.golden && (await session.track(point.golden)),
+    tab: versus ? 'compare' : 'rollouts',
+  };
   const obstacle = obstacleTo(point, 'golden');
   if (obstacle !== undefined) {
-    await draftByHand(point, origin, drafts, obstacle);
+    await draftByHand(point, start, drafts, obstacle);
     return;
   }
   const { reply, warnings } = await goldenRewrite(session, point, keys);
-  await drafts.show(point, origin, reply);
+  await drafts.show(start, point.source, reply);
   for (const warning of warnings) warn(warning);
 }

@@ -1,28 +1,32 @@
-import { armOfReply, planReroll, runRollouts } from '../../api';
+import { armOfReply, findRerollPoint, planReroll, runRollouts } from '../../api';
 import type { Draft } from './drafts';
 import { askForSamples, playWithProgress, type RolloutCommand } from './rollouts';
 
 /** The second half of a reroll: continues the run from the draft, beside an unchanged control. */
 export async function runReroll(command: RolloutCommand, draft: Draft): Promise<void> {
   const { session, editor, settings } = command;
-  const { point, reply } = draft;
+  const { reply, at, tab } = draft;
+  const ref = await session.locate(draft.run);
+  const golden = draft.golden && (await session.find(draft.golden).catch(() => undefined));
+  const service = await session.service();
+  const point = await findRerollPoint(service, ref, {
+    judgeChoice: session.judgeChoice,
+    golden,
+    at,
+  });
   const arm = armOfReply(point, reply);
   if (arm !== 'unchanged' && reply === '')
     throw new Error('The new reply is empty. Write what the agent should say.');
   const edited = arm === 'unchanged' ? [] : [{ arm, text: reply }];
-  const plan = await planReroll(
-    await session.service(),
-    [point],
-    [...edited, { arm: 'unchanged' }],
-    settings,
-  );
+  const plan = await planReroll(service, [point], [...edited, { arm: 'unchanged' }], settings);
   const title =
     edited.length > 0
       ? 'Reroll the new reply, and the logged one to compare'
       : 'Reroll the reply as logged';
   const samples = await askForSamples(command, title, plan);
 
-  await editor.reveal(session, draft.origin);
+  const versus = tab === 'compare' ? golden : undefined;
+  await editor.reveal(session, { ...(await session.locate(draft.run)), tab, versus });
   await playWithProgress(command, plan.arms.length * samples, (work, listener) =>
     runRollouts(plan, samples, work, listener),
   );

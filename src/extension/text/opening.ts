@@ -9,7 +9,7 @@ export async function openRunAsText(session: LogSession, destination: Destinatio
   const [first] = (await service.problems(destination, session.optionsFor(destination))).findings;
   const options = { preview: false, selection: first && toRange(first.range) };
   await vscode.window.showTextDocument(
-    runUri(destination, await service.nameOf(destination)),
+    await runUri(session, destination, await service.nameOf(destination)),
     options,
   );
 }

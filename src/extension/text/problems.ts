@@ -21,10 +21,15 @@ const REMEDIES: Record<Remedy, string> = {
   'confirm-tools': "Confirm the tool kinds in Untold's overview.",
 };
 
+function keyOf(address: RunAddress): string {
+  return `${address.rollout ?? ''} ${refKey(address)}`;
+}
+
 /** Keeps one session's findings in Problems. */
 export class Problems implements vscode.Disposable, AnalysisListener {
   private readonly collection = vscode.languages.createDiagnosticCollection('untold');
-  private readonly published = new Set<string>();
+  /** The document on which each run's findings are listed. */
+  private readonly published = new Map<string, vscode.Uri>();
   private analysis: BackgroundAnalysis;
   private listed = 0;
   private leftOut = 0;
@@ -46,27 +51,39 @@ export class Problems implements vscode.Disposable, AnalysisListener {
     });
   }
 
-  /** Lists a run's findings, whatever the cap. */
-  async publish(address: RunAddress, run: RunName): Promise<void> {
+  /**
+   * Lists a run's findings, whatever the cap.
+   * @param opened The run's open document, which may date from before the run moved in its log.
+   */
+  async publish(address: RunAddress, run: RunName, opened?: vscode.Uri): Promise<void> {
     const { signal } = this.analysis;
     const service = await this.session.service();
     const { findings, golden, reviewedBy } = await service.problems(
       address,
       this.session.optionsFor(address),
     );
-    const uris = { run: runUri(address, run), golden: golden && runUri(golden.ref, golden.name) };
+    const key = keyOf(address);
+    const known = this.published.get(key);
+    const uris = {
+      run: opened ?? known ?? (await runUri(this.session, address, run)),
+      golden: golden && (await runUri(this.session, golden.ref, golden.name)),
+    };
     const diagnostics = await inSlices(findings, (finding) =>
       toDiagnostic(finding, address, uris, reviewedBy),
     );
     signal.throwIfAborted();
-    this.published.add(refKey(address));
+    const previous = this.published.get(key);
+    // The run's document was opened meanwhile, and has its findings.
+    if (!opened && previous !== known) return;
+    if (previous && previous.toString() !== uris.run.toString()) this.collection.delete(previous);
+    this.published.set(key, uris.run);
     // One call a file: a call that sets many silently drops some of them.
     this.collection.set(uris.run, diagnostics);
   }
 
   async onRun(ref: RunRef, name: RunName, { rules }: RunSummary): Promise<void> {
     const hasRoom = this.listed < MOST_PROBLEMS;
-    if ((hasRoom && rules.length > 0) || this.published.has(refKey(ref)))
+    if ((hasRoom && rules.length > 0) || this.published.has(keyOf(ref)))
       await this.publish(ref, name);
     if (hasRoom) this.listed += rules.length;
     else this.leftOut += rules.length;

@@ -4,9 +4,16 @@ import { CATEGORIES, CATEGORY_TEXT, describeProbe } from '../../transcript/discl
 import type { RunAddress } from '../../transcript/refs';
 import type { LogSession } from '../log-session';
 import type { Sessions } from '../sessions';
+import { RUN_IS_GONE } from '../tracked-run';
 import { toRange } from './diagnostics';
 import { Problems } from './problems';
 import { addressOf, RUN_SCHEME } from './run-uri';
+
+interface LoadedDocument {
+  address: RunAddress;
+  session: LogSession;
+  document: AnnotatedDocument;
+}
 
 function decorationFor(category: string): vscode.TextEditorDecorationType {
   const colour = new vscode.ThemeColor(
@@ -55,10 +62,12 @@ export class RunDocuments
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-    const { address, session, document } = await this.load(uri);
+    const loaded = await this.load(uri);
+    if (!loaded) return `${RUN_IS_GONE} It will be shown here again if it comes back.`;
+    const { address, session, document } = loaded;
     await this.problems
       .get(session)
-      ?.publish(address, await (await session.service()).nameOf(address));
+      ?.publish(address, await (await session.service()).nameOf(address), uri);
     return document.text;
   }
 
@@ -66,7 +75,8 @@ export class RunDocuments
     { uri }: vscode.TextDocument,
     position: vscode.Position,
   ): Promise<vscode.Hover | undefined> {
-    const { document } = await this.load(uri);
+    const document = (await this.load(uri))?.document;
+    if (!document) return undefined;
     const here = document.disclosures.filter(({ range }) => toRange(range).contains(position));
     const texts = here.map(({ category }) => {
       const { title, meaning } = CATEGORY_TEXT[category];
@@ -78,7 +88,9 @@ export class RunDocuments
   }
 
   async provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    const { address, document } = await this.load(uri);
+    const loaded = await this.load(uri);
+    if (!loaded) return [];
+    const { address, document } = loaded;
     const lens = (
       range: vscode.Range,
       title: string,
@@ -96,15 +108,17 @@ export class RunDocuments
     return lenses;
   }
 
-  private async load(
-    uri: vscode.Uri,
-  ): Promise<{ address: RunAddress; session: LogSession; document: AnnotatedDocument }> {
-    const address = addressOf(uri);
-    if (!address)
+  /** Undefined if the run has left its log. */
+  private async load(uri: vscode.Uri): Promise<LoadedDocument | undefined> {
+    const opened = addressOf(uri);
+    if (!opened)
       throw new Error(
         'This tab no longer points to a run. Close it, and open the run from Untold again.',
       );
-    const session = this.sessions.of(address.log);
+    const session = this.sessions.of(opened.log);
+    const ref = await session.find(opened);
+    if (!ref) return undefined;
+    const address = { ...ref, rollout: opened.rollout };
     const document = await (await session.service()).document(address, session.optionsFor(address));
     return { address, session, document };
   }
@@ -114,7 +128,7 @@ export class RunDocuments
     session.onDidChange(({ topic }) => {
       if (topic !== 'log' && topic !== 'labels') return;
       for (const { uri } of vscode.workspace.textDocuments) {
-        if (uri.scheme === RUN_SCHEME && session.has(addressOf(uri)?.log ?? ''))
+        if (uri.scheme === RUN_SCHEME && session.has(this.sessions.logOfUri(uri) ?? ''))
           this.texts.fire(uri);
       }
       this.lenses.fire();
@@ -131,9 +145,9 @@ export class RunDocuments
   }
 
   private async decorate(editor: vscode.TextEditor): Promise<void> {
-    const { document } = await this.load(editor.document.uri);
+    const disclosures = (await this.load(editor.document.uri))?.document.disclosures ?? [];
     for (const [category, decoration] of this.decorations) {
-      const own = document.disclosures.filter((disclosure) => disclosure.category === category);
+      const own = disclosures.filter((disclosure) => disclosure.category === category);
       editor.setDecorations(
         decoration,
         own.map(({ range }) => toRange(range)),
