@@ -5,12 +5,16 @@ export { NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../analysis/summaries
 export { describeKind, RunDocument } from '../analysis/documents/run-document';
 export { patternOf } from '../analysis/search';
 export { isFact, labelOnFinding } from '../analysis/user-labels';
-export { diffFields } from '../compare/edit-diff';
-export { describeEditDifference } from '../compare/edit-wording';
+export {
+  describeAction,
+  describeEditDifference,
+  differingArguments,
+} from '../compare/edit-wording';
 export { bySeverity, SEVERITIES } from '../rules/rule';
 
 // Whole logs.
 export {
+  causesByLog,
   contrast,
   describeUngraded,
   missingCounts,
@@ -25,6 +29,14 @@ export { rankProblems } from '../analysis/summaries/problems';
 export { shortLogNames } from '../analysis/summaries/short-log-names';
 export { describeCoverage, describeStatus, reviewStateOf } from '../analysis/summaries/status';
 export {
+  CHANGE_MEANINGS,
+  CHANGES,
+  describeChangeCount,
+  describeTrials,
+  taskChanges,
+  worseSide,
+} from '../analysis/summaries/task-changes';
+export {
   describeOutOfDateRollouts,
   describeRename,
   describeStoreProblems,
@@ -35,6 +47,7 @@ export {
   suggestedKind,
   summariseTools,
 } from '../analysis/summaries/tools';
+export { tallyVerdicts } from '../analysis/summaries/verdicts';
 export { describeFix, rankCauses } from '../explain/causes';
 export { allPages, PAGE } from './workers/paging';
 
@@ -45,6 +58,7 @@ export {
   describeUnmeasured,
   titleOf,
 } from '../reroll/describe-results';
+export { describeExperiment, describeVariant } from '../reroll/experiment-results';
 export { resultsOf } from '../reroll/results';
 export { ARM_MEANINGS, ARMS, describeVerdict, loggedReply, STOPS } from '../reroll/rollout';
 export { describeRate, talliesOf } from '../reroll/tally';

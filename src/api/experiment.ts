@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { RunEntry } from '../analysis/summaries/log-summary';
 import type { WorkOptions } from '../models/concurrently';
 import type { PlannedArm } from '../reroll/plan';
-import type { Rollout } from '../reroll/rollout';
 import { prepareArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
 import { parseVariant, type Variant } from '../reroll/variants';
@@ -98,15 +97,14 @@ export async function planExperiment(
 }
 
 /** Writes a variant's trials as a log beside the stored results, and returns its path. */
-async function saveTrials(
+export async function saveTrials(
   service: LogService,
-  { log }: ExperimentPlan,
+  log: string,
   variant: string,
-  trials: readonly Rollout[],
+  ids: readonly string[],
 ): Promise<string> {
   // The folder is named by the trials, so that no other experiment's log is ever written over.
-  const ids = trials.map(({ id }) => id).sort();
-  const folder = join(new Store(log).folder, 'experiments', contentKey(ids).slice(0, 8));
+  const folder = join(new Store(log).folder, 'experiments', contentKey(ids.toSorted()).slice(0, 8));
   const path = join(folder, `${variant.replace(/[^\w+-]+/g, '_').slice(0, 80)}.traj.json`);
   if (existsSync(path)) return path;
   await mkdir(folder, { recursive: true });
@@ -126,8 +124,8 @@ export async function runExperiment(
   const byVariant = groupBy(rollouts, ({ variation }) => variation?.name);
   const paths: string[] = [];
   for (const variant of plan.variants) {
-    const own = byVariant.get(variant);
-    if (own) paths.push(await saveTrials(service, plan, variant, own));
+    const ids = byVariant.get(variant)?.map(({ id }) => id);
+    if (ids) paths.push(await saveTrials(service, plan.log, variant, ids));
   }
   return paths;
 }

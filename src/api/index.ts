@@ -12,8 +12,14 @@ export { createLogService, startLogService } from './service';
 export { check, entriesOf, explain, listTools, summarise } from './check';
 export { madeUpValuesFor, placeholdersFor } from './personal-data';
 export { REPORT_FORMATS, writeReport, writeSarif } from './report';
-export { countOutOfDateRollouts, exportRollouts, listRollouts } from './rollouts';
-export { contrastLogs, measureAgreement, suggestInstruction } from './statistics';
+export {
+  countOutOfDateRollouts,
+  exportRollouts,
+  listExperiments,
+  listRolloutGroups,
+  listRollouts,
+} from './rollouts';
+export { contrastLogs, countVerdicts, measureAgreement, suggestInstruction } from './statistics';
 
 // Storing what the user says.
 export { goldenMarks, isLikelyFailedTrial } from '../analysis/golden-marks';
@@ -26,7 +32,7 @@ export { moveStoredResults } from './stored-results';
 // Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.
 export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
-export { planExperiment, runExperiment } from './experiment';
+export { planExperiment, runExperiment, saveTrials } from './experiment';
 export { describeProposal, showRequest } from './proposal';
 export { replayRuns } from './replay';
 export {

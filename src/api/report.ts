@@ -10,7 +10,7 @@ import { groupBy } from '../transcript/group-by';
 import { refKey, refOf, type RunRef } from '../transcript/refs';
 import { summarise, type OptionsFor } from './check';
 import { placeholdersFor } from './personal-data';
-import { countOutOfDateRollouts, listRollouts } from './rollouts';
+import { countOutOfDateRollouts, listExperiments, listRollouts } from './rollouts';
 import type { LogService } from './service';
 
 export const REPORT_FORMATS = ['md', 'html', 'csv'] as const;
@@ -37,6 +37,7 @@ export async function writeReport(
     rows: await summarise(service, refs, optionsFor),
     rollouts: await listRollouts(service, logs),
     outOfDateRollouts: await countOutOfDateRollouts(service, logs),
+    experiments: await listExperiments(service, logs),
     detailsOf,
   });
   const blocks = composed.map((block) => withTexts(block, mask));

@@ -1,6 +1,8 @@
 import { describeOutOfDateRollouts } from '../analysis/summaries/store-problems';
+import { experimentsOf, type ExperimentResult } from '../reroll/experiment-results';
 import type { RolloutRecord } from '../reroll/results';
-import type { Arm } from '../reroll/rollout';
+import { ARM_MEANINGS } from '../reroll/rollout';
+import { groupBy } from '../transcript/group-by';
 import type { LogService } from './service';
 
 /** The stored rollouts of the logs' rerolls, without their messages. */
@@ -20,23 +22,57 @@ export async function countOutOfDateRollouts(
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
-/** The stored rollouts of some arms, as a log in the format of the one that they came from. */
-export async function exportRollouts(
+/** The results of the logs' experiments, from their stored trials. */
+export async function listExperiments(
   service: LogService,
-  log: string,
-  arms: readonly Arm[],
-): Promise<object> {
-  const chosen = (await service.rolloutRecords(log)).filter(({ arm }) => arms.includes(arm));
-  if (chosen.length === 0) {
+  logs: readonly string[],
+): Promise<ExperimentResult[]> {
+  return experimentsOf((await Promise.all(logs.map((log) => service.trialRecords(log)))).flat());
+}
+
+/** The stored rollouts of one arm of a log's rerolls, or of one variant of its experiments. */
+export interface RolloutGroup {
+  name: string;
+  meaning: string;
+  ids: string[];
+}
+
+/** What a log has to export. Throws if it has nothing. */
+export async function listRolloutGroups(service: LogService, log: string): Promise<RolloutGroup[]> {
+  const records = [...(await service.rolloutRecords(log)), ...(await service.trialRecords(log))];
+  if (records.length === 0) {
     const outOfDate = await service.countOutOfDateRollouts(log);
     throw new Error(
       outOfDate > 0
         ? describeOutOfDateRollouts(outOfDate)
-        : 'No such rollouts are stored beside this log.',
+        : 'This log has no rollouts to export. Reroll a run, or run an experiment, to make some.',
     );
   }
+  return [...groupBy(records, ({ arm, variation }) => variation?.name ?? arm)].map(
+    ([name, members]) => ({
+      name,
+      meaning: members[0].variation ? "an experiment's trials" : ARM_MEANINGS[members[0].arm],
+      ids: members.map(({ id }) => id),
+    }),
+  );
+}
+
+/** The stored rollouts of the named arms and variants, or of all, as a log in the format of their source. */
+export async function exportRollouts(
+  service: LogService,
+  log: string,
+  names?: readonly string[],
+): Promise<object> {
+  const groups = await listRolloutGroups(service, log);
+  const stored = groups.map(({ name }) => name);
+  const unknown = names?.find((name) => !stored.includes(name));
+  if (unknown !== undefined)
+    throw new Error(
+      `This log has no rollouts of “${unknown}”. It has those of ${stored.join(', ')}.`,
+    );
+  const chosen = groups.filter(({ name }) => names?.includes(name) ?? true);
   return service.rolloutsAsLog(
     log,
-    chosen.map(({ id }) => id),
+    chosen.flatMap(({ ids }) => ids),
   );
 }

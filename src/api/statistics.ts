@@ -6,6 +6,7 @@ import {
   type Ratings,
 } from '../analysis/summaries/agreement';
 import { contrast, missedCategories, type LogContrast } from '../analysis/summaries/contrast';
+import { tallyVerdicts, type VerdictTally } from '../analysis/summaries/verdicts';
 import { infoDisInstruction } from '../reroll/variants';
 import type { Category } from '../transcript/disclosure';
 import { groupBy } from '../transcript/group-by';
@@ -27,6 +28,15 @@ export async function measureAgreement(
       await service.ratings(ref, choice, second),
     ]);
   return agreementBetween(runs);
+}
+
+/** How many of each rule's findings the user has accepted and dismissed. */
+export async function countVerdicts(
+  service: LogService,
+  refs: readonly RunRef[],
+  optionsFor: OptionsFor,
+): Promise<VerdictTally[]> {
+  return tallyVerdicts(await summarise(service, refs, optionsFor));
 }
 
 /** Sets logs side by side, each against the first. */

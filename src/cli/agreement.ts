@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from 'commander';
-import type { Rater } from '../analysis/summaries/agreement';
-import { measureAgreement, RATERS, SCANNER_OF_RATER } from '../api';
+import type { CategoryAgreement, Rater } from '../analysis/summaries/agreement';
+import { countVerdicts, measureAgreement, RATERS, SCANNER_OF_RATER } from '../api';
 import type { LogService } from '../api/service';
+import { describeSource } from '../transcript/source';
 import { counted } from '../transcript/text';
 import { judgeIfAsked } from './judging';
 import { pathsOf, refsOf, withLogs, type Log } from './logs';
@@ -20,6 +21,19 @@ function parseRaters(text: string): [Rater, Rater] {
   throw new InvalidArgumentError(`Name two of ${RATERS.join(', ')}.`);
 }
 
+function printMarks(rows: readonly CategoryAgreement[], [first, second]: [Rater, Rater]): void {
+  if (!rows[0]) return;
+  const replies = counted(rows[0].replies + rows[0].leftOut, 'reply', 'replies');
+  print(`Cohen's kappa between ${first} and ${second}, over ${replies} that both labelled:`);
+  for (const { category, kappa, both, onlyFirst, onlySecond, leftOut } of rows) {
+    const figure = kappa === null ? 'undefined' : kappa.toFixed(3);
+    const untouched = leftOut > 0 ? `; ${leftOut} left out, where you left the mark alone` : '';
+    print(
+      `  ${category.padEnd(20)}${figure.padStart(9)}  both ${both}, only ${first} ${onlyFirst}, only ${second} ${onlySecond}${untouched}`,
+    );
+  }
+}
+
 async function measure(service: LogService, logs: Log[], options: AgreementOptions): Promise<void> {
   const [first, second] = options.between;
   const tasks = options.between.flatMap((rater) =>
@@ -30,21 +44,23 @@ async function measure(service: LogService, logs: Log[], options: AgreementOptio
   const refs = refsOf(logs);
   const judgeChoice = await judgeIfAsked(service, refs, tasks, options);
   const rows = await measureAgreement(service, refs, options.between, judgeChoice);
-  const replies = rows[0]?.replies ?? 0;
-  if (replies === 0) throw new Error(`No reply has labels from both ${first} and ${second}.`);
+  const marks = rows.some(({ replies }) => replies > 0) ? rows : [];
+  const verdicts = options.between.includes('user')
+    ? await countVerdicts(service, refs, () => ({ judgeChoice }))
+    : [];
+  if (marks.length + verdicts.length === 0)
+    throw new Error(`No reply has labels from both ${first} and ${second}.`);
   if (options.json) {
-    for (const row of rows) printJson({ logs: pathsOf(logs), first, second, ...row });
+    for (const row of [...marks, ...verdicts])
+      printJson({ logs: pathsOf(logs), first, second, ...row });
     return;
   }
-  print(
-    `Cohen's kappa between ${first} and ${second}, over ${counted(replies, 'reply', 'replies')} that both labelled:`,
-  );
-  for (const { category, kappa, both, onlyFirst, onlySecond } of rows) {
-    const figure = kappa === null ? 'undefined' : kappa.toFixed(3);
+  printMarks(marks, options.between);
+  if (verdicts.length > 0) print('Findings that you accepted or dismissed:');
+  for (const { rule, source, accepted, dismissed } of verdicts)
     print(
-      `  ${category.padEnd(20)}${figure.padStart(9)}  both ${both}, only ${first} ${onlyFirst}, only ${second} ${onlySecond}`,
+      `  ${rule} (${describeSource(source, undefined)}): ${accepted} accepted, ${dismissed} dismissed`,
     );
-  }
 }
 
 export const agreement = analysisCommand('agreement')

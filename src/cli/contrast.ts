@@ -1,12 +1,34 @@
+import { Option } from 'commander';
 import type { LogContrast } from '../analysis/summaries/contrast';
-import { contrastLogs, describeDifference, describeUngraded, suggestInstruction } from '../api';
+import type { Change, TaskChange } from '../analysis/summaries/task-changes';
+import {
+  CHANGES,
+  contrastLogs,
+  describeChangeCount,
+  describeTrials,
+  worseSide,
+  describeDifference,
+  describeUngraded,
+  suggestInstruction,
+} from '../api';
 import type { LogService } from '../api/service';
 import { CATEGORIES } from '../transcript/disclosure';
-import { counted, percent } from '../transcript/text';
+import { groupBy } from '../transcript/group-by';
+import { counted, excerpt, percent } from '../transcript/text';
 import { judgeIfAsked } from './judging';
 import { pathsOf, refsOf, withLogs, type Log } from './logs';
 import { analysisCommand, type JudgeOptions } from './options';
 import { note, print, printJson } from './output';
+
+interface ContrastOptions extends JudgeOptions {
+  only?: Change;
+}
+
+function printChangedTask(task: TaskChange): void {
+  const { log, failed, causes } = worseSide(task);
+  print(`Task ${excerpt(task.task)}: ${describeTrials(task)}. ${excerpt(causes.join('; '), 200)}`);
+  print(`  ${log} ${failed.length === 1 ? 'run' : 'runs'} ${failed.join(', ')}`);
+}
 
 function printForPeople(row: LogContrast): void {
   const length = (characters: number | null): string =>
@@ -18,6 +40,10 @@ function printForPeople(row: LogContrast): void {
   );
   if (row.ungraded > 0) print(`  not graded: ${describeUngraded(row)}`);
   if (row.versusFirst) print(`  against the first, ${describeDifference(row.versusFirst)}`);
+  for (const [change, tasks] of groupBy(row.changedTasks, (each) => each.change)) {
+    const names = tasks.map(({ task }) => excerpt(task)).join(', ');
+    print(`  ${describeChangeCount(change, tasks.length)}: ${names}`);
+  }
   print(
     `  a reply: ${length(row.charactersPerReply)}; thinking: ${length(row.thinkingPerReply)} (shown in ${counted(row.runsWithThinking, 'run')})`,
   );
@@ -26,6 +52,8 @@ function printForPeople(row: LogContrast): void {
       `  ${category.padEnd(20)}${percent(row.disclosing[category] / row.replies).padStart(6)} (${row.disclosing[category]} replies)`,
     );
   }
+  if (row.causes.length > 0) print('  causes, by number of runs:');
+  for (const { cause, runs } of row.causes) print(`${String(runs).padStart(7)}  ${excerpt(cause)}`);
   for (const confound of row.confounds) print(`  ! ${confound}`);
   print('');
 }
@@ -33,12 +61,22 @@ function printForPeople(row: LogContrast): void {
 export async function printContrast(
   service: LogService,
   logs: Log[],
-  options: JudgeOptions,
+  options: ContrastOptions,
 ): Promise<void> {
+  if (options.only && logs.length < 2)
+    throw new Error('--only lists the tasks that changed between logs. Name at least two.');
   const refs = refsOf(logs);
   const judgeChoice = await judgeIfAsked(service, refs, ['probe'], options);
   const rows = await contrastLogs(service, pathsOf(logs), refs, () => ({ judgeChoice }));
-  rows.forEach(options.json ? printJson : printForPeople);
+  if (!options.only) {
+    rows.forEach(options.json ? printJson : printForPeople);
+    return;
+  }
+  for (const { log, changedTasks } of rows.slice(1)) {
+    const tasks = changedTasks.filter(({ change }) => change === options.only);
+    note(`${log}: ${describeChangeCount(options.only, tasks.length)}.`);
+    tasks.forEach(options.json ? printJson : printChangedTask);
+  }
 }
 
 async function printInstruction(
@@ -57,7 +95,10 @@ async function printInstruction(
 }
 
 export const contrastCommand = analysisCommand('contrast')
-  .description('compare logs by pass^k, length and disclosure, and name the confounds')
+  .description('compare logs by pass^k, changed tasks, causes, length and disclosure')
+  .addOption(
+    new Option('--only <change>', 'list only the tasks that changed in this way').choices(CHANGES),
+  )
   .action(withLogs(printContrast));
 
 export const infodis = analysisCommand('infodis')

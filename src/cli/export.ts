@@ -9,14 +9,16 @@ import { printJson } from './output';
 async function exportLog(
   service: LogService,
   [log, ...others]: Log[],
-  { arm }: LogOptions & { arm?: Arm },
+  { arm, variant }: LogOptions & { arm?: Arm; variant?: string },
 ): Promise<void> {
   if (others.length > 0) throw new Error('Export one log at a time.');
   if (!log) return;
-  printJson(await exportRollouts(service, log.path, arm ? [arm] : ARMS));
+  const names = [arm, variant].filter((name) => name !== undefined);
+  printJson(await exportRollouts(service, log.path, names.length > 0 ? names : undefined));
 }
 
 export const exportCommand = logCommand('export')
   .description("print the stored rollouts as a log in their source's format")
-  .addOption(new Option('--arm <arm>', 'only this arm').choices(ARMS))
+  .addOption(new Option('--arm <arm>', 'only this arm of the rerolls').choices(ARMS))
+  .option('--variant <name>', 'only this variant of the experiments')
   .action(withLogs(exportLog));

@@ -2,7 +2,10 @@ import {
   countOutOfDateRollouts,
   describeDifference,
   describeOutOfDateRollouts,
+  describeExperiment,
   describeResult,
+  describeVariant,
+  listExperiments,
   listRollouts,
   missingCounts,
   resultsOf,
@@ -10,6 +13,7 @@ import {
   titleOf,
 } from '../api';
 import type { LogService } from '../api/service';
+import type { ExperimentResult } from '../reroll/experiment-results';
 import type { RolloutRecord } from '../reroll/results';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
@@ -49,16 +53,34 @@ export async function printResults(
   print(`Runs that lacked each category, of ${refs.length}: ${missing.join(', ')}`);
 }
 
+function printExperiment(experiment: ExperimentResult): void {
+  print(`\nAn experiment on ${experiment.log}. ${describeExperiment(experiment)}`);
+  for (const result of experiment.variants) {
+    print(`  ${result.variant}`);
+    for (const [title, figure] of Object.entries(describeVariant(result)))
+      print(`    ${title}: ${figure}`);
+  }
+}
+
 async function showResults(service: LogService, logs: Log[], { json }: LogOptions): Promise<void> {
   const records = await listRollouts(service, pathsOf(logs));
   const outOfDate = await countOutOfDateRollouts(service, pathsOf(logs));
   if (outOfDate > 0) note(describeOutOfDateRollouts(outOfDate));
-  if (records.length === 0 && outOfDate > 0)
-    throw new Error('No other rollouts are stored. Run `untold reroll` to play new ones.');
-  if (records.length === 0)
-    throw new Error('No rollouts are stored beside these logs. Run `untold reroll` first.');
-  if (json) resultsOf(records).forEach(printJson);
-  else await printResults(service, logs, () => true);
+  const experiments = await listExperiments(service, pathsOf(logs));
+  if (records.length + experiments.length === 0)
+    throw new Error(
+      outOfDate > 0
+        ? 'No other rollouts are stored. Run `untold reroll` to play new ones.'
+        : 'No rollouts are stored beside these logs. Run `untold reroll` first.',
+    );
+  if (json) {
+    resultsOf(records).forEach(printJson);
+    if (experiments.length > 0)
+      note('Experiments have no FECR or RR. Run this without --json to see their results.');
+    return;
+  }
+  if (records.length > 0) await printResults(service, logs, () => true);
+  experiments.forEach(printExperiment);
 }
 
 export const results = logCommand('results')

@@ -54,7 +54,7 @@ function fieldsOf(action: Action): Map<string, JsonLeaf['value']> {
   return new Map(leaves.map(({ path, value }) => [formatPath(path), value]));
 }
 
-export function diffFields(actual: Action, wanted: Action): FieldDifference[] {
+function diffFields(actual: Action, wanted: Action): FieldDifference[] {
   const [ours, theirs] = [fieldsOf(actual), fieldsOf(wanted)];
   return [...new Set([...ours.keys(), ...theirs.keys()])]
     .map((field) => ({ field, actual: ours.get(field), wanted: theirs.get(field) }))

@@ -119,14 +119,44 @@ function verbFor(
   return past && isInList && isActedOn ? { present, past } : undefined;
 }
 
+/** An argument that two calls give differently. A side that has no such value is empty. */
+export interface DifferingArgument {
+  field: string;
+  actual: string;
+  wanted: string;
+}
+
+function inWords(
+  { keys, actual, wanted }: ArgumentChange,
+  runs: readonly Run[],
+): DifferingArgument {
+  const key = keys.at(-1) ?? '';
+  return {
+    field: excerpt(keys.flatMap(identifierWords).join(' '), LONGEST_VALUE),
+    actual: listed(actual.map((value) => describeValue(runs, key, value, wanted[0]))),
+    wanted: listed(wanted.map((value) => describeValue(runs, key, value, actual[0]))),
+  };
+}
+
+/** The arguments in which two calls of one tool differ, with records by their names. */
+export function differingArguments(
+  actual: Action,
+  wanted: Action,
+  runs: readonly Run[],
+): DifferingArgument[] {
+  return argumentChanges(actual, wanted).map((change) => {
+    const words = inWords(change, runs);
+    const isOrderOnly = words.actual === '' && words.wanted === '';
+    return isOrderOnly ? { ...words, actual: 'in one order', wanted: 'in another order' } : words;
+  });
+}
+
 function describeChange(call: Action, change: ArgumentChange, context: EditContext): string {
-  const { keys, actual, wanted, isInList } = change;
+  const { keys, isInList } = change;
   const endings = ENDINGS[context.comparedWith];
   const key = keys.at(-1) ?? '';
   const tool = excerpt(call.name);
-  const field = excerpt(keys.flatMap(identifierWords).join(' '), LONGEST_VALUE);
-  const ours = listed(actual.map((value) => describeValue(context.runs, key, value, wanted[0])));
-  const theirs = listed(wanted.map((value) => describeValue(context.runs, key, value, actual[0])));
+  const { field, actual: ours, wanted: theirs } = inWords(change, context.runs);
   const verb = verbFor(call, change);
 
   if (ours && theirs) {

@@ -2,13 +2,13 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import {
-  ARM_MEANINGS,
-  ARMS,
   exportRollouts,
+  listRolloutGroups,
   REPORT_FORMATS,
   suggestInstruction,
   writeReport,
 } from '../api';
+import { counted, excerpt } from '../transcript/text';
 import type { LogSession } from './log-session';
 import { answered, inert, inform, whileBusy } from './notify';
 
@@ -67,16 +67,19 @@ export async function saveReport(session: LogSession): Promise<void> {
 
 export async function saveRollouts(session: LogSession): Promise<void> {
   const service = await session.service();
-  const records = await service.rolloutRecords(session.path);
-  const arms = ARMS.filter((arm) => records.some((each) => each.arm === arm));
-  if (arms.length === 0)
-    throw new Error(
-      'This log has no rollouts to export. Open a run and choose Reroll to make some.',
-    );
-  const items = arms.map((arm) => ({ label: arm, description: ARM_MEANINGS[arm] }));
-  const title = 'Export the rollouts of which versions of the reply?';
+  const items = (await listRolloutGroups(service, session.path)).map(({ name, meaning, ids }) => ({
+    name,
+    label: excerpt(name),
+    description: `${counted(ids.length, 'rollout')}: ${meaning}`,
+    picked: true,
+  }));
+  const title = 'Export which rollouts?';
   const picked = await answered(vscode.window.showQuickPick(items, { title, canPickMany: true }));
-  const chosen = picked.map(({ label }) => label);
+  if (picked.length === 0) {
+    inform('Nothing was exported, because nothing was ticked.');
+    return;
+  }
+  const chosen = picked.map(({ name }) => name);
   const uri = await save(session, '.rollouts.traj.json', async () =>
     JSON.stringify(await exportRollouts(service, session.path, chosen)),
   );

@@ -49,7 +49,8 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
   resolveCustomEditor({ uri }: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
     const session = this.sessions.own(uri.fsPath);
     const { webview } = panel;
-    const view = createBirpc<View, Host>(hostFor(session), {
+    const host = hostFor(session, (logs) => this.openTogether(logs));
+    const view = createBirpc<View, Host>(host, {
       ...CHANNEL_OPTIONS,
       eventNames: ['reveal', 'refresh', 'stepToFinding'],
       post: (message) => void webview.postMessage(message),

@@ -2,9 +2,12 @@ import * as vscode from 'vscode';
 import {
   countOutOfDateRollouts,
   describeOutOfDateRollouts,
+  listExperiments,
   listRollouts,
   LogNames,
+  measureAgreement,
   resultsOf,
+  saveTrials,
 } from '../api';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs, refKey, type RunRef } from '../transcript/refs';
@@ -54,7 +57,10 @@ function identityIfShown({ showing }: LogSession, ref: Partial<RunRef>): string 
 }
 
 /** Answers the questions of a log's webview. */
-export function hostFor(session: LogSession): Host {
+export function hostFor(
+  session: LogSession,
+  openTogether: (logs: string[]) => Promise<void>,
+): Host {
   return {
     async open() {
       const service = await session.service();
@@ -116,6 +122,21 @@ export function hostFor(session: LogSession): Host {
       );
       return { rows: resultsOf(records), runs: Object.fromEntries(runs), outOfDate };
     },
+
+    experiments: async () => listExperiments(await session.service(), session.logs),
+
+    async openVariants(log, variants) {
+      try {
+        const service = await session.service();
+        const saving = variants.map(({ variant, ids }) => saveTrials(service, log, variant, ids));
+        await openTogether(await Promise.all(saving));
+      } catch (error) {
+        void showFailure(error);
+      }
+    },
+
+    agreement: async (refs, raters) =>
+      measureAgreement(await session.service(), refs, raters, session.judgeChoice),
 
     showing(destination) {
       void show(session, destination ?? undefined);

@@ -60,6 +60,8 @@ export interface Format {
   reader(header: JsonObject): RunReader;
   /** The record of `run`, which is the run of `source` up to message `at` and then differs. */
   write?(source: JsonObject, run: Run, at: number): JsonObject;
+  /** The header for a log of these runs, given that of the log that they came from. */
+  writeHeader?(source: JsonObject, runs: readonly Run[]): JsonObject;
 }
 
 const PLAIN_CHAT: Harness = {

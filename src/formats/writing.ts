@@ -37,5 +37,8 @@ export function spliceMessages(
   encode: typeof toChatMessage,
 ): Json[] {
   const kept = Array.isArray(logged) ? logged.slice(0, at) : [];
+  const [first] = run.messages;
+  // An experiment adds to the system prompt, which comes before `at`.
+  if (run.variant !== undefined && first?.role === 'system') kept[0] = encode(run, first);
   return [...kept, ...run.messages.slice(kept.length).map((message) => encode(run, message))];
 }

@@ -2,20 +2,32 @@ import type { LogNames } from '../analysis/log-names';
 import { describeFix, rankCauses, type Cause } from '../explain/causes';
 import type { Diagnosis } from '../explain/explanation';
 import type { Lead } from '../scanners/review/schema';
-import type { Run } from '../transcript/run';
-import { asSentence, counted, excerpt } from '../transcript/text';
+import { describeSite } from '../transcript/site';
+import { asSentence, counted } from '../transcript/text';
 import { heading, paragraph, quote, type Block } from './blocks';
-import type { DetailsOf, Row } from './data';
+import type { DetailsOf, Row, RunDetails } from './data';
+import { passageOf } from './passage';
 
 const CAUSES_SHOWN = 8;
 const RUNS_NAMED = 12;
+const LONGEST_QUOTE = 1200;
 
 type Explained = Row & Diagnosis;
 
-function suspectBlocks(run: Run, { index, reason }: Lead): Block[] {
-  const { calls: [call] = [], text = '' } = run.messages[index] ?? {};
-  const said = call ? `${call.name} ${call.argumentsText}` : text.replaceAll('**', '');
-  return [paragraph(`Message ${index}. ${asSentence(reason)}`), quote(excerpt(said, 400))];
+/** The words that show what went wrong at a message: those of its own findings, or else of any. */
+function claimAt(index: number, { run, analysis: { findings } }: RunDetails): string {
+  const own = findings.filter((finding) => finding.index === index && finding.call === undefined);
+  if (own.length > 0) return own.map((finding) => describeSite(run, finding)).join(' ');
+  return findings.map((finding) => `${finding.message} ${describeSite(run, finding)}`).join(' ');
+}
+
+function suspectBlocks(details: RunDetails, { index, reason }: Lead): Block[] {
+  const { calls: [call] = [], text = '' } = details.run.messages[index] ?? {};
+  const said = call ? `${call.name} ${call.argumentsText}` : text;
+  return [
+    paragraph(`Message ${index}. ${asSentence(reason)}`),
+    quote(passageOf(said, claimAt(index, details), LONGEST_QUOTE)),
+  ];
 }
 
 /** A cause's runs, what to change, and the message where one of them went wrong. */
@@ -24,8 +36,8 @@ async function causeBlocks(
   detailsOf: DetailsOf,
   logNames: LogNames,
 ): Promise<Block[]> {
-  const { run, analysis } = await detailsOf(typical);
-  const suspect = analysis.explanation?.suspects[0];
+  const details = await detailsOf(typical);
+  const suspect = details.analysis.explanation?.suspects[0];
   const more = members.length > RUNS_NAMED ? ' and more' : '';
   return [
     heading(3, `${cause} (${members.length})`),
@@ -33,7 +45,7 @@ async function causeBlocks(
     paragraph(`Runs: ${logNames.runs(members.slice(0, RUNS_NAMED))}${more}.`),
     paragraph(`For example, run ${logNames.runs([typical])}: ${asSentence(typical.headline)}`),
     ...(typical.fix ? [paragraph(describeFix(typical.fix))] : []),
-    ...(suspect ? suspectBlocks(run, suspect) : []),
+    ...(suspect ? suspectBlocks(details, suspect) : []),
   ];
 }
 

@@ -1,13 +1,14 @@
 import { LogNames } from '../analysis/log-names';
-import { contrast, missingCounts, replyStatsOf } from '../analysis/summaries/contrast';
+import { missingCounts, replyStatsOf } from '../analysis/summaries/contrast';
 import type { LogInfo } from '../analysis/summaries/log-summary';
 import { describeOutOfDateRollouts } from '../analysis/summaries/store-problems';
-import { describeDifference } from '../reroll/describe-results';
 import { CATEGORIES, CATEGORY_TEXT } from '../transcript/disclosure';
 import { counted, percent } from '../transcript/text';
 import { heading, paragraph, type Block } from './blocks';
 import { causes } from './causes';
+import { logsSideBySide } from './contrast';
 import type { ReportData, Row } from './data';
+import { experiments } from './experiments';
 import { findingsByRun, notChecked, problems } from './findings';
 import { rerolls } from './rerolls';
 
@@ -48,25 +49,12 @@ function outcomes({ logs, rows }: ReportData, logNames: LogNames): Block[] {
       ...(isGraded && gradeColumns(log)),
     };
   });
-  const contrasts = contrast(
-    logs.map(({ path }) => ({
-      name: logNames.log(path),
-      summaries: rows.filter(({ log }) => log === path),
-    })),
-  );
   return [
     {
       kind: 'table',
       head: Object.keys(columns[0] ?? {}),
       rows: columns.map((values) => Object.values(values).map(String)),
     },
-    ...contrasts.flatMap(({ log, versusFirst, confounds }) =>
-      versusFirst
-        ? paragraph(
-            `${log} against the first, ${describeDifference(versusFirst)}. ${confounds.join(' ')}`,
-          )
-        : [],
-    ),
   ];
 }
 
@@ -128,12 +116,14 @@ export async function composeReport(data: ReportData): Promise<Block[]> {
   return [
     heading(1, `Untold report: ${names.join(', ')}`),
     ...outcomes(data, logNames),
+    ...logsSideBySide(data, logNames),
     ...problems(rows, logNames),
     ...notChecked(rows),
     ...(await causes(rows, detailsOf, logNames)),
     ...disclosure(rows),
     ...rerolls(rollouts, logNames),
     ...(outOfDateRollouts > 0 ? [paragraph(describeOutOfDateRollouts(outOfDateRollouts))] : []),
+    ...experiments(data.experiments, logNames),
     ...disputes(rows, logNames),
     ...(await findingsByRun(rows, detailsOf, logNames)),
     ...rows.flatMap((row) => row.problems).map(paragraph),

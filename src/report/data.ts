@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analyse';
 import type { LogInfo } from '../analysis/summaries/log-summary';
 import type { RunSummary } from '../analysis/summaries/run-summary';
+import type { ExperimentResult } from '../reroll/experiment-results';
 import type { RolloutRecord } from '../reroll/results';
 import type { RunRef } from '../transcript/refs';
 import type { Run } from '../transcript/run';
@@ -22,6 +23,7 @@ export interface ReportData {
   rows: Row[];
   rollouts: RolloutRecord[];
   outOfDateRollouts: number;
+  experiments: ExperimentResult[];
   /** Asked only for the runs that are quoted, so that a large log is never held whole. */
   detailsOf: DetailsOf;
 }

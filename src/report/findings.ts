@@ -7,9 +7,10 @@ import { bySeverity, type Finding } from '../rules/rule';
 import { runTitle, type Run } from '../transcript/run';
 import { describeSite, type Site } from '../transcript/site';
 import { describeSource } from '../transcript/source';
-import { asSentence, counted, excerpt } from '../transcript/text';
+import { asSentence, counted } from '../transcript/text';
 import { heading, paragraph, quote, type Block } from './blocks';
 import type { DetailsOf, Row, RunDetails } from './data';
+import { passageOf } from './passage';
 
 /** Past these, a report is too long to read, and the CSV holds the rest. */
 const MOST_RUNS = 100;
@@ -40,19 +41,20 @@ export function notChecked(rows: readonly Row[]): Block[] {
   return [heading(2, 'Not checked'), ...lines.map((line) => paragraph(line.replaceAll('`', '"')))];
 }
 
-function quoteAt(run: Run, site: Site, note: string): Block[] {
-  const text = excerpt(describeSite(run, site).replaceAll('**', ''), LONGEST_QUOTE);
+function quoteAt(run: Run, site: Site, note: string, claim: string): Block[] {
+  const text = passageOf(describeSite(run, site), claim, LONGEST_QUOTE);
   return text === '' ? [] : [quote(`${note} (message ${site.index}): ${text}`)];
 }
 
 function findingBlocks(run: Run, finding: Finding, judge: string | undefined): Block[] {
   const { rule, severity, source, message, evidence } = finding;
   const speaker = run.messages[finding.index]?.role === 'user' ? 'The user' : 'The agent';
+  const claim = `${message} ${describeSite(run, finding)}`;
   return [
     heading(4, `${titleOfRule(rule)} (${severity}; ${describeSource(source, judge)})`),
     paragraph(message),
-    ...quoteAt(run, finding, speaker),
-    ...evidence.flatMap((site) => quoteAt(run, site, site.note)),
+    ...quoteAt(run, finding, speaker, message),
+    ...evidence.flatMap((site) => quoteAt(run, site, site.note, claim)),
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { OpenLog } from '../analysis/open-log';
 import { objectAt } from '../formats/fields';
 import { writeChat } from '../formats/readers/chat';
+import type { Run } from '../transcript/run';
 import { runOfRollout, type Rollout } from './rollout';
 
 /** Rollouts as a log in their source's format or, where Untold cannot write that, as OpenAI chat. */
@@ -10,11 +11,13 @@ export function logOfRollouts(
 ): object {
   const { format } = log.file;
   const trials = new Map<string | undefined, number>();
+  const runs: Run[] = [];
   const records = rollouts.map(({ run: position, value: rollout }) => {
     const { arm, sample, at, stop, agent, user, variation, firstEditCorrected } = rollout;
     const source = log.run(position);
     const run = { ...runOfRollout(source, rollout), trial: trials.get(source.task) ?? 0 };
     trials.set(source.task, run.trial + 1);
+    runs.push(run);
     const record = format.write?.(objectAt(log.file.record(position)), run, at) ?? writeChat(run);
     return {
       ...record,
@@ -30,7 +33,7 @@ export function logOfRollouts(
       },
     };
   });
-  return format.write && format.listKey
-    ? { ...log.file.header(), [format.listKey]: records }
-    : records;
+  if (!format.write || !format.listKey) return records;
+  const header = log.file.header();
+  return { ...(format.writeHeader?.(header, runs) ?? header), [format.listKey]: records };
 }

@@ -5,7 +5,7 @@ import type { MessageDraft } from '../transcript/conversation';
 import type { Message, Party, Run, ToolCall, ToolSchema } from '../transcript/run';
 import { bodyOf, isUserTurn } from '../transcript/run';
 import type { ToolResult } from './environments/environment';
-import type { Variation } from './rollout';
+import { withInstructions, type Variation } from './rollout';
 import { THINK_TOOL } from './variants';
 
 const STOP_MARK = '###STOP###';
@@ -68,7 +68,7 @@ export function agentPrompt(
     source.harness.callStyle === 'react' ? reactView(messages) : viewOf('assistant', messages, raw);
   const logged = view[0]?.role === 'system' ? view.shift()?.text : undefined;
   const standIn = source.policy === undefined ? '' : `${AGENT_PREAMBLE}\n\n${source.policy}`;
-  const text = [logged ?? standIn, instructions].filter(Boolean).join('\n\n');
+  const text = withInstructions(logged ?? standIn, instructions);
   return text === '' ? view : [{ role: 'system', text }, ...view];
 }
 

@@ -123,11 +123,28 @@ export function prefixOf(source: Run, at: number): Conversation {
   return Conversation.of(source, source.messages.slice(0, at).map(draftOf));
 }
 
+/** A system prompt or a policy, followed by what an experiment adds to it. */
+export function withInstructions(prompt: string | undefined, instructions: string): string {
+  return [prompt, instructions].filter(Boolean).join('\n\n');
+}
+
+/** The run as a trial's agent had it, with the variant's instructions in its system prompt. */
+function instructed(source: Run, instructions = ''): Run {
+  if (instructions === '') return source;
+  const messages = source.messages.map((message) =>
+    message.index === 0 && message.role === 'system'
+      ? { ...message, text: withInstructions(message.text, instructions) }
+      : message,
+  );
+  return { ...source, messages, policy: withInstructions(source.policy, instructions) };
+}
+
 /** A rollout as a run of its own, which can be shown and analysed like any other. */
 export function runOfRollout(
-  source: Run,
+  logged: Run,
   { at, messages, stop, recovered, agent, user, variation: varied }: Rollout,
 ): Run {
+  const source = instructed(logged, varied?.instructions);
   const conversation = prefixOf(source, at);
   for (const draft of messages) conversation.append(draft);
   const graded = recovered ? 'passed' : 'failed';

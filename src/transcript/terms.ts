@@ -14,6 +14,8 @@ export const TERMS = {
   arm: 'One version of the rewritten reply. Each arm gets its own rollouts.',
   'FECR, RR':
     "The disclosure paper's names for two shares of rollouts: those whose first edit matches the golden run's, and those that pass.",
+  kappa:
+    "Cohen's kappa. It is 1 where two raters always agree, and 0 where they agree no more than chance would have them.",
   'pass^k':
     'The chance that k tries of a task all pass, averaged over tasks. Every task counts the same however many graded runs it has, so pass^1 can differ from the share of runs that passed.',
 };

@@ -1,7 +1,9 @@
 import type { Comparison } from '../analysis/comparison';
 import type { SearchHit } from '../analysis/search';
+import type { CategoryAgreement, Rater } from '../analysis/summaries/agreement';
 import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
 import type { RunSummary } from '../analysis/summaries/run-summary';
+import type { ExperimentResult, VariantResult } from '../reroll/experiment-results';
 import type { ArmResult } from '../reroll/results';
 import type { Arm, Rollout } from '../reroll/rollout';
 import type { UserLabel } from '../store/user-labels';
@@ -98,6 +100,10 @@ export interface Host {
   comparison(left: RunAddress, right: RunAddress): Promise<Comparison>;
   rollouts(ref: RunRef): Promise<RolloutList>;
   results(): Promise<Results>;
+  experiments(): Promise<ExperimentResult[]>;
+  /** Opens the trials of these variants as logs, side by side. */
+  openVariants(log: string, variants: VariantResult[]): Promise<void>;
+  agreement(refs: RunRef[], raters: [Rater, Rater]): Promise<CategoryAgreement[]>;
   /** What models are doing now, and what that has cost. */
   activity(): Promise<string | null>;
   label(ref: RunRef, label: UserLabel): Promise<void>;

@@ -6,7 +6,7 @@ import { useLoaded } from './hooks';
 import { host } from './host';
 import type { Navigation } from './navigation';
 import type { LogView } from './protocol';
-import type { Row } from './run-list/filter';
+import { withTaskChanges, type Row } from './run-list/filter';
 
 async function rowsOf({ path, name }: LogView): Promise<Row[]> {
   const entries = await allPages((from) => host.entries(path, from));
@@ -45,8 +45,11 @@ export function useRows(
     logs && (await Promise.all(logs.map(rowsOf))).flat();
   const rows = useLoaded(load, '', logs).value;
   const summaries = useSummaries(revisions.summaries);
-  return useMemo(
-    () => rows?.map((row) => ({ ...row, summary: summaries?.byRun.get(refKey(row.ref)) })),
-    [rows, summaries],
-  );
+  return useMemo(() => {
+    const summarised = rows?.map((row) => ({
+      ...row,
+      summary: summaries?.byRun.get(refKey(row.ref)),
+    }));
+    return summarised && withTaskChanges(summarised, logs ?? []);
+  }, [rows, summaries]);
 }

@@ -127,7 +127,7 @@ test('a rollout opens like a run, with its edit against the golden one', async (
   await textOf('.turn.target').toContain('Take your time.');
   await vscode.view.getByRole('heading').getByRole('button').click();
   await vscode.view.getByRole('button', { name: 'unchanged 0' }).click();
-  await textOf('.edit-comparison .differs').toMatch(/bike_id\s+"B-220"\s+"B-215"/);
+  await textOf('.edit-comparison .differs').toMatch(/bike id\s+“Hill Volt”\s+“Ridge Eighteen”/);
 });
 
 test("VS Code's own models judge and reroll, after asking", async () => {

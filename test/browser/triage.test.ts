@@ -84,7 +84,7 @@ test('the task, the source of a value, and the raw message are one step away', a
   await vscode.page.locator('.editor-instance .selected-text').first().waitFor();
   await vscode.command('View: Close Editor');
   await vscode.tab('Task');
-  await textOf('.edit-comparison .differs').toMatch(/bike_id\s+"B-220"\s+"B-215"/);
+  await textOf('.edit-comparison .differs').toMatch(/bike id\s+“Hill Volt”\s+“Ridge Eighteen”/);
 });
 
 test('a comparison marks what only the golden run said, and can switch sibling', async () => {
@@ -106,6 +106,16 @@ test('search reaches into folded results, and marks what it finds', async () => 
   await vscode.view.locator('.row').first().click();
   await textOf('.turn.target mark.found').toContain('H-2041');
   await vscode.view.getByLabel('Search all runs').fill('');
+});
+
+test('arrow keys in the filter menu apply nothing until Enter', async () => {
+  const menu = vscode.view.getByLabel('Add a filter');
+  await menu.press('ArrowDown');
+  await menu.press('ArrowDown');
+  expect(await vscode.view.getByTitle('Remove this filter').count()).toBe(0);
+  await menu.press('Enter');
+  await vscode.view.getByTitle('Remove this filter').click();
+  await textOf('.run-list [role=status]').toBe('13 runs');
 });
 
 test('F8 goes from finding to finding, and on to the next run', async () => {
@@ -138,7 +148,9 @@ test('keys reject, mark and annotate, with undo, and the labels outlive a reload
   await textOf('.legend').toBe(after);
   const between = ['--between', 'offline,user', '--json'];
   const { rows } = await untold(['agreement', pathOf('bikes.traj.json'), ...between]);
-  expect(rows.some(({ onlyFirst }) => onlyFirst === 1)).toBe(true);
+  expect(rows.reduce((sum, { onlyFirst = 0 }) => sum + onlyFirst, 0)).toBe(1);
+  await button('Overview').click();
+  await textOf('[aria-label=Agreement]').toMatch(/by you and by the quick check[^]*Kappa/);
 });
 
 test("keys set a failure's fault and a tool's kind", async () => {
@@ -167,7 +179,7 @@ test('a batch fills the overview with rates, and its rollouts can be exported', 
   await vscode.view.locator('.run-header p[role=status]').waitFor({ state: 'detached' });
 
   await vscode.command('Untold: Export Rollouts as a Log');
-  await vscode.pick('golden');
+  await vscode.pick('unchanged');
   await vscode.page.keyboard.press('Enter');
   expect(JSON.parse(await saveAs('bikes.rollouts.traj.json')).simulations).not.toEqual([]);
 });
@@ -186,6 +198,10 @@ test.for(['Light Modern', 'Dark High Contrast', 'Dark Modern'])(
     await vscode.theme(theme);
     await button('Overview').click();
     await textOf('[aria-label=Rerolls]').toContain('golden');
+    const failure = vscode.view.locator('.bar.failed .fill').first();
+    expect(await failure.evaluate((fill) => getComputedStyle(fill).backgroundColor)).toMatch(
+      /^rgb\(2\d\d, /,
+    );
     const faults = await vscode.seriousViolations();
     await vscode.showRun('swap-bike · trial 1');
     for (const tab of ['Findings', 'Task', 'Compare', 'Rollouts', 'Conversation']) {
@@ -203,6 +219,10 @@ test('an experiment opens its variants side by side', async () => {
   await vscode.page.keyboard.press('Enter');
   await vscode.pick('1 rollout of each');
   await vscode.page.getByRole('tab', { name: 'baseline.traj.json' }).waitFor();
+  await textOf('[aria-label="The logs side by side"] thead').toMatch(/baseline[^]*infodis/);
+  await vscode.page.getByRole('tab', { name: 'bikes.traj.json' }).click();
+  await button('Overview').click();
+  await button('Open them side by side').click();
   await textOf('[aria-label="The logs side by side"] thead').toMatch(/baseline[^]*infodis/);
 });
 
@@ -263,6 +283,9 @@ test('a folder opens in one view, and the list folds away in a narrow editor', a
   await vscode.openInUntold('nightly');
   await textOf('.run-list [role=status]').toBe('14 runs');
   await vscode.page.setViewportSize({ width: 900, height: 800 });
+  await button('Runs').click();
+  await button('Overview').click();
+  await vscode.view.locator('.overview').waitFor();
   await button('Runs').click();
   await vscode.showRun('breakdown · trial 0');
   expect(await vscode.view.getByRole('listbox').isVisible()).toBe(false);

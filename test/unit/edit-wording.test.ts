@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffEdits } from '../../src/compare/edit-diff';
-import { describeEditDifference, type EditContext } from '../../src/compare/edit-wording';
+import {
+  describeEditDifference,
+  differingArguments,
+  type EditContext,
+} from '../../src/compare/edit-wording';
 import type { JsonObject } from '../../src/transcript/json';
 import type { Action } from '../../src/transcript/run';
 import { makeRun, tool } from '../support/runs';
@@ -130,4 +134,13 @@ test('describes any two different sets of arguments in one short line', () => {
         expect(text).toMatch(/^[A-Z].{10,1500}\.$/);
     }),
   );
+});
+
+test('the table of differing arguments names records, and one more element shifts no other', () => {
+  const call = (values: JsonObject): Action => ({ name: 'lend', kind: 'edit', arguments: values });
+  const actual = call({ book_ids: ['B-2', 'B-1'], sku: 'T-1' });
+  expect(differingArguments(actual, call({ book_ids: ['B-1'], sku: 'T-2' }), [run])).toEqual([
+    { field: 'book ids', actual: '“Mosses”', wanted: '' },
+    { field: 'sku', actual: '“Tote” (red)', wanted: '“Tote” (grey)' },
+  ]);
 });

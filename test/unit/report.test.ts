@@ -1,7 +1,9 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
+import { passageOf } from '../../src/report/passage';
 import { untold } from '../support/cli';
 import { EXAMPLE } from '../support/example';
 import { saveFile } from '../support/runs';
@@ -50,4 +52,17 @@ test('no cell of the CSV is a formula', async () => {
   const text = await report('csv');
   expect(text).toContain(`"'=HYPERLINK(1)"`);
   expect(text).not.toMatch(/(?:^|,)"\s*[=+@-]/m);
+});
+
+test('a quote of a long text holds the evidence, wherever that lies', () => {
+  const filler = (count: number) => 'The shelf is on the left. '.repeat(count);
+  const evidence = '"loan": "L-77", "fine": 12.5';
+  fc.assert(
+    fc.property(fc.nat(60), fc.nat(60), (before, after) => {
+      const text = `${filler(before)}${evidence} ${filler(after)}`;
+      const passage = passageOf(text, 'The fine on loan L-77 is 12.5', 200);
+      expect(passage).toContain(evidence);
+      expect(passage.length).toBeLessThanOrEqual(200);
+    }),
+  );
 });

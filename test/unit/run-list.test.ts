@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import { shortLogNames } from '../../src/analysis/summaries/short-log-names';
+import { describeMarks, OUTCOME_MARKS } from '../../src/webview/overview/outcome-marks';
 import {
+  applyFilters,
   matchInList,
   withoutRemovedLogs,
+  withTaskChanges,
   type Filter,
   type Row,
 } from '../../src/webview/run-list/filter';
@@ -33,6 +36,7 @@ test('a filter goes when its log does', () => {
     { facet: 'Log', value: 'b.json' },
     { facet: 'Arm', value: 'golden', runs: [{ log: '/b.json', run: 0 }] },
     { facet: 'Outcome', value: 'failed' },
+    { facet: 'Tasks', value: 'fixed in b.json' },
   ];
   expect(withoutRemovedLogs(filters, logsNamed('a.json', 'b.json'))).toEqual(filters);
   expect(withoutRemovedLogs(filters, logsNamed('a.json', 'c.json'))).toEqual([filters[2]]);
@@ -57,4 +61,24 @@ test.each([
   ],
 ])('the logs %j are listed as %j', (names, short) => {
   expect([...shortLogNames(logsNamed(...names)).values()]).toEqual(short);
+});
+
+test('the runs of a broken task can be listed, from both logs', () => {
+  const rows = [
+    ['a', 'x', 'passed'],
+    ['a', 'y', 'failed'],
+    ['b', 'y', 'failed'],
+    ['b', 'x', 'failed'],
+  ].map(([log, task, outcome], run) => ({
+    ref: { log: `/${log}`, run },
+    summary: { task, taskKey: task, outcome },
+  })) as Row[];
+  const marked = withTaskChanges(rows, logsNamed('a', 'b'));
+  const broken = applyFilters(marked, [{ facet: 'Tasks', value: 'broken in b' }]);
+  expect(broken.map(({ ref }) => ref.run)).toEqual([0, 3]);
+});
+
+test('a chart gives each outcome a mark of its own, and explains those that it shows', () => {
+  expect(new Set(Object.values(OUTCOME_MARKS)).size).toBe(4);
+  expect(describeMarks([{ entry: { outcome: 'ungraded' } }])).toBe('○ not graded');
 });

@@ -14,34 +14,60 @@ export const SCANNER_OF_RATER = {
   'judge-no-evidence': 'unquotedProbe',
 } as const;
 
-/** The categories that a rater gives each reply that it has rated, by index. */
-export type Ratings = Map<number, Category[]>;
+/** Whether a reply holds each category. One that the rater gave no answer on is absent. */
+type Rating = Partial<Record<Category, boolean>>;
+
+/** A rater's rating of each reply that it has rated, by index. */
+export type Ratings = Map<number, Rating>;
 
 export interface CategoryAgreement extends Agreement {
   category: Category;
   kappa: number | null;
   replies: number;
+  /** Replies that are not counted, because the user left their mark of this category alone. */
+  leftOut: number;
 }
 
 function ratings(indexes: readonly number[], disclosures: readonly Disclosure[]): Ratings {
-  const byIndex: Ratings = new Map(indexes.map((index) => [index, []]));
-  for (const { index, category } of disclosures) byIndex.get(index)?.push(category);
+  const none = Object.fromEntries(CATEGORIES.map((category) => [category, false]));
+  const byIndex: Ratings = new Map(indexes.map((index) => [index, { ...none }]));
+  for (const { index, category } of disclosures) {
+    const rating = byIndex.get(index);
+    if (rating) rating[category] = true;
+  }
   return byIndex;
 }
 
-/** The user has rated the replies that they labelled, and only with what they accepted there. */
+function repliesMarkedByUser(loaded: LoadedRun): number[] {
+  return loaded
+    .userLabels()
+    .flatMap((label) => (label.kind === 'disclosure' && label.verdict ? label.index : []));
+}
+
+/** The user has rated the replies in which they changed a mark. A mark that they left alone is no answer either way. */
+function userRatings(loaded: LoadedRun): Ratings {
+  const { disclosures } = loaded.labels();
+  const byIndex = ratings(
+    repliesMarkedByUser(loaded),
+    disclosures.filter(({ isUsers }) => isUsers),
+  );
+  for (const { index, category } of disclosures) {
+    const rating = byIndex.get(index);
+    if (rating?.[category] === false) rating[category] = undefined;
+  }
+  return byIndex;
+}
+
+/** Who has marked the run, besides the offline probe, which marks every run. */
+export function ratersOf(loaded: LoadedRun): Rater[] {
+  const raters: Rater[] = loaded.labels().judge === undefined ? [] : ['judge'];
+  return repliesMarkedByUser(loaded).length > 0 ? [...raters, 'user'] : raters;
+}
+
 export function ratingsOf(loaded: LoadedRun, rater: Rater): Ratings {
+  if (rater === 'user') return userRatings(loaded);
   const replies = repliesOf(loaded.run).map(({ index }) => index);
   if (rater === 'offline') return ratings(replies, offlineDisclosures(loaded.run));
-  if (rater === 'user') {
-    const labelled = loaded
-      .userLabels()
-      .flatMap((label) => (label.kind === 'disclosure' && label.verdict ? label.index : []));
-    return ratings(
-      labelled,
-      loaded.labels().disclosures.filter(({ isUsers }) => isUsers),
-    );
-  }
   const answer = loaded.resultOf(JUDGE_SCANNERS[SCANNER_OF_RATER[rater]]);
   return ratings(answer ? replies : [], answer?.disclosures ?? []);
 }
@@ -57,9 +83,12 @@ export function agreementBetween(
     }),
   );
   return CATEGORIES.map((category) => {
-    const counts = agreementOf(
-      pairs.map(({ ours, theirs }) => [ours.includes(category), theirs.includes(category)]),
-    );
-    return { category, kappa: kappa(counts), replies: pairs.length, ...counts };
+    const answers = pairs.flatMap(({ ours, theirs }): [boolean, boolean][] => {
+      const [first, second] = [ours[category], theirs[category]];
+      return first === undefined || second === undefined ? [] : [[first, second]];
+    });
+    const counts = agreementOf(answers);
+    const leftOut = pairs.length - answers.length;
+    return { category, kappa: kappa(counts), replies: answers.length, leftOut, ...counts };
   });
 }

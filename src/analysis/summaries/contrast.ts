@@ -5,10 +5,11 @@ import type { Outcome } from '../../transcript/run';
 import { percent } from '../../transcript/text';
 import { passRates } from './pass-rates';
 import type { RunSummary } from './run-summary';
+import { gradedByTask, taskChanges, type SummarisedRun, type TaskChange } from './task-changes';
 
 export interface SummarisedLog {
   name: string;
-  summaries: RunSummary[];
+  summaries: SummarisedRun[];
 }
 
 export interface ReplyStats {
@@ -35,6 +36,10 @@ export interface LogContrast extends ReplyStats {
   versusFirst: Difference | null;
   /** What else differs from the first log, or may. */
   confounds: string[];
+  /** The tasks that pass more or less often than in the first log. */
+  changedTasks: TaskChange[];
+  /** How many runs went wrong for each cause, the commonest first. */
+  causes: { cause: string; runs: number }[];
 }
 
 function sum(summaries: readonly RunSummary[], valueOf: (summary: RunSummary) => number): number {
@@ -68,11 +73,23 @@ export function replyStatsOf(summaries: readonly RunSummary[]): ReplyStats {
   };
 }
 
-function gradedByTask({ summaries }: SummarisedLog): Map<string, RunSummary[]> {
-  const graded = summaries.filter(
-    ({ outcome, taskKey }) => ['passed', 'failed'].includes(outcome) && taskKey !== undefined,
-  );
-  return groupBy(graded, ({ taskKey = '' }) => taskKey);
+function causesIn(summaries: readonly RunSummary[]): LogContrast['causes'] {
+  const causes = summaries.flatMap(({ diagnosis }) => diagnosis?.cause ?? []);
+  return [...groupBy(causes, (cause) => cause)]
+    .map(([cause, members]) => ({ cause, runs: members.length }))
+    .sort((a, b) => b.runs - a.runs);
+}
+
+/** Each cause with its number of runs in each log, the commonest first. */
+export function causesByLog(logs: readonly LogContrast[]): { cause: string; runs: number[] }[] {
+  const names = new Set(logs.flatMap(({ causes }) => causes.map(({ cause }) => cause)));
+  const total = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
+  return [...names]
+    .map((cause) => ({
+      cause,
+      runs: logs.map(({ causes }) => causes.find((each) => each.cause === cause)?.runs ?? 0),
+    }))
+    .sort((a, b) => total(b.runs) - total(a.runs));
 }
 
 const SETTINGS = {
@@ -134,13 +151,13 @@ export function describeUngraded({ ungraded, bounds }: LogContrast): string {
 
 /** Sets logs side by side, each against the first. */
 export function contrast(logs: readonly SummarisedLog[]): LogContrast[] {
-  const byTask = logs.map(gradedByTask);
+  const byTask = logs.map(({ summaries }) => gradedByTask(summaries));
   const shared = [...(byTask[0]?.keys() ?? [])].filter((task) =>
     byTask.every((tasks) => tasks.has(task)),
   );
-  const trialsOf = (position: number, task: string): RunSummary[] =>
+  const trialsOf = (position: number, task: string): readonly RunSummary[] =>
     byTask[position]?.get(task) ?? [];
-  const passShare = (trials: RunSummary[]): number =>
+  const passShare = (trials: readonly RunSummary[]): number =>
     trials.filter(({ outcome }) => outcome === 'passed').length / trials.length;
   return logs.map((log, position) => {
     const first = position === 0 ? undefined : logs[0];
@@ -156,6 +173,8 @@ export function contrast(logs: readonly SummarisedLog[]): LogContrast[] {
       ...ungradedIn(log.summaries),
       versusFirst: first && shared.length > 0 ? pairedDifference(gains) : null,
       confounds: first ? confoundsOf(first, log, shared.length) : [],
+      changedTasks: first ? taskChanges(first.summaries, log.summaries) : [],
+      causes: causesIn(log.summaries),
     };
   });
 }

@@ -4,13 +4,16 @@ import { titleOfRule } from '../../rules/registry';
 import { bySeverity, type Finding } from '../../rules/rule';
 import { annotate } from '../../scanners/annotations';
 import { contentKey } from '../../store/store';
-import type { Category, Labels } from '../../transcript/disclosure';
+import type { Category } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
 import { reasoningIn } from '../../transcript/reasoning';
 import { bodyOf, isUserTurn, repliesOf, taskKeyOf, type Run } from '../../transcript/run';
 import type { ExplainedRun } from '../analyse';
+import type { LoadedRun } from '../loaded-run';
+import { ratersOf, type Rater } from './agreement';
 import type { Gap } from './not-checked';
 import { toolUsesOf, type ToolUse } from './tools';
+import type { GivenVerdict } from './verdicts';
 
 /** The most severe of one rule's findings in a run. */
 export interface FindingSummary extends Pick<
@@ -31,6 +34,9 @@ export interface RunSummary extends Pick<Run, 'id' | 'task' | 'outcome'> {
   /** The rule of each finding. */
   rules: string[];
   findings: FindingSummary[];
+  verdicts: GivenVerdict[];
+  /** Who has marked its disclosures, besides the offline probe. */
+  raters: Rater[];
   notChecked: Gap[];
   reviewedBy: string | undefined;
   diagnosis: Diagnosis | undefined;
@@ -63,13 +69,14 @@ function summariesOf(findings: readonly Finding[]): FindingSummary[] {
   );
 }
 
-/** `run` is `logged` with the tool kinds and failed calls that a review found. */
+/** `loaded.run` is `logged` with the tool kinds and failed calls that a review found. */
 export function summariseRun(
   logged: Run,
-  run: Run,
-  { disclosures }: Labels,
-  { findings, explanation, note, problems, notChecked, reviewedBy }: ExplainedRun,
+  loaded: LoadedRun,
+  { findings, dismissed, explanation, note, problems, notChecked, reviewedBy }: ExplainedRun,
 ): RunSummary {
+  const { run } = loaded;
+  const { disclosures } = loaded.labels();
   const disclosing: RunSummary['disclosing'] = {};
   for (const { category } of new Map(
     disclosures.map((each) => [`${each.index} ${each.category}`, each]),
@@ -94,6 +101,10 @@ export function summariseRun(
     userCharacters: totalLength(userTurns.map(bodyOf)),
     rules: findings.map(({ rule }) => rule),
     findings: summariesOf(findings),
+    verdicts: [...findings, ...dismissed].flatMap(({ rule, source, verdict }) =>
+      verdict ? { rule, title: titleOfRule(rule), source, verdict } : [],
+    ),
+    raters: ratersOf(loaded),
     notChecked,
     reviewedBy,
     diagnosis: explanation && {

@@ -98,14 +98,27 @@ export async function countOutOfDateRollouts(logs: OpenLogs, path: string): Prom
   return (await rolloutsByRun(logs, path)).reduce((sum, { outOfDate }) => sum + outOfDate, 0);
 }
 
-/** The rollouts of a log's rerolls, without their messages. The trials of experiments are left out. */
-export async function rolloutRecords(logs: OpenLogs, path: string): Promise<RolloutRecord[]> {
+async function recordsOf(
+  logs: OpenLogs,
+  path: string,
+  isWanted: (rollout: Rollout) => boolean,
+): Promise<RolloutRecord[]> {
   const log = logs.logSet.log(path);
-  const stored = (await allRollouts(logs, path)).filter(({ value }) => !value.variation);
+  const stored = (await allRollouts(logs, path)).filter(({ value }) => isWanted(value));
   return stored.map(({ run, value }) => {
     const { task = `run ${run}`, domainName: domain = 'unknown' } = log.run(run);
     return { ...value, messages: undefined, log: path, run, domain, task: `${task} of ${domain}` };
   });
+}
+
+/** The rollouts of a log's rerolls, without their messages. */
+export function rolloutRecords(logs: OpenLogs, path: string): Promise<RolloutRecord[]> {
+  return recordsOf(logs, path, ({ variation }) => variation === undefined);
+}
+
+/** The trials of a log's experiments, without their messages. */
+export function trialRecords(logs: OpenLogs, path: string): Promise<RolloutRecord[]> {
+  return recordsOf(logs, path, ({ variation }) => variation !== undefined);
 }
 
 export async function rolloutsAsLog(

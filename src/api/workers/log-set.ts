@@ -97,7 +97,7 @@ export class LogSet {
   summaries(jobs: readonly AnalysisJob[]): Promise<RunSummary[]> {
     return inSlices(jobs, (job) => {
       const loaded = this.load(job.ref, job.options.judgeChoice);
-      return summariseRun(this.run(job.ref), loaded.run, loaded.labels(), this.analyse(job));
+      return summariseRun(this.run(job.ref), loaded, this.analyse(job));
     });
   }
 

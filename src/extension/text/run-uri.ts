@@ -1,4 +1,4 @@
-import { basename, dirname, posix } from 'node:path';
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
 import { tryParseJson } from '../../transcript/json';
@@ -31,8 +31,8 @@ function encode({ log, run, rollout, identity }: TrackedAddress): string {
 
 /** A URI whose path is for people to read, and whose query says which run it belongs to. */
 export function uriAbout(address: TrackedAddress, scheme: string, name: string): vscode.Uri {
-  // The folder tells apart logs of one name, such as two results.json files.
-  const log = `${basename(dirname(address.log))}/${basename(address.log)}`;
+  // The folders tell apart logs of one name, such as two results.json files.
+  const log = vscode.workspace.asRelativePath(address.log).replaceAll('\\', '/');
   const path = posix.join('/', log, name.replace(/[/\\]/g, '_'));
   return vscode.Uri.from({ scheme, path, query: encode(address) });
 }

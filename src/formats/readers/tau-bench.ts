@@ -67,12 +67,15 @@ function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
 
 function write(source: JsonObject, run: Run, at: number): JsonObject {
   const reward_info = run.earlyEnding === undefined ? { reward: rewardOf(run) } : null;
+  const traj = spliceMessages(source.traj, run, at, toChatMessage);
+  if (run.policy !== undefined && run.messages[0]?.role !== 'system')
+    traj.unshift({ role: 'system', content: run.policy });
   return {
     task_id: source.task_id ?? null,
     trial: run.trial ?? 0,
     reward: rewardOf(run),
     info: { task: objectAt(source.info).task ?? null, reward_info },
-    traj: spliceMessages(source.traj, run, at, toChatMessage),
+    traj,
   };
 }
 

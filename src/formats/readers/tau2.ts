@@ -19,7 +19,7 @@ import {
 } from '../fields';
 import { readerOf, type Format, type RunDraft, type RunReader } from '../format';
 import { modelParameters } from '../model-parameters';
-import { writeSimulation } from './tau2-writing';
+import { writeHeader, writeSimulation } from './tau2-writing';
 
 const NORMAL_ENDINGS = ['user_stop', 'agent_stop'];
 const HARNESS_FAILURES = ['infrastructure_error', 'unexpected_error'];
@@ -185,4 +185,5 @@ export const tau2: Format = {
     records.some((record) => 'reward_info' in objectAt(record) && 'messages' in objectAt(record)),
   reader,
   write: writeSimulation,
+  writeHeader,
 };

@@ -126,6 +126,7 @@ export function CompareView({
           <EditComparison
             actual={divergence.actual}
             wanted={divergence.wanted}
+            runs={[content.run, right.run]}
             titles={['This run', choices[chosen]?.title ?? 'The other']}
           />
         ) : (

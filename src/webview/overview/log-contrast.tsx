@@ -1,11 +1,15 @@
 import type { JSX } from 'preact';
+import { useContext, useMemo } from 'preact/hooks';
 import type { LogContrast } from '../../analysis/summaries/contrast';
-import { contrast, describeDifference, describeUngraded } from '../../api/display';
+import { causesByLog, contrast, describeDifference, describeUngraded } from '../../api/display';
 import { CATEGORIES, CATEGORY_TEXT } from '../../transcript/disclosure';
 import { counted, percent } from '../../transcript/text';
+import { Link } from '../controls';
+import { NavigationContext } from '../navigation';
 import type { LogView } from '../protocol';
-import type { Row } from '../run-list/filter';
+import { summariesOfLog, type Row } from '../run-list/filter';
 import { Section } from './bars';
+import { ChangedTasks } from './changed-tasks';
 
 const characters = (count: number | null): string =>
   count === null ? 'unknown' : String(Math.round(count));
@@ -34,6 +38,46 @@ const MEASURES: [string, (log: LogContrast) => string][] = [
   ]),
 ];
 
+function LogColumns({ logs }: { logs: LogView[] }): JSX.Element {
+  const { nameOfLog } = useContext(NavigationContext);
+  return (
+    <thead>
+      <tr>
+        <td />
+        {logs.map(({ path, name }) => (
+          <th title={name}>{nameOfLog(path)}</th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+function CauseRows({ contrasts }: { contrasts: LogContrast[] }): JSX.Element | null {
+  const { browse } = useContext(NavigationContext);
+  const causes = causesByLog(contrasts);
+  if (causes.length === 0) return null;
+  return (
+    <tbody>
+      <tr>
+        <th colSpan={contrasts.length + 1}>
+          <strong>Runs with each cause</strong>
+        </th>
+      </tr>
+      {causes.map(({ cause, runs }) => (
+        <tr>
+          <th>{cause}</th>
+          {contrasts.map((log, position) => {
+            const figure = `${runs[position] ?? 0} of ${log.runs}`;
+            const listRuns = (): void =>
+              browse({ facet: 'Cause', value: cause }, { facet: 'Log', value: log.log });
+            return <td>{runs[position] ? <Link onClick={listRuns}>{figure}</Link> : figure}</td>;
+          })}
+        </tr>
+      ))}
+    </tbody>
+  );
+}
+
 export function LogContrastTable({
   logs,
   rows,
@@ -41,11 +85,9 @@ export function LogContrastTable({
   logs: LogView[];
   rows: readonly Row[];
 }): JSX.Element {
-  const contrasts = contrast(
-    logs.map(({ path, name }) => ({
-      name,
-      summaries: rows.filter(({ ref }) => ref.log === path).flatMap(({ summary }) => summary ?? []),
-    })),
+  const contrasts = useMemo(
+    () => contrast(logs.map(({ path, name }) => ({ name, summaries: summariesOfLog(rows, path) }))),
+    [logs, rows],
   );
   const shared = contrasts[0]?.sharedTasks ?? 0;
   return (
@@ -58,15 +100,18 @@ export function LogContrastTable({
       }
       isWide
     >
+      {contrasts.slice(1).map(({ log, versusFirst, confounds, changedTasks }) => (
+        <div key={log}>
+          <p>
+            <strong>{log}</strong> against the first
+            {versusFirst && `, ${describeDifference(versusFirst)}`}.{' '}
+            <span class="muted">{confounds.join(' ')}</span>
+          </p>
+          <ChangedTasks logName={log} tasks={changedTasks} />
+        </div>
+      ))}
       <table class="figures">
-        <thead>
-          <tr>
-            <td />
-            {contrasts.map(({ log }) => (
-              <th>{log}</th>
-            ))}
-          </tr>
-        </thead>
+        <LogColumns logs={logs} />
         <tbody>
           {MEASURES.map(([name, describe]) => (
             <tr>
@@ -77,13 +122,8 @@ export function LogContrastTable({
             </tr>
           ))}
         </tbody>
+        <CauseRows contrasts={contrasts} />
       </table>
-      {contrasts.slice(1).map(({ log, versusFirst, confounds }) => (
-        <p>
-          {versusFirst && `${log} against the first, ${describeDifference(versusFirst)}. `}
-          <span class="muted">{confounds.join(' ')}</span>
-        </p>
-      ))}
     </Section>
   );
 }

@@ -11,10 +11,12 @@ import type { LogView } from '../protocol';
 import type { Row } from '../run-list/filter';
 import { Activity } from '../run/rollouts';
 import { Term } from '../terms';
+import { Agreement } from './agreement';
 import { ArmResults } from './arm-results';
 import { Section } from './bars';
 import { Causes } from './causes';
 import { DisclosureRates, MissingCategories } from './disclosure-charts';
+import { Experiments } from './experiments';
 import { Lengths } from './lengths';
 import { LogContrastTable } from './log-contrast';
 import { Problems } from './problems';
@@ -196,6 +198,7 @@ export function Overview({
         )}
         {!isBenchmark && toolKinds}
         <ArmResults hasFailures={logs.some(({ failed }) => failed > 0)} />
+        <Experiments />
         {logs.filter(isGraded).map(({ path, name }) => (
           <TaskGrid
             title={isAlone ? 'Tasks' : `Tasks of ${name}`}
@@ -207,6 +210,7 @@ export function Overview({
           <MissingCategories summaries={summaries} />
           <Lengths rows={rows} />
         </div>
+        <Agreement rows={rows} />
         {isBenchmark && toolKinds}
       </div>
     </main>

@@ -1,7 +1,10 @@
 import type { SearchHit } from '../../analysis/search';
 import type { RunEntry } from '../../analysis/summaries/log-summary';
 import type { RunSummary } from '../../analysis/summaries/run-summary';
+import type { Change, SummarisedRun } from '../../analysis/summaries/task-changes';
+import { CHANGES, taskChanges } from '../../api/display';
 import { CATEGORIES } from '../../transcript/disclosure';
+import { groupBy } from '../../transcript/group-by';
 import { refKey, type RunRef } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 
@@ -11,6 +14,8 @@ export interface Row {
   entry: RunEntry;
   /** Absent until the run has been analysed. */
   summary: RunSummary | undefined;
+  /** How its task fared against the first log, as `changeLabel` words it. */
+  changes?: string[] | undefined;
   /** Where the run has what a search or a filter looks for. */
   hit?: SearchHit;
 }
@@ -18,6 +23,7 @@ export interface Row {
 /** For each way of filtering, the values that a run has. */
 export const FACETS = {
   Outcome: ({ entry }: Row) => [entry.outcome],
+  Tasks: ({ changes = [] }: Row) => changes,
   Cause: ({ summary }: Row) => (summary?.diagnosis ? [summary.diagnosis.cause] : []),
   Fault: ({ summary }: Row) => (summary?.diagnosis ? [summary.diagnosis.fault] : []),
   Problem: ({ summary }: Row) => summary?.findings.map(({ title }) => title) ?? [],
@@ -33,6 +39,37 @@ export type Facet = keyof typeof FACETS;
 
 export type Filter =
   { facet: Facet; value: string } | { facet: 'Arm'; value: string; runs: RunRef[] };
+
+export function changeLabel(change: Change, logName: string): string {
+  return `${change} in ${logName}`;
+}
+
+export function summariesOfLog(rows: readonly Row[], log: string): SummarisedRun[] {
+  return rows.flatMap(({ ref, summary }) =>
+    ref.log === log && summary ? { ...ref, ...summary } : [],
+  );
+}
+
+/** Marks the runs of each task that a later log fixed or broke, in that log and in the first. */
+export function withTaskChanges(
+  rows: Row[],
+  [first, ...later]: readonly { path: string; name: string }[],
+): Row[] {
+  if (!first || later.length === 0 || rows.some(({ summary }) => !summary)) return rows;
+  const firstRuns = summariesOfLog(rows, first.path);
+  const labels = later.flatMap(({ path, name }) =>
+    taskChanges(firstRuns, summariesOfLog(rows, path)).flatMap(({ change, before, after }) =>
+      [before, after].flatMap(({ log, passed, failed }) =>
+        [...passed, ...failed].map((run) => ({ log, run, label: changeLabel(change, name) })),
+      ),
+    ),
+  );
+  const byRun = groupBy(labels, refKey);
+  return rows.map((row) => ({
+    ...row,
+    changes: byRun.get(refKey(row.ref))?.map(({ label }) => label),
+  }));
+}
 
 function atProblem(row: Row, title: string): Row {
   const finding = row.summary?.findings.find((each) => each.title === title);
@@ -81,6 +118,10 @@ export function withoutRemovedLogs(
       return filter.runs.some(({ log }) => logs.some(({ path }) => path === log));
     if (filter.facet === 'Log')
       return logs.length > 1 && logs.some(({ name }) => name === filter.value);
+    if (filter.facet === 'Tasks')
+      return logs
+        .slice(1)
+        .some(({ name }) => CHANGES.some((change) => changeLabel(change, name) === filter.value));
     return true;
   });
 }

@@ -1,30 +1,37 @@
 import type { JSX } from 'preact';
-import { diffFields } from '../../api/display';
-import type { Action } from '../../transcript/run';
-import { excerpt } from '../../transcript/text';
+import { describeAction, differingArguments } from '../../api/display';
+import type { Action, Run } from '../../transcript/run';
 import { Term } from '../terms';
 import { preview } from '../text/json-tree';
 
 interface EditComparisonProps {
   actual: Action | undefined;
   wanted: Action | undefined;
+  /** The runs in whose tool results the records' names are looked up. */
+  runs: readonly Run[];
   titles: [actual: string, wanted: string];
 }
 
-function describeEdit(edit: Action | undefined, withArguments: boolean): string {
-  if (!edit) return 'none';
-  return withArguments
-    ? `${edit.name} ${preview(JSON.stringify(edit.arguments ?? {}))}`
-    : edit.name;
+interface EditCellProps {
+  edit: Action | undefined;
+  runs: readonly Run[];
+  showsArguments: boolean;
 }
 
-function describeValue(value: unknown): string {
-  return value === undefined ? '—' : excerpt(JSON.stringify(value));
+function EditCell({ edit, runs, showsArguments }: EditCellProps): JSX.Element {
+  if (!edit) return <td>none</td>;
+  return (
+    <td>
+      {describeAction(edit, runs)}
+      {showsArguments && <div class="caption">{preview(JSON.stringify(edit.arguments ?? {}))}</div>}
+    </td>
+  );
 }
 
-/** Two edits side by side: the fields that differ, where they use the same tool. */
-export function EditComparison({ actual, wanted, titles }: EditComparisonProps): JSX.Element {
-  const fields = actual && actual.name === wanted?.name ? diffFields(actual, wanted) : [];
+/** Two edits side by side: the arguments that differ, where they use the same tool. */
+export function EditComparison({ actual, wanted, runs, titles }: EditComparisonProps): JSX.Element {
+  const differences =
+    actual && actual.name === wanted?.name ? differingArguments(actual, wanted, runs) : [];
   return (
     <table class="figures edit-comparison">
       <thead>
@@ -39,14 +46,14 @@ export function EditComparison({ actual, wanted, titles }: EditComparisonProps):
           <th>
             <Term name="edit">Change</Term>
           </th>
-          <td>{describeEdit(actual, fields.length === 0)}</td>
-          <td>{describeEdit(wanted, fields.length === 0)}</td>
+          <EditCell edit={actual} runs={runs} showsArguments={differences.length === 0} />
+          <EditCell edit={wanted} runs={runs} showsArguments={differences.length === 0} />
         </tr>
-        {fields.map((difference) => (
+        {differences.map((difference) => (
           <tr class="differs">
-            <th>{excerpt(difference.field)}</th>
-            <td>{describeValue(difference.actual)}</td>
-            <td>{describeValue(difference.wanted)}</td>
+            <th>{difference.field}</th>
+            <td>{difference.actual || '—'}</td>
+            <td>{difference.wanted || '—'}</td>
           </tr>
         ))}
       </tbody>

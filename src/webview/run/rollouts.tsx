@@ -158,6 +158,7 @@ export function RolloutOutcome({ row, run }: { row: Row; run: Run }): JSX.Elemen
         <EditComparison
           actual={made}
           wanted={wanted.find(({ name }) => name === made?.name) ?? wanted[0]}
+          runs={[run]}
           titles={['This rollout', row.target.source === 'golden' ? 'Passing run' : 'Expected']}
         />
       )}

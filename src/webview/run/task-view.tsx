@@ -56,6 +56,7 @@ export function TaskView({
           ))}
           {editMistakes.map(({ actual, wanted }) => (
             <EditComparison
+              runs={[run]}
               actual={actual}
               wanted={wanted}
               titles={['This run', expected ? 'Expected' : 'Passing run']}

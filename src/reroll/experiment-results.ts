@@ -1,0 +1,109 @@
+import { pairedDifference, type Difference } from '../stats/clustered';
+import { groupBy } from '../transcript/group-by';
+import { counted } from '../transcript/text';
+import { describeDifference } from './describe-results';
+import type { RolloutRecord } from './results';
+import { describeRate, rateOf, type Rate } from './tally';
+
+const BASELINE = 'baseline';
+
+export interface VariantResult {
+  variant: string;
+  /** The ids of its trials. */
+  ids: string[];
+  tasks: number;
+  passed: Rate;
+  /** On the tasks that both have graded. */
+  versusBaseline: Difference | null;
+}
+
+/** The variants of one log that the same agent played in the same environment. */
+export interface ExperimentResult {
+  log: string;
+  agent: string;
+  environment: string;
+  variants: VariantResult[];
+}
+
+function passShares(trials: readonly RolloutRecord[]): Map<string, number> {
+  const graded = groupBy(
+    trials.filter(({ recovered }) => recovered !== null),
+    ({ task }) => task,
+  );
+  return new Map(
+    [...graded].map(([task, members]) => [
+      task,
+      members.filter(({ recovered }) => recovered).length / members.length,
+    ]),
+  );
+}
+
+function versus(
+  trials: readonly RolloutRecord[],
+  baseline: readonly RolloutRecord[],
+): Difference | null {
+  const before = passShares(baseline);
+  const gains = [...passShares(trials)].flatMap(([task, share]) => {
+    const was = before.get(task);
+    return was === undefined ? [] : { sum: share - was, count: 1 };
+  });
+  return gains.length > 0 ? pairedDifference(gains) : null;
+}
+
+function variantsOf(trials: readonly RolloutRecord[]): VariantResult[] {
+  const oldestFirst = trials.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+  const byName = groupBy(oldestFirst, ({ variation }) => variation?.name ?? '');
+  const baselines = groupBy(byName.get(BASELINE) ?? [], ({ user }) => JSON.stringify(user));
+  const names = [...byName.keys()].sort(
+    (a, b) => Number(b === BASELINE) - Number(a === BASELINE) || a.localeCompare(b),
+  );
+  return names.flatMap((name) => {
+    // A prompt file may have been edited, or another model may have played the user.
+    const versions = groupBy(byName.get(name) ?? [], ({ variation, user }) =>
+      JSON.stringify([variation, user]),
+    );
+    return [...versions.values()].map((members, version) => {
+      const baseline =
+        baselines.get(JSON.stringify(members[0].user)) ?? [...baselines.values()].at(-1);
+      return {
+        variant: version === 0 ? name : `${name} (version ${version + 1})`,
+        ids: members.map(({ id }) => id),
+        tasks: new Set(members.map(({ task }) => task)).size,
+        passed: rateOf(members.map(({ recovered }) => recovered)),
+        versusBaseline: baseline && name !== BASELINE ? versus(members, baseline) : null,
+      };
+    });
+  });
+}
+
+/** Sums up stored trials by variant. Agents and environments are never mixed. */
+export function experimentsOf(trials: readonly RolloutRecord[]): ExperimentResult[] {
+  const bySetting = groupBy(trials, ({ log, agent, environment, tools }) =>
+    JSON.stringify([log, agent, environment, tools]),
+  );
+  return [...bySetting.values()].map((members) => {
+    const [{ log, agent, environment }] = members;
+    return { log, agent: agent.model, environment, variants: variantsOf(members) };
+  });
+}
+
+export function describeExperiment({ agent, environment, variants }: ExperimentResult): string {
+  const isGraded = variants.some(({ passed }) => passed.yes + passed.no > 0);
+  const hint =
+    isGraded || environment === 'live' ? '' : ' Only the live environment can grade a trial.';
+  return `${agent} played the agent, in the ${environment} environment.${hint}`;
+}
+
+/** A variant's cells in a table, by the title of each column. */
+export function describeVariant({
+  ids,
+  tasks,
+  passed,
+  versusBaseline,
+}: VariantResult): Record<string, string> {
+  return {
+    Trials: `${ids.length}, of ${counted(tasks, 'task')}`,
+    Passed: describeRate(passed),
+    'Against the baseline': versusBaseline ? describeDifference(versusBaseline) : '—',
+  };
+}

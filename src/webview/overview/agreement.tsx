@@ -1,0 +1,119 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Rater } from '../../analysis/summaries/agreement';
+import type { VerdictTally } from '../../analysis/summaries/verdicts';
+import { tallyVerdicts } from '../../api/display';
+import { CATEGORY_TEXT } from '../../transcript/disclosure';
+import type { RunRef } from '../../transcript/refs';
+import { describeSource } from '../../transcript/source';
+import { counted } from '../../transcript/text';
+import { Fold, Notice } from '../controls';
+import { useLoaded } from '../hooks';
+import { host } from '../host';
+import { NavigationContext } from '../navigation';
+import type { Row } from '../run-list/filter';
+import { Term } from '../terms';
+import { Section } from './bars';
+
+const RATER_NAMES = {
+  offline: 'the quick check',
+  judge: 'the judge',
+  user: 'you',
+} satisfies Partial<Record<Rater, string>>;
+
+type Pair = [keyof typeof RATER_NAMES, keyof typeof RATER_NAMES];
+
+const PAIRS: Pair[] = [
+  ['user', 'offline'],
+  ['user', 'judge'],
+  ['judge', 'offline'],
+];
+
+function Findings({ tallies }: { tallies: VerdictTally[] }): JSX.Element {
+  return (
+    <table class="figures">
+      <thead>
+        <tr>
+          <th>Finding</th>
+          <th>From</th>
+          <th>You accepted</th>
+          <th>You dismissed</th>
+        </tr>
+      </thead>
+      <tbody>
+        {tallies.map(({ title, source, accepted, dismissed }) => (
+          <tr>
+            <th>{title}</th>
+            <td>{describeSource(source, undefined)}</td>
+            <td>{accepted}</td>
+            <td>{dismissed}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Marks({ pair, refs }: { pair: Pair; refs: RunRef[] }): JSX.Element {
+  const { revisions } = useContext(NavigationContext);
+  const { value, error } = useLoaded(() => host.agreement(refs, pair), '', revisions.summaries);
+  if (error !== undefined) return <Notice>{error}</Notice>;
+  if (!value) return <p class="muted">Counting…</p>;
+  const hint = pair.includes('user') && ' A reply is left out where you left its mark alone.';
+  return (
+    <table class="figures">
+      <caption>The number of replies in which each found this kind of information.{hint}</caption>
+      <thead>
+        <tr>
+          <td />
+          <th>Both</th>
+          <th>Only {RATER_NAMES[pair[0]]}</th>
+          <th>Only {RATER_NAMES[pair[1]]}</th>
+          <th>Neither</th>
+          <th>Left out</th>
+          <th>
+            <Term name="kappa">Kappa</Term>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {value.map(({ category, both, onlyFirst, onlySecond, neither, leftOut, kappa }) => (
+          <tr>
+            <th>{CATEGORY_TEXT[category].title}</th>
+            {[both, onlyFirst, onlySecond, neither, leftOut].map((count) => (
+              <td>{count}</td>
+            ))}
+            <td>{kappa?.toFixed(2) ?? '—'}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** How far the user, the quick check and the judge agree on findings and on highlights. */
+export function Agreement({ rows }: { rows: readonly Row[] }): JSX.Element | null {
+  const tallies = tallyVerdicts(rows.flatMap(({ summary }) => summary ?? []));
+  const comparisons = PAIRS.flatMap((pair) => {
+    const rated = rows.filter(({ summary }) =>
+      pair.every((rater) => rater === 'offline' || summary?.raters.includes(rater)),
+    );
+    return rated.length > 0 ? { pair, refs: rated.map(({ ref }) => ref) } : [];
+  });
+  if (tallies.length + comparisons.length === 0) return null;
+  return (
+    <Section title="Agreement" note="How far your corrections agree with what Untold found." isWide>
+      {tallies.length > 0 && <Findings tallies={tallies} />}
+      {comparisons.map(({ pair, refs }) => (
+        <Fold
+          key={pair.join()}
+          class="agreement"
+          summary={`Highlights by ${RATER_NAMES[pair[0]]} and by ${RATER_NAMES[pair[1]]}, in ${counted(refs.length, 'run')}`}
+          isWanted={pair.includes('user')}
+        >
+          {() => <Marks pair={pair} refs={refs} />}
+        </Fold>
+      ))}
+    </Section>
+  );
+}
