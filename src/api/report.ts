@@ -24,12 +24,13 @@ export async function writeReport(
   format: ReportFormat,
   optionsFor: OptionsFor,
 ): Promise<string> {
-  const detailsOf: DetailsOf = async (row) => {
-    const ref = refOf(row);
-    return { run: await service.run(ref), analysis: await service.analyse(ref, optionsFor(ref)) };
-  };
   const placeholders = await placeholdersFor(service, refs);
   const mask = (text: string): string => placeholders?.mask(text) ?? text;
+  const detailsOf: DetailsOf = async (row) => {
+    const ref = refOf(row);
+    const analysis = await service.analyse(ref, optionsFor(ref));
+    return { run: await service.run(ref), analysis, mask };
+  };
   if (format === 'csv') return findingsAsCsv(refs, detailsOf, mask);
 
   const composed = await composeReport({

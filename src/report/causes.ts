@@ -22,11 +22,12 @@ function claimAt(index: number, { run, analysis: { findings } }: RunDetails): st
 }
 
 function suspectBlocks(details: RunDetails, { index, reason }: Lead): Block[] {
-  const { calls: [call] = [], text = '' } = details.run.messages[index] ?? {};
+  const { run, mask } = details;
+  const { calls: [call] = [], text = '' } = run.messages[index] ?? {};
   const said = call ? `${call.name} ${call.argumentsText}` : text;
   return [
     paragraph(`Message ${index}. ${asSentence(reason)}`),
-    quote(passageOf(said, claimAt(index, details), LONGEST_QUOTE)),
+    quote(passageOf(mask(said), mask(claimAt(index, details)), LONGEST_QUOTE)),
   ];
 }
 

@@ -13,6 +13,8 @@ export type Row = RunRef & RunSummary;
 export interface RunDetails {
   run: Run;
   analysis: Analysis;
+  /** A text is masked before it is cut, because the tail of a value would not be recognised. */
+  mask: (text: string) => string;
 }
 
 export type DetailsOf = (ref: RunRef) => Promise<RunDetails>;

@@ -4,7 +4,7 @@ import { rankProblems } from '../analysis/summaries/problems';
 import { describeFix } from '../explain/causes';
 import { titleOfRule } from '../rules/registry';
 import { bySeverity, type Finding } from '../rules/rule';
-import { runTitle, type Run } from '../transcript/run';
+import { runTitle } from '../transcript/run';
 import { describeSite, type Site } from '../transcript/site';
 import { describeSource } from '../transcript/source';
 import { asSentence, counted } from '../transcript/text';
@@ -41,25 +41,30 @@ export function notChecked(rows: readonly Row[]): Block[] {
   return [heading(2, 'Not checked'), ...lines.map((line) => paragraph(line.replaceAll('`', '"')))];
 }
 
-function quoteAt(run: Run, site: Site, note: string, claim: string): Block[] {
-  const text = passageOf(describeSite(run, site), claim, LONGEST_QUOTE);
+function quoteAt({ run, mask }: RunDetails, site: Site, note: string, claim: string): Block[] {
+  const text = passageOf(mask(describeSite(run, site)), mask(claim), LONGEST_QUOTE);
   return text === '' ? [] : [quote(`${note} (message ${site.index}): ${text}`)];
 }
 
-function findingBlocks(run: Run, finding: Finding, judge: string | undefined): Block[] {
+function findingBlocks(details: RunDetails, finding: Finding): Block[] {
+  const { run, analysis } = details;
   const { rule, severity, source, message, evidence } = finding;
   const speaker = run.messages[finding.index]?.role === 'user' ? 'The user' : 'The agent';
   const claim = `${message} ${describeSite(run, finding)}`;
   return [
-    heading(4, `${titleOfRule(rule)} (${severity}; ${describeSource(source, judge)})`),
+    heading(
+      4,
+      `${titleOfRule(rule)} (${severity}; ${describeSource(source, analysis.reviewedBy)})`,
+    ),
     paragraph(message),
-    ...quoteAt(run, finding, speaker, message),
-    ...evidence.flatMap((site) => quoteAt(run, site, site.note, claim)),
+    ...quoteAt(details, finding, speaker, message),
+    ...evidence.flatMap((site) => quoteAt(details, site, site.note, claim)),
   ];
 }
 
-function runBlocks(name: string, { run, analysis }: RunDetails): Block[] {
-  const { findings, explanation, reviewedBy } = analysis;
+function runBlocks(name: string, details: RunDetails): Block[] {
+  const { run, analysis } = details;
+  const { findings, explanation } = analysis;
   const shown = findings.toSorted(bySeverity).slice(0, MOST_FINDINGS_A_RUN);
   const task = run.task === undefined ? '' : ` (${runTitle(run)}, ${run.outcome})`;
   const closing = [
@@ -74,7 +79,7 @@ function runBlocks(name: string, { run, analysis }: RunDetails): Block[] {
     heading(3, `Run ${name}${task}`),
     ...(explanation ? [paragraph(asSentence(explanation.headline))] : []),
     ...(explanation?.fix ? [paragraph(describeFix(explanation.fix))] : []),
-    ...shown.flatMap((finding) => findingBlocks(run, finding, reviewedBy)),
+    ...shown.flatMap((finding) => findingBlocks(details, finding)),
     ...closing.map(paragraph),
   ];
 }

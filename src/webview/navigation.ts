@@ -24,3 +24,8 @@ export const NavigationContext = createContext<Navigation>({
   sought: undefined,
   revisions: FIRST_REVISIONS,
 });
+
+/** A run's title, followed by its log's name where several logs are open. */
+export function inLog(title: string, logName: string | undefined): string {
+  return logName === undefined ? title : `${title} in ${logName}`;
+}

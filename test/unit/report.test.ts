@@ -66,3 +66,17 @@ test('a quote of a long text holds the evidence, wherever that lies', () => {
     }),
   );
 });
+
+test('a quote that starts inside personal data shows none of it', async () => {
+  const result = `${'ida.voss.marsh@example.org '.repeat(60)}renewed L-77`;
+  const call = { id: 'c', function: { name: 'renew_loan', arguments: '{"loan_id": "L-77"}' } };
+  const traj = [
+    { role: 'user', content: 'Hello.' },
+    { role: 'assistant', tool_calls: [call] },
+    { role: 'tool', tool_call_id: 'c', content: result },
+  ];
+  const log = saveFile([{ task_id: 0, reward: 0, info: { task: { actions: [] } }, traj }]);
+  const text = await report('md', log);
+  expect(text).toMatch(/: ….+renewed L-77/);
+  expect(text).not.toMatch(/voss|marsh|\.org/);
+});

@@ -80,5 +80,5 @@ test('the runs of a broken task can be listed, from both logs', () => {
 
 test('a chart gives each outcome a mark of its own, and explains those that it shows', () => {
   expect(new Set(Object.values(OUTCOME_MARKS)).size).toBe(4);
-  expect(describeMarks([{ entry: { outcome: 'ungraded' } }])).toBe('○ not graded');
+  expect(describeMarks([{ entry: { outcome: 'ungraded' } }])).toBe('○\u00a0not graded');
 });

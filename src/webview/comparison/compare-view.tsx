@@ -7,7 +7,7 @@ import { runTitle, type Outcome } from '../../transcript/run';
 import { Button, Notice, OutcomeIcon } from '../controls';
 import { useLoaded } from '../hooks';
 import { contentOf, host } from '../host';
-import { NavigationContext } from '../navigation';
+import { inLog, NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
 import { EditComparison } from '../run/edit-comparison';
 import { Rollouts } from '../run/rollouts';
@@ -63,7 +63,7 @@ export function CompareView({
   const choices: { other: RunAddress; title: string }[] = [
     ...analysis.goldens.map(({ ref, name }) => ({
       other: ref,
-      title: [runTitle(name), nameOfLog(ref.log), 'passed'].filter(Boolean).join(' · '),
+      title: `${inLog(runTitle(name), nameOfLog(ref.log))} (passed)`,
     })),
     ...(list?.rollouts ?? []).map(({ id, arm, sample }) => ({
       other: { ...address, rollout: id },

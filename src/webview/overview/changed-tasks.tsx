@@ -30,7 +30,7 @@ function Group({ logName, change, tasks }: GroupProps): JSX.Element {
       <p>
         <Link title="List their runs in both logs" onClick={listRuns}>
           <OutcomeIcon outcome={change === 'fixed' || change === 'better' ? 'passed' : 'failed'} />{' '}
-          <strong>{describeChangeCount(change, tasks.length)}</strong>
+          <strong>{describeChangeCount(change, tasks.length)}.</strong>
         </Link>{' '}
         <span class="muted">Each {CHANGE_MEANINGS[change]}.</span>
       </p>

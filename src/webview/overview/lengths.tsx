@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { runTitle } from '../../transcript/run';
 import { counted } from '../../transcript/text';
-import { NavigationContext } from '../navigation';
+import { inLog, NavigationContext } from '../navigation';
 import type { Row } from '../run-list/filter';
 import { Section } from './bars';
 import { describeMarks, OUTCOME_MARKS } from './outcome-marks';
@@ -11,7 +11,7 @@ const TITLE = 'Reply length against thinking length';
 const MOST_POINTS = 1000;
 
 export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element | null {
-  const { go } = useContext(NavigationContext);
+  const { go, nameOfLog } = useContext(NavigationContext);
   const points = rows.flatMap(({ summary, ...row }) =>
     summary?.thinkingCharacters && summary.replies > 0
       ? {
@@ -38,7 +38,8 @@ export function Lengths({ rows }: { rows: readonly Row[] }): JSX.Element | null 
         <span class="caption top">↑ reply, up to {tall}</span>
         <span class="caption right">thinking, up to {wide} →</span>
         {shown.map(({ ref, entry, thinking, reply }) => {
-          const label = `${runTitle(entry)}, ${entry.outcome}: thinking ${thinking}, reply ${reply}`;
+          const name = inLog(runTitle(entry), nameOfLog(ref.log));
+          const label = `${name}, ${entry.outcome}: thinking ${thinking}, reply ${reply}`;
           const style = { left: `${(96 * thinking) / wide}%`, bottom: `${(92 * reply) / tall}%` };
           return (
             <button

@@ -38,31 +38,31 @@ const MEASURES: [string, (log: LogContrast) => string][] = [
   ]),
 ];
 
-function LogColumns({ logs }: { logs: LogView[] }): JSX.Element {
+function LogColumns({ title, logs }: { title: string; logs: LogView[] }): JSX.Element {
   const { nameOfLog } = useContext(NavigationContext);
   return (
-    <thead>
-      <tr>
-        <td />
-        {logs.map(({ path, name }) => (
-          <th title={name}>{nameOfLog(path)}</th>
-        ))}
-      </tr>
-    </thead>
+    <tr class="columns">
+      <th>{title}</th>
+      {logs.map(({ path, name }) => (
+        <th title={name}>{nameOfLog(path)}</th>
+      ))}
+    </tr>
   );
 }
 
-function CauseRows({ contrasts }: { contrasts: LogContrast[] }): JSX.Element | null {
+function CauseRows({
+  logs,
+  contrasts,
+}: {
+  logs: LogView[];
+  contrasts: LogContrast[];
+}): JSX.Element | null {
   const { browse } = useContext(NavigationContext);
   const causes = causesByLog(contrasts);
   if (causes.length === 0) return null;
   return (
     <tbody>
-      <tr>
-        <th colSpan={contrasts.length + 1}>
-          <strong>Runs with each cause</strong>
-        </th>
-      </tr>
+      <LogColumns title="Runs with each cause" logs={logs} />
       {causes.map(({ cause, runs }) => (
         <tr>
           <th>{cause}</th>
@@ -111,7 +111,9 @@ export function LogContrastTable({
         </div>
       ))}
       <table class="figures">
-        <LogColumns logs={logs} />
+        <thead>
+          <LogColumns title="Measure" logs={logs} />
+        </thead>
         <tbody>
           {MEASURES.map(([name, describe]) => (
             <tr>
@@ -122,7 +124,7 @@ export function LogContrastTable({
             </tr>
           ))}
         </tbody>
-        <CauseRows contrasts={contrasts} />
+        <CauseRows logs={logs} contrasts={contrasts} />
       </table>
     </Section>
   );

@@ -13,7 +13,8 @@ export function describeMarks(shown: readonly { entry: { outcome: Outcome } }[])
   return (Object.keys(OUTCOME_MARKS) as Outcome[])
     .filter((outcome) => shown.some(({ entry }) => entry.outcome === outcome))
     .map(
-      (outcome) => `${OUTCOME_MARKS[outcome]} ${outcome === 'ungraded' ? 'not graded' : outcome}`,
+      (outcome) =>
+        `${OUTCOME_MARKS[outcome]}\u00a0${outcome === 'ungraded' ? 'not graded' : outcome}`,
     )
     .join(', ');
 }

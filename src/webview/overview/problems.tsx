@@ -5,7 +5,7 @@ import { runTitle } from '../../transcript/run';
 import { describeSource } from '../../transcript/source';
 import { counted, excerpt } from '../../transcript/text';
 import { Link, SeverityIcon } from '../controls';
-import { NavigationContext } from '../navigation';
+import { inLog, NavigationContext } from '../navigation';
 import type { Row } from '../run-list/filter';
 import { Section } from './bars';
 
@@ -24,7 +24,7 @@ interface ProblemsProps {
 
 /** The kinds of finding, the most severe and commonest first, each with an example. */
 export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
-  const { go, browse } = useContext(NavigationContext);
+  const { go, browse, nameOfLog } = useContext(NavigationContext);
   const [isWhole, setWhole] = useState(false);
   const problems = useMemo(
     () => rankProblems(rows.map((row) => ({ ...row, findings: row.summary?.findings ?? [] }))),
@@ -48,8 +48,8 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
           </p>
           <button class="quote" onClick={() => go({ ...row.ref, index: finding.index })}>
             <span class="caption">
-              For example {excerpt(runTitle(row.entry))}, message {finding.index} ·{' '}
-              {describeSource(finding.source, row.summary?.reviewedBy)}
+              For example {inLog(excerpt(runTitle(row.entry)), nameOfLog(row.ref.log))}, message{' '}
+              {finding.index} · {describeSource(finding.source, row.summary?.reviewedBy)}
             </span>
             {excerpt(finding.message, 300)}
           </button>

@@ -83,7 +83,10 @@ export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): 
     const keys = new Set(filter.runs.map(refKey));
     return (row: Row) => keys.has(refKey(row.ref));
   });
-  const passing = rows.filter((row) => tests.every((test) => test(row)));
+  let passing = rows.filter((row) => tests.every((test) => test(row)));
+  // A changed task's runs from before and after are easier to compare when they are listed together.
+  if (filters.some(({ facet }) => facet === 'Tasks'))
+    passing = [...groupBy(passing, ({ summary }) => summary?.taskKey).values()].flat();
   const problem = filters.find(({ facet }) => facet === 'Problem');
   return problem ? passing.map((row) => atProblem(row, problem.value)) : passing;
 }

@@ -10,7 +10,7 @@ import { describeSource } from '../../transcript/source';
 import { asSentence, counted } from '../../transcript/text';
 import { Button, FaultTag, Fold, Link, Notice, SeverityIcon } from '../controls';
 import { host } from '../host';
-import { NavigationContext } from '../navigation';
+import { inLog, NavigationContext } from '../navigation';
 import { NotChecked } from '../not-checked';
 import { Term } from '../terms';
 
@@ -89,14 +89,16 @@ function BeforeCorrection({ explanation }: { explanation: Explanation }): JSX.El
 }
 
 function Golden({ address, analysis: { golden, goldens } }: DiagnosisProps): JSX.Element {
-  const { go } = useContext(NavigationContext);
+  const { go, nameOfLog } = useContext(NavigationContext);
   if (!golden)
     return <p class="muted">No run of this task passed, so there is none to compare with.</p>;
   return (
     <p class="muted">
       Compared with a passing run of the same task (the golden run):{' '}
-      <Link onClick={() => go(golden.ref)}>{runTitle(golden.name)}</Link>, which{' '}
-      {golden.reasons.join(' and ')}. {golden.warning}{' '}
+      <Link onClick={() => go(golden.ref)}>
+        {inLog(runTitle(golden.name), nameOfLog(golden.ref.log))}
+      </Link>
+      , which {golden.reasons.join(' and ')}. {golden.warning}{' '}
       {goldens.length > 1 && (
         <Link onClick={() => void host.execute('chooseGolden', address)}>Choose another</Link>
       )}
