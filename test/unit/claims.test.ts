@@ -101,6 +101,7 @@ test.each([
   'I called on Friday about the berth.',
   "I'm writing today about my berth.",
   'Move me to pontoon F.',
+  'We have free lockers.',
 ])('no false claim in: %s', (said) => {
   expect(beliefsIn(user(said), lookUp, agent('Shall I?'))).toEqual([]);
 });

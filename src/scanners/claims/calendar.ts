@@ -28,16 +28,18 @@ const DATE_WORD = new RegExp(
 );
 /** A stretch of the words that dates are made of. */
 const DATE_PHRASE = new RegExp(
-  String.raw`(?:(?:${MONTH}|\b(?:\d[\w:/]{0,12}|\w{0,6}days?|mon|tues?|wed|thur?s?|fri|tomorrow|(?:to)?night|morning|(?:minute|hour|week|month|year)s?|ago|within|this|last|past|next|the|of|to|an?|few|couple|one|two|three|four|five|six|seven|eight|nine|ten|twelve)\b)[ ,.-]{0,2}){1,12}`,
+  String.raw`(?:(?:${MONTH}|\b(?:\d[\w:/]{0,12}|\w{0,6}days?|mon|tues?|wed|thur?s?|fri|tomorrow|(?:to)?night|morning|(?:minute|hour|week|month|year)s?|within|this|last|past|next|the|of|to|an?|few|couple|one|two|three|four|five|six|seven|eight|nine|ten|twelve)\b)[ ,.-]{0,2}){1,12}`,
   'gi',
 );
 const NAMES_MONTH = new RegExp(String.raw`${MONTH}|\d-\d\d-`, 'i');
 const WEEKDAY = /\b(?:mon|tues?|wed(?:nes)?|thur?s?|fri|satur|sun(?=day))(?:day)?\b/i;
 const ISO_DAY = /\b(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d))?/;
 const ORDINAL = /(?<=\bthe )(\d\d?)(?:st|nd|rd|th)\b(?! (?:floor|time|one|attempt))/gi;
-const MONTH_END = /\bend of (?:the|this) month\b/i;
-const TIME_AHEAD =
-  /\b(?:in|another|(?=(?:\w+ ){2}(?:left|away|to go)\b)) ?((?:\d{1,3}|[a-z]{1,6}) (?:day|week|month|year)s?)\b/gi;
+const LENGTH = String.raw`(?:\d{1,3}|(?:an? )?[a-z]{1,7}(?: of)?) (?:minute|hour|day|week|month|year)s?`;
+const FROM_TODAY = new RegExp(
+  String.raw`\b(?:(?<past>${LENGTH}) ago|(?:in|another) (?<ahead>${LENGTH})|(?<left>${LENGTH}) (?:left|away|to go)|end of th(?:e|is) month)\b`,
+  'gi',
+);
 const TODAY =
   /\b(?:(?:current|today['’]s) (?:time|date)|today|date(?=:)|now(?=:)|it is(?= now| \w+day))\b(.{6,60})/gi;
 
@@ -45,15 +47,14 @@ function dateOf(day: Day): Date {
   return new Date(day * DAY_LENGTH);
 }
 
-/** The patterns for "2 days ago" and "2 days later" take 50 ms each to compile, so they wait until needed. */
+/** Its patterns for "2 days ago" and "2 days later" take 80 ms each to compile, so it is given "-2 days" instead. */
 const parser = new Chrono({
   refiners: casual.refiners,
   parsers: casual.parsers.map((part) => ({
     extract: (context, match) => part.extract(context, match),
     pattern(context) {
       const pattern = part.pattern(context);
-      const word = /\(\?:(ago|later)\|/.exec(pattern.source)?.[1];
-      return word === undefined || context.text.toLowerCase().includes(word) ? pattern : /$^/;
+      return /\(\?:(?:ago|later)\|/.test(pattern.source) ? /$^/ : pattern;
     },
   })),
 });
@@ -138,7 +139,7 @@ function mentionOf(result: ParsedResult, today: Day | undefined): DateMention[] 
   // Which Friday is meant by "next Friday" is anyone's guess, so only the weekday is compared.
   if (WEEKDAY.test(text))
     return [{ ...span, covers: (day) => dateOf(day).getUTCDay() === parts.get('weekday') }];
-  if (today === undefined || !/^in |ago|within|last|next|day|tomorrow|tonight|this/i.test(text))
+  if (today === undefined || !/^[+-]|^end|within|last|next|day|tomorrow|tonight|this/i.test(text))
     return [];
   return [{ ...span, covers: relativeCover(text, dayOf(parts), today) }];
 }
@@ -159,24 +160,14 @@ function datesInPhrase(phrase: string, today: Day | undefined): DateMention[] {
   return mentions;
 }
 
-/** "In two weeks" and "two weeks left" give the same day. */
-function timesAheadIn(text: string, today: Day | undefined): DateMention[] {
-  return matchesOf(text, TIME_AHEAD).flatMap(({ 0: whole, 1: length = '', index }) =>
-    datesInPhrase(`in ${length}`, today).map(({ covers }) => ({
-      start: index,
-      end: index + whole.length,
-      covers,
-    })),
-  );
-}
-
-function monthEndIn(text: string, today: Day | undefined): DateMention[] {
-  const match = MONTH_END.exec(text);
-  if (!match || today === undefined) return [];
-  const date = dateOf(today);
-  const last = Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1, 0) / DAY_LENGTH;
-  const { index: start, 0: said } = match;
-  return [{ start, end: start + said.length, covers: (day) => Math.abs(day - last) <= 4 }];
+/** Days that are counted from today: "two days ago", "in two weeks" or "two weeks left". */
+function daysFromTodayIn(text: string, today: Day | undefined): DateMention[] {
+  return matchesOf(text, FROM_TODAY).flatMap(({ 0: whole, index, groups = {} }) => {
+    const length = groups.past ?? groups.ahead ?? groups.left;
+    const phrase = length ? `${groups.past ? '-' : '+'}${length}` : 'end of the month';
+    const span = { start: index, end: index + whole.length };
+    return datesInPhrase(phrase, today).map(({ covers }) => ({ ...span, covers }));
+  });
 }
 
 export function datesIn(text: string, today: Day | undefined): DateMention[] {
@@ -195,7 +186,7 @@ export function datesIn(text: string, today: Day | undefined): DateMention[] {
     end: index + whole.length,
     covers: (day: Day) => dateOf(day).getUTCDate() === Number(number),
   }));
-  return [...mentions, ...ordinals, ...monthEndIn(text, today), ...timesAheadIn(text, today)];
+  return [...mentions, ...ordinals, ...daysFromTodayIn(text, today)];
 }
 
 export function weekdayOf(day: Day): string {

@@ -21,7 +21,7 @@ const PLANNING =
 const REQUEST_OR_QUESTION =
   /^\W*(?:(?:ok|okay|yes|yeah|just|then|now|and|also|great|fine) )*(?:make|put|set|change|move|add|cancel|book|send|switch|go|use|give|take|keep|turn|get|try|check|tell|do|does|did|is|are|(?:is|are|does)n['’]t|was|were|am|has|have(?= I| we| you)|what|which|how|when|where|who)\b/i;
 const STATING =
-  /\b(?:am|im|its|thats|theres|is|are|was|were|(?:is|are|was|has|have)n['’]t|being|been|has|have|had|ive|got|paid|bought|sent|took|put|paying|ran|came|went|made|\w{2,}ed|as an?|with (?:my|our)|(?:I|we|you|they) \w+|does(?:n['’]?t)?|there should|(?:it|(?:that|this)(?: one)?|which|(?:my|our|your|the) \w+(?: \w+){0,2}) \w{2,}s)\b|\w['’](?:m|re|s|ve)\b/i;
+  /\b(?:am|im|its|thats|theres|is|are|was|were|(?:is|are|was|has|have)n['’]t|being|been|has|have|had|ive|got|paid|bought|sent|took|put|paying|ran|came|comes|went|made|\w{2,}ed|as an?|with (?:my|our)|(?:I|we|you|they) \w+|does(?:n['’]?t)?|there should|(?:it|(?:that|this)(?: one)?|which|(?:my|our|your|the) \w+(?: \w+){0,2}) \w{2,}s)\b|\w['’](?:m|re|s|ve)\b/i;
 const OWN_STATEMENT = /\b(?:I|we)(?:['’](?:m|re|ve)| (?:am|are|was|have|paid|bought|\w+ed))\b/i;
 /** "There should be three" says what the speaker expects to find, and asks for nothing. */
 const EXPECTING =
@@ -107,7 +107,8 @@ export class Clause implements Place {
     const lead = this.text.slice(0, position);
     // "Not due until Friday" says that it is due on Friday, and "not any" that there are none.
     const isTurned =
-      /\b(?:until|till?) (?:\w+ )?$/i.test(lead) || this.text.startsWith('any', position);
+      /\b(?:until|till?) (?:\w+ )?$/i.test(lead) ||
+      /^(?:any|another)/.test(this.text.slice(position));
     const isDenied = denies(lead) && !isTurned;
     return PRESUMING.test(lead) || (!isDenied && this.statesUpTo(position));
   }

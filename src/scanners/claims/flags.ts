@@ -59,6 +59,10 @@ const subjectOf = memoize((field: Field): string[] => {
   return terms.filter((term) => term.length > 2 && !isValue(term) && !GENERIC.has(term));
 });
 
+const subjectsIn = memoize(
+  (around: Surroundings) => new Set(flagFields(around).flatMap(subjectOf)),
+);
+
 /** "Expired" turns a warranty off, and a flag named `expired` on. */
 function saysNo(text: string, { key }: Field): boolean {
   const word = (SETBACK.exec(text) ?? OFF.exec(text))?.[0].toLowerCase();
@@ -120,4 +124,6 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
 
 /** Yes or no: "I bought damage cover", or "now that the permit has come through". */
 export const flags: ValueFinder = (clause, around) =>
-  flagFields(around).flatMap((field) => statedFlag(clause, field, around));
+  clause.terms.some((term) => subjectsIn(around).has(term))
+    ? flagFields(around).flatMap((field) => statedFlag(clause, field, around))
+    : [];

@@ -28,7 +28,7 @@ const OPPOSITES = [
   'weekly | monthly | quarterly | annual annually yearly',
   'automatic | manual',
   'production | staging sandbox',
-  'monday mon | tuesday tue | wednesday wed | thursday thu | friday fri | saturday sat | sunday sun',
+  'monday | tuesday | wednesday | thursday | friday | saturday | sunday',
   'full | part partial',
   'visa | mastercard | amex | paypal',
   'bronze | silver | gold | platinum | diamond',
@@ -45,7 +45,7 @@ const UNLISTED_KEY =
 const PLACE_KEY = /city|town|location|destination|site|branch/i;
 const PLACING =
   /\b(?:it|(?:my|our|the) (\w+))(?:['’]s| is| was) (?:\w+ )?(?:at|in|to) (?:the |my |our )?$/i;
-const NEGATED = /^(?:un|no[nt][ _-]?)([a-z]{4,})$/i;
+const NEGATION = /^(?:un|no[nt][ _-]?)(?=[a-z]{4,}$)/;
 /** The word is looked ahead to, since it may lead to a value itself. */
 const LINKED_WORD =
   /(?:\b(?:am|im|is|are|was|were|been|got|have|has|hold|as|being|pa(?:id|ying)(?: for)?|pay|billed|charged|(?:went|gone)(?: for| with|(?= through(?! (?:the|my|all|it|a)\b)))|chose|picked|bought|booked|(?:ordered|sent)(?: it)?|(?:going|addressed) to|covers|includes|my|our|your|I|we)|['’](?:m|s|re|ve)) (?:(?:an?|the|on|in|at|with|for|also|already|still|currently|actually|definitely|just|recently|all|usual|valued|loyal|your) ){0,4}(?=([a-z]{3,40})\b)/gi;
@@ -58,11 +58,15 @@ const PRONOUN_SUBJECT = /\b(?:it|that|they|one I)(?:['’]\w+| is| are| was| wer
 const DESCRIBED = /\bthe ([a-z]{3,20}(?:ed|ing)) ([a-z]{3,20})\b/g;
 const LOOK_BACK = 60;
 
+const withoutNegation = memoizeByWord((word) => word.toLowerCase().replace(NEGATION, ''));
 const wordsOf = memoizeByWord((value): readonly string[] => identifierWords(value));
 const isListedKey = memoizeByWord((key) => !isIdKey(key) && !UNLISTED_KEY.test(key));
 
 const labelFields = fieldsWhere(({ key, value }) => isLabel(value) && isListedKey(key));
 const labelNames = memoize((around: Surroundings) => new Set(labelFields(around).flatMap(nameOf)));
+const bareLabels = memoize(
+  (around: Surroundings) => new Set(labelFields(around).map(labelOf).map(withoutNegation)),
+);
 const textFields = fieldsWhere(({ value }) => isLabel(value));
 
 /** The words that mean the same as this one, if it rules out a stored value. */
@@ -79,8 +83,10 @@ function sideAgainst(word: string, field: Field): ReadonlySet<string> | undefine
 
 /** Whether one of two words is the other with "un" or "non" before it. */
 function negates(word: string, label: string): boolean {
-  const stored = label.toLowerCase();
-  return NEGATED.exec(stored)?.[1] === word || NEGATED.exec(word)?.[1] === stored;
+  return (
+    withoutNegation(word) === withoutNegation(label) &&
+    NEGATION.test(word) !== NEGATION.test(label.toLowerCase())
+  );
 }
 
 /** A word that may be a named value. */
@@ -192,15 +198,15 @@ export const names: ValueFinder = (clause, surroundings) =>
     if (isStopWord(word) || MONTH_NAME.test(word)) return [];
     const lead = clause.text.slice(Math.max(0, start - LOOK_BACK), start);
     const end = start + written.length;
+    // In "I received it" the value is itself the verb.
+    if (!clause.affirms(start) && !(word.endsWith('ed') && clause.affirms(end))) return [];
     const nouns = openingTerms(clause.text.slice(end));
     const isProperName = /^[A-Z][a-z]/.test(written) && !word.endsWith('day');
     const isField = (noun: string): boolean =>
       GRADED.has(noun) || labelNames(surroundings).has(noun);
     // Most words are no value of anything, and are spared a pass over the fields.
-    const isKnown = KNOWN_VALUES.has(word) || /(?:ed|able)$/.test(word);
+    const isKnown = KNOWN_VALUES.has(word) || bareLabels(surroundings).has(withoutNegation(word));
     if (!isProperName && !isKnown && !nouns.some(isField)) return [];
-    // In "I received it" the value is itself the verb.
-    if (!clause.affirms(start) && !(word.endsWith('ed') && clause.affirms(end))) return [];
     const nearby = clause.termsAround({ start, end }, 3);
     const subject = termsOf(INTRODUCING.exec(lead)?.[1] ?? '');
     return statedName(clause, { word, lead, nouns, subject, nearby, isProperName }, surroundings);

@@ -1,37 +1,15 @@
 import { memoize } from '../../transcript/memoize';
 import { isIdKey } from '../../transcript/records';
 import { isReply, type Message, type Run } from '../../transcript/run';
-import type { Span } from '../../transcript/span';
-import { matchesOf } from '../../transcript/text';
 import { stem, termsOf } from '../../transcript/words';
 import { openingTerms, type Clause } from './clauses';
 import { holderOf, nameOf, type Field } from './fields';
 import { bestNamed, isTiedElsewhere, namingScore, PRICE, termSet } from './naming';
+import { figuresIn, meaningOf, quantitiesIn, zerosIn, type Quantity } from './quantities';
 import type { StatedValue, ValueFinder } from './stated-value';
 import { fieldsWhere, toolTextOf, type Surroundings } from './surroundings';
 
-const UNITS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const TEENS = 'thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(' ');
-const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
-const WORD_VALUES = new Map([
-  ...UNITS.map((word, value) => [word, value] as const),
-  ...TENS.map((word, position) => [word, 20 + 10 * position] as const),
-  ...TEENS.map((word, position) => [word, 13 + position] as const),
-  ['both', 2],
-  ['a', 1],
-]);
-const WORD = [...UNITS, ...TEENS, ...TENS, "both|a(?= (?:day|week|month|year)['’]s)"].join('|');
-const NUMBER = new RegExp(
-  String.raw`(?<![\w#/:.-])(?<sign>[$€£¥₹] ?)?(?<figure>\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,4})?(?![\d/:]|-\d|st\b|nd\b|rd\b|th\b| ?[ap]m\b)|(?:${WORD})(?:[ -](?:${UNITS.join('|')}))?\b)(?<scale> ?k\b| (?:hundred|thousand|grand)\b)?(?<currency> ?(?:dollars?|bucks|pounds|quid|euros?|usd|eur|gbp)\b)?`,
-  'gi',
-);
-const NOTHING =
-  /\b(?:no(?= \w)|nothing|(?<=n['’]t (?:\w+ ){0,2})any(?:thing)?|(?<!(?:I|we)(?:['’]m|['’]re| am| are) |feel )free)\b/gi;
-const FIGURE = /(?<![\w#]|\w-|\d:)\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,4})?(?!\d|[-:]\d)/g;
 const STORED = /^-?([$€£¥₹]|[A-Z]{3} )?-?(\d[\d,]*(?:\.\d+)?) ?(%|[A-Za-z]+)?(?:$|[ /][^\dA-Z])/;
-const ROUGHLY = /(?:\b(?:about|around|roughly|like|nearly|almost|approx\w*|maybe|some) |~)$/i;
-const AT_LEAST = /\b(?:over|more than|at least|above) $/i;
-const AT_MOST = /\b(?:under|less than|fewer than|at most|up to|below|within) $/i;
 const NOT_A_TOTAL =
   /^%? ?(?:(?:more|extra|less|fewer|additional|(?<!% )off|too|short|to sp\w+)\b|of (?:the|them|my|our|it|those|these|that)\b|or (?!so\b)|to \d)/i;
 const NOT_A_QUANTITY =
@@ -92,31 +70,6 @@ const DAYS_IN = new Map(
   ]),
 );
 
-interface Quantity extends Span {
-  value: number;
-  isMoney: boolean;
-}
-
-function quantitiesIn(text: string): Quantity[] {
-  return matchesOf(text, NUMBER).map(({ 0: whole, index, groups = {} }) => {
-    const { sign, figure = '', scale, currency } = groups;
-    const parts = figure.toLowerCase().replaceAll(',', '').split(/[ -]/);
-    const base = parts.reduce((sum, part) => sum + (WORD_VALUES.get(part) ?? Number(part)), 0);
-    const factor = scale && /hundred/i.test(scale) ? 100 : 1000;
-    const value = scale ? base * factor : base;
-    return { start: index, end: index + whole.length, value, isMoney: Boolean(sign ?? currency) };
-  });
-}
-
-function zerosIn(text: string): Quantity[] {
-  return matchesOf(text, NOTHING).map(({ 0: word, index }) => ({
-    start: index,
-    end: index + word.length,
-    value: 0,
-    isMoney: true,
-  }));
-}
-
 /** A field's number, in whole units and without its sign. */
 function numberIn({ key, value }: Field): number | undefined {
   if (Array.isArray(value)) return value.length;
@@ -153,20 +106,7 @@ const numberFields = fieldsWhere(
   (field) => (numberIn(field) ?? Infinity) < LARGEST_QUANTITY && !isIdKey(field.key),
 );
 
-function figuresIn(text: string): number[] {
-  return matchesOf(text, FIGURE).map(([figure]) => Number(figure.replaceAll(',', '')));
-}
-
 const figuresOfResult = memoize(({ text }: Message) => figuresIn(text));
-
-/** Whether a number is what the speaker meant, who may have rounded it or given a bound. */
-function meaningOf({ value, isMoney }: Quantity, lead: string): (actual: number) => boolean {
-  if (AT_LEAST.test(lead)) return (actual) => actual >= value;
-  if (AT_MOST.test(lead)) return (actual) => actual <= value;
-  const rounding = value >= 20 && value % 5 === 0 ? 0.06 : 0;
-  const margin = Math.max(value * (ROUGHLY.test(lead) ? 0.2 : rounding), isMoney ? 0.99 : 0.5);
-  return (actual) => Math.abs(actual - value) <= margin;
-}
 
 /** What a number counts: the words that follow it, or those of the question that it answers. */
 function nounsOf({ text, index }: Clause, { start, end }: Quantity, run: Run): string[] {
@@ -190,6 +130,7 @@ function counts(
 ): boolean {
   const name = [...nameOf(field), unitOf(field)];
   if (USING.test(lead) && !name.some((term) => USED.has(term))) return false;
+  if (PERIODS.has(nouns[0] ?? '') && !name.some((term) => PERIODS.has(term))) return false;
   const isNamed = (noun: string): boolean =>
     name.includes(noun) ||
     (DAYS_IN.has(noun) && daysIn(name) > 0 && name.some((term) => nearby.includes(term))) ||
@@ -244,7 +185,9 @@ function namedFields(clause: Clause, quantity: Quantity, around: Surroundings): 
     if (Array.isArray(field.value))
       return quantity.value === 0 && name.length === 1 && nouns.includes(name[0] ?? '');
     const isHeld = holderOf(field).some((term) => nearby.includes(term));
-    if (quantity.value === 0) return (isCalled || isHeld) && holdsMoney(field);
+    if (quantity.value === 0 && !holdsMoney(field))
+      return !/^free/i.test(clause.text.slice(quantity.start)) && name.includes(nouns.at(-1) ?? '');
+    if (quantity.value === 0) return isCalled || isHeld;
     if (isCalled) return !isSum || holdsMoney(field) || !name.some((term) => PERIODS.has(term));
     return (isSum || (isHeld && quantity.value > 12)) && holdsSuchMoney(field, nearby);
   };
@@ -264,20 +207,20 @@ function hasSource(value: number, { index }: Clause, { run, results }: Surroundi
 function workedOutFrom(field: Field, all: readonly Field[]): number[] {
   if (Array.isArray(field.value)) return [];
   const own = numberIn(field) ?? 0;
-  const numbersOf = (fields: Field[]): number[] => fields.map((each) => numberIn(each) ?? 0);
   const { id, record } = field.owner;
   // Another reading of the same record is no further item.
   const isItem = ({ key, owner }: Field): boolean =>
     key === field.key && (owner.record.message === record.message || owner.id !== id);
-  const isAlike = (other: Field): boolean =>
-    holdsMoney(field) || nameOf(other).some((term) => nameOf(field).includes(term));
-  const beside = all.filter(
-    (each) => each !== field && each.owner === field.owner && isAlike(each),
-  );
-  return [
-    numbersOf(all.filter(isItem)).reduce((sum, each) => sum + each, 0),
-    ...numbersOf(beside).flatMap((other) => [own + other, Math.abs(own - other), own * other]),
-  ];
+  const withOther = (other: Field): number[] => {
+    const number = numberIn(other) ?? 0;
+    const sharesName = nameOf(other).some((term) => nameOf(field).includes(term));
+    if (sharesName || [field, other].every(holdsMoney))
+      return [own + number, Math.abs(own - number)];
+    return holdsMoney(field) ? [own * number] : [];
+  };
+  const beside = all.filter((each) => each !== field && each.owner === field.owner);
+  const total = all.filter(isItem).reduce((sum, each) => sum + (numberIn(each) ?? 0), 0);
+  return [total, ...beside.flatMap(withOther)];
 }
 
 /** How many times larger one number is than the other. */
