@@ -1,6 +1,11 @@
 import type { Format } from './format';
 import { atif } from './readers/atif';
-import { CONVERSATIONS, LOOSE_MESSAGES, MESSAGE_ROWS, WRAPPED_CONVERSATIONS } from './readers/chat';
+import {
+  CONVERSATIONS,
+  LOOSE_MESSAGES,
+  MESSAGE_ROWS,
+  WRAPPED_CONVERSATIONS,
+} from './readers/chat-formats';
 import { claudeCode } from './readers/claude-code';
 import { codex } from './readers/codex';
 import { inspect } from './readers/inspect';

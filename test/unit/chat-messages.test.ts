@@ -119,6 +119,16 @@ describe('results inside their calls', () => {
     ]);
   });
 
+  test('are found under other spellings', async () => {
+    const toolCalls = [{ tool: 'get_loan', parameters: { loan: 7 }, output: 'Due' }];
+    const [run] = (await read({ messages: [{ ...reply, toolCalls }], tools: { get_loan: {} } }))
+      .runs;
+    expect(callsOf(run)).toMatchObject([
+      { name: 'get_loan', arguments: { loan: 7 }, result: { index: 1 } },
+    ]);
+    expect(run.tools).toMatchObject([{ name: 'get_loan' }]);
+  });
+
   test('are not read twice', async () => {
     const asked = { role: 'assistant', tool_calls: tool_calls.slice(0, 1) };
     expect((await read([asked, { role: 'tool', content: 'Due' }])).runs[0].messages).toHaveLength(
@@ -169,9 +179,13 @@ test.each([
     'part type "txet"',
     { text: '[txet] Hi' },
   ],
+  [{ ...call, tool_calls: [{ type: 'function' }] }, 'tool call with no name', { calls: [{}] }],
+  [{ from: 'human' }, 'message with no "content"', { role: 'user' }],
   [{ role: 'user', contnet: 'Hi' }, 'message with no "content"', { role: 'user' }],
 ])('%j is kept, and named as %s', async (message, name, kept) => {
-  const { runs, notUnderstood } = await read({ messages: [message, reply] });
+  const { runs, notUnderstood } = await read({
+    messages: [message, { from: 'gpt', value: reply.content }],
+  });
   expect(notUnderstood).toEqual([name]);
   expect(runs[0].messages).toMatchObject([kept, { text: reply.content }]);
   expect(runs[0].policy).toBeUndefined();

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
-import { firstOf, objectAt, unquoted } from '../fields';
+import { firstOf, listAt, objectAt, unquoted } from '../fields';
 import { chatMessagesOf, isMessage } from './messages';
 import { roleNamed } from './roles';
 
@@ -10,6 +10,10 @@ export interface MessageList {
   /** The objects that it lies in, the outermost first. */
   holders: JsonObject[];
   messages: Json[];
+}
+
+export function bareList(messages: Json, header: JsonObject = {}): MessageList {
+  return { path: '', holders: [header], messages: listAt(messages) };
 }
 
 const DEEPEST = 4;

@@ -115,6 +115,8 @@ function draftsOfMessage(source: Fields, role: Role): MessageDraft[] {
   if (last) complete(last, source);
   else if (source.tool_calls?.length) drafts.push(complete({ role, text: '' }, source));
 
+  for (const draft of drafts)
+    if (draft.calls?.some(({ name }) => name === '')) addUnknown(draft, 'tool call with no name');
   const [first] = drafts;
   if (first && roleNamed(source.role) === undefined) {
     addUnknown(first, named('role', source.role));
@@ -160,9 +162,15 @@ function asMessage(item: Json): Json {
   // An item of an unknown type is shown by its type's name, and is not treated as said by the user
   // or the agent.
   if (isBareBlock(item)) return { role: isItem(item) ? 'assistant' : 'system', content: [item] };
-  if (item.content !== undefined) return item;
-  const content = firstOf(item, OTHER_CONTENT);
-  return content === undefined ? item : { ...item, content };
+  const content = item.content === undefined ? firstOf(item, OTHER_CONTENT) : undefined;
+  const calls = item.toolCalls ?? item.tool_call ?? item.function_calls;
+  if (content === undefined && !calls && !item.toolCallId) return item;
+  return {
+    ...(content !== undefined && { content }),
+    ...(calls && { tool_calls: [calls].flat() }),
+    tool_call_id: item.toolCallId ?? null,
+    ...item,
+  };
 }
 
 /** A log may wrap each message, to keep its time beside it. */

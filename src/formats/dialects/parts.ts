@@ -26,11 +26,14 @@ const CALL_ID = [
   'callId',
   'id',
 ];
-const NAME = ['name', 'toolName', 'function_name', 'function'];
+const NAME = ['name', 'toolName', 'tool_name', 'function_name', 'function', 'tool'];
 const ARGUMENTS = [
   'arguments',
   'input',
   'args',
+  'tool_input',
+  'parameters',
+  'params',
   'action',
   'actions',
   'operation',
@@ -39,8 +42,10 @@ const ARGUMENTS = [
 ];
 const RESULT = ['output', 'outputs', 'content', 'response', 'result', 'results', 'tools'];
 
+const CALL_WORDS = /^(?:function|tool)(?:[-_]?(?:call|use))?$|_call$/i;
+
 const KINDS: [type: RegExp, kind: Part['kind']][] = [
-  [/^(?:(?:input|output|summary)_)?text$|^refusal$/, 'text'],
+  [/^(?:(?:input|output|summary)_)?text$|^refusal$/i, 'text'],
   [/thinking|reasoning/i, 'reasoning'],
   [
     /[-_](?:result|output|response)$|^(?:toolResult|functionResponse|codeExecutionResult)$/,
@@ -85,7 +90,7 @@ function idOf(block: JsonObject): string | undefined {
 
 function typeOf(block: JsonObject): string {
   const type = block.type ?? WRAPPERS.find((key) => block[key]);
-  if (type !== undefined) return asText(type);
+  if (type !== undefined) return asText(type).trim();
   if (firstOf(block, TEXT) !== undefined) return 'text';
   return Object.keys(block).find((key) => block[key] !== null) ?? 'text';
 }
@@ -135,7 +140,8 @@ export function resultText(value: Json | undefined): string {
 
 export function callOf(block: JsonObject): CallDraft {
   const call = [block.function, block.custom].find(isJsonObject) ?? block;
-  const name = firstOf(call, NAME) ?? asText(block.type).replace(/_call$/, '');
+  // A tool that the provider runs is named by its type.
+  const name = firstOf(call, NAME) ?? asText(block.type).replace(CALL_WORDS, '');
   if (typeof name !== 'string') throw new Error("a tool call's name is not text");
   return { id: idOf(block), name, argumentsText: asText(firstOf(call, ARGUMENTS)) };
 }

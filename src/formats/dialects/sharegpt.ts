@@ -7,9 +7,14 @@ const SPEAKER = ['from', 'speaker', 'sender', 'author'];
 const TEXT = ['value', 'content', 'text', 'message', 'utterance'];
 const CALL = /^(?:function|tool)_call$/;
 
+function hasText(turn: JsonObject): boolean {
+  return TEXT.some((key) => key in turn);
+}
+
 function speakerOf(turn: JsonObject): Json | undefined {
-  if (turn.role || firstOf(turn, TEXT) === undefined) return undefined;
-  return firstOf(turn, SPEAKER) ?? (roleNamed(turn.type) && turn.type);
+  if (turn.role) return undefined;
+  const isTyped = hasText(turn) && roleNamed(turn.type) !== undefined;
+  return firstOf(turn, SPEAKER) ?? (isTyped ? turn.type : undefined);
 }
 
 /** A call is a turn of its own, whose text is one call or a list of them. */
@@ -21,6 +26,7 @@ function callsIn(text: string): JsonObject[] | undefined {
 function toChat(turn: JsonObject): JsonObject {
   const role = speakerOf(turn);
   if (role === undefined) return turn;
+  if (!hasText(turn)) return { ...turn, role };
   const content = firstOf(turn, TEXT) ?? null;
   const calls = CALL.test(asText(role)) && callsIn(asText(content));
   return calls ? { role: 'assistant', tool_calls: calls } : { ...turn, role, content };
@@ -29,6 +35,6 @@ function toChat(turn: JsonObject): JsonObject {
 /** ShareGPT's `{from, value}`, and turns that are like it but for their keys, such as `{speaker, text}`. */
 export const shareGpt: Dialect = {
   name: 'sharegpt',
-  recognises: (turn) => roleNamed(speakerOf(turn)) !== undefined,
+  recognises: (turn) => hasText(turn) && roleNamed(speakerOf(turn)) !== undefined,
   toChat: (turns) => turns.map(toChat),
 };

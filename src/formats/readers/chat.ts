@@ -2,19 +2,10 @@ import * as z from 'zod/v4';
 import type { MessageDraft } from '../../transcript/conversation';
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
 import type { Run } from '../../transcript/run';
-import { conversationIn, conversationsIn, exchangeIn, withChosenList } from '../dialects/exchange';
-import { messageListsIn, type MessageList } from '../dialects/message-lists';
-import {
-  chatMessagesOf,
-  dialectNameOf,
-  isItem,
-  isMessage,
-  messageList,
-  systemPrompt,
-} from '../dialects/messages';
+import { conversationIn } from '../dialects/exchange';
+import { bareList, type MessageList } from '../dialects/message-lists';
+import { messageList, systemPrompt } from '../dialects/messages';
 import { resultText } from '../dialects/parts';
-import { pydanticAi } from '../dialects/pydantic-ai';
-import { DIALECTS } from '../dialects/registry';
 import { withTaggedCalls } from '../dialects/text-results';
 import { toolSchemas } from '../dialects/tools';
 import {
@@ -24,7 +15,6 @@ import {
   firstRunId,
   identifier,
   ifValid,
-  listAt,
   numeric,
   objectAt,
   optional,
@@ -32,7 +22,7 @@ import {
   reward,
   unquoted,
 } from '../fields';
-import { readerOf, type Format, type RunDraft, type RunReader } from '../format';
+import { readerOf, type RunDraft, type RunReader } from '../format';
 import { modelParameters } from '../model-parameters';
 import { rewardOf, toChatMessage } from '../writing';
 
@@ -78,7 +68,7 @@ const SYSTEM_KEYS = [
 ];
 
 /** The id of the conversation that a message says it belongs to. */
-function conversationIdOf(message: Json | undefined): string | undefined {
+export function conversationIdOf(message: Json | undefined): string | undefined {
   const entries = Object.entries(objectAt(message)).filter(([key]) => CONVERSATION_ID.test(key));
   return firstRunId(entries.map(([, id]) => id));
 }
@@ -96,6 +86,13 @@ function idOf({ path, holders, messages }: MessageList): string | undefined {
   return idUnder(ID_KEYS) ?? conversationIdOf(messages[0]) ?? idUnder(otherKeys);
 }
 
+/** ShareGPT keeps its tools as text, which may be empty, and Vercel's SDK keeps them by name. */
+function toolListOf(stored: Json | undefined): Json {
+  const tools = unquoted(stored) ?? '';
+  if (!isJsonObject(tools)) return tools === '' ? null : tools;
+  return Object.entries(tools).map(([name, tool]) => ({ name, ...objectAt(tool) }));
+}
+
 /** The conversation and what stands around it, under the names that `runRecord` reads. */
 function fieldsOf(list: MessageList): JsonObject {
   const response = objectAt(list.holders[0]?.response);
@@ -103,13 +100,12 @@ function fieldsOf(list: MessageList): JsonObject {
   // Gemini's SDK and Bedrock keep these apart from the messages.
   const settings = { ...objectAt(fields.config), ...objectAt(fields.toolConfig), ...fields };
   const system = firstOf(settings, SYSTEM_KEYS) ?? null;
-  const tools = unquoted(settings.tools) ?? null;
   const answerer = list.messages.map(objectAt).find(({ model_name }) => model_name)?.model_name;
   return {
     ...fields,
     id: idOf(list) ?? null,
     system: objectAt(system).parts ?? system,
-    tools: tools === '' ? null : tools,
+    tools: toolListOf(settings.tools),
     model:
       asText(firstOf(fields, ['model', 'modelId'])) || asText(response.model ?? answerer) || null,
     messages: list.messages,
@@ -143,12 +139,8 @@ function draftOf(run: z.infer<typeof runRecord>, record: Json): RunDraft {
   };
 }
 
-function bareList(record: Json, header: JsonObject = {}): MessageList {
-  return { path: '', holders: [header], messages: listAt(record) };
-}
-
-/** A header belongs to a run only where the whole file is one. */
-function reader(header?: JsonObject): RunReader {
+/** @param header What stands around a record that is a bare list of messages. */
+export function chatReader(header: JsonObject): RunReader {
   const listOf = (record: Json): MessageList =>
     isJsonObject(record) ? conversationIn(record) : bareList(record, header);
   return readerOf(
@@ -174,66 +166,3 @@ export function writeChat(run: Run): JsonObject {
       })),
   };
 }
-
-const ANTHROPIC_BLOCK = /tool_use|tool_result|thinking/;
-const RESPONSES_BLOCK = /^(?:input|output)_text$/;
-
-const NAMES = [...DIALECTS.map(({ name }) => name), 'anthropic', 'openai-responses', 'openai-chat'];
-
-function formatNameOf({ holders, messages }: MessageList): string | undefined {
-  const [first] = chatMessagesOf(messages);
-  if (!isMessage(first) && !isItem(first)) return undefined;
-  const blocks = messages.flatMap((message) => listAt(objectAt(message).content));
-  const hasBlock = (type: RegExp): boolean =>
-    blocks.some((block) => type.test(asText(objectAt(block).type)));
-  const hasKey = (key: string): boolean => holders.some((holder) => key in holder);
-  const dialect = dialectNameOf(messages);
-  if (dialect !== undefined) return dialect;
-  if (hasBlock(ANTHROPIC_BLOCK) || hasKey('system')) return 'anthropic';
-  const isResponses = messages.some(isItem) || hasBlock(RESPONSES_BLOCK) || hasKey('input');
-  return isResponses ? 'openai-responses' : 'openai-chat';
-}
-
-/** One conversation a record. These formats differ only in name, so a log may mix them. */
-function conversations(listsIn: (record: Json) => MessageList[]): Format[] {
-  return NAMES.map((name) => ({
-    name,
-    messagesKey: name === 'openai-chat' ? 'messages' : undefined,
-    withChosenList,
-    recognises: (records) => records.flatMap(listsIn).some((list) => formatNameOf(list) === name),
-    reader: () => reader(),
-  }));
-}
-
-export const CONVERSATIONS = conversations((record) => [
-  isJsonObject(record) ? exchangeIn(record) : bareList(record),
-]);
-
-/** The messages are under any key. Records of other formats hold such lists too, so these come last. */
-export const WRAPPED_CONVERSATIONS = conversations((record) => conversationsIn(objectAt(record)));
-
-function areMessages(records: Json[], name: string): boolean {
-  const first = objectAt(records[0]);
-  const isWrapper = !('content' in first) && messageListsIn(first).length > 0;
-  return !isWrapper && formatNameOf(bareList(records)) === name;
-}
-
-/** One message a record, and each names its conversation, as in a table of a database. */
-export const MESSAGE_ROWS = NAMES.filter((name) => name !== pydanticAi.name).map(
-  (name): Format => ({
-    name,
-    piecesOf: (value) => [
-      { trace: conversationIdOf(value) ?? '', session: undefined, isAgentWork: true, value },
-    ],
-    recognises: (records) => records.every(conversationIdOf) && areMessages(records, name),
-    reader: () => reader(),
-  }),
-);
-
-/** One message a record. */
-export const LOOSE_MESSAGES = NAMES.map((name): Format => ({
-  name,
-  isOneRun: true,
-  recognises: (records) => areMessages(records, name),
-  reader,
-}));
