@@ -22,6 +22,9 @@ const SCAN_CONTENTS: Record<ScannerName, string> = {
 const REWRITE_CONTENTS =
   "A rewrite sends the reply, the user's last message and the text to work in.";
 
+const SCORING_CONTENTS =
+  "Scoring sends the judge the mistake that is being studied, and each rollout's system prompt, messages, tool descriptions, tool calls and tool results.";
+
 const ROLLOUT_CONTENTS = [
   "A rollout sends the run's system prompt, task, messages, tool schemas, tool calls and tool results, as far as the place where it starts, and then each new result.",
   'Rollouts mask nothing: the agent and its tools need the real values, personal data included.',
@@ -45,6 +48,10 @@ export async function scanContents(
 
 export async function rewriteContents(service: LogService, ref: RunRef): Promise<string[]> {
   return [REWRITE_CONTENTS, await maskingNotice(service, ref)];
+}
+
+export async function scoringContents(service: LogService, ref: RunRef): Promise<string[]> {
+  return [SCORING_CONTENTS, await maskingNotice(service, ref)];
 }
 
 /** A command line is not shown, since it may hold a key. */

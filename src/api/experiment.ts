@@ -59,7 +59,8 @@ function firstRunOfEachTask(
 async function startOfTask(service: LogService, ref: RunRef): Promise<StartPoint> {
   const [source, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
   const at = source.messages.findIndex(({ role }) => role === 'user');
-  return { ref, runKey: keys.rollouts, states, source, at, target: undefined, eligible: false };
+  const unscored = { target: undefined, eligible: false, mistake: undefined, flaws: [] };
+  return { ref, runKey: keys.rollouts, states, source, at, ...unscored };
 }
 
 /** Plans each of a log's tasks under each variant of the agent's prompt. */

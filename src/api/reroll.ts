@@ -1,7 +1,9 @@
 import type { AnalysisOptions } from '../analysis/analyse';
 import type { JudgeChoice } from '../analysis/loaded-run';
+import { accidentOf } from '../compare/golden';
 import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
+import { describedMistake, mistakeFrom } from '../reroll/choose-mistake';
 import { planArm, rewriteUsage, type ArmChoice, type PlannedArm } from '../reroll/plan';
 import type { Rewrite } from '../reroll/rewrite';
 import { warningsAbout } from '../reroll/rewrite-checks';
@@ -15,6 +17,7 @@ import {
 } from '../reroll/start-point';
 import { rewriteFor } from '../reroll/stored-rewrites';
 import { isEligible, targetOfReroll } from '../reroll/target';
+import { annotate } from '../scanners/annotations';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { rewriteContents } from './contents';
@@ -22,10 +25,13 @@ import { personalDataOf } from './personal-data';
 import type { Proposal } from './proposal';
 import { planRollouts, type RolloutPlan, type RolloutSettings } from './rollout-plan';
 import type { LogService } from './service';
+import { sourceRun } from './source-run';
 
 export interface RerollOptions extends AnalysisOptions {
   /** The agent's message to rewrite, in place of the suggested one. */
   at?: number | undefined;
+  /** The mistake to score, in the user's words, in place of the one that Untold found. */
+  mistake?: string | undefined;
 }
 
 export interface RerollPlan extends RolloutPlan {
@@ -40,7 +46,7 @@ export async function findRerollPoint(
   options: RerollOptions,
 ): Promise<RerollPoint> {
   const [source, { keys, states }, analysis] = await Promise.all([
-    service.run(ref),
+    sourceRun(service, ref, options.judgeChoice),
     service.storageOf(ref),
     service.analyse(ref, options),
   ]);
@@ -52,7 +58,12 @@ export async function findRerollPoint(
     );
 
   const golden = options.golden ?? (await service.goldens(ref))[0]?.ref;
-  const target = targetOfReroll(source, at, golden && (await service.run(golden)));
+  const passed = golden && (await sourceRun(service, golden, options.judgeChoice));
+  const target = targetOfReroll(source, at, passed);
+  const mistake =
+    options.mistake === undefined
+      ? mistakeFrom(source, at, passed, analysis.findings)
+      : describedMistake(options.mistake);
   return {
     ref,
     runKey: keys.rollouts,
@@ -62,6 +73,8 @@ export async function findRerollPoint(
     golden,
     target,
     eligible: isEligible(source, at, target),
+    mistake,
+    flaws: passed && accidentOf(annotate(passed)) !== undefined ? ['accident'] : [],
     facts: golden ? await service.missingFacts(ref, at, golden, options.judgeChoice) : [],
     untrue: untrueSentences(source, at, analysis),
     advice: analysis.explanation?.shouldHaveSaid?.find(({ index }) => index === at)?.text,

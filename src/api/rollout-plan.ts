@@ -25,7 +25,7 @@ import type { StartPoint } from '../reroll/start-point';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
-import { rewriteContents, rolloutContents } from './contents';
+import { rewriteContents, rolloutContents, scoringContents } from './contents';
 import type { Proposal } from './proposal';
 import type { LogService } from './service';
 import { prepareStores } from './stored-results';
@@ -34,7 +34,7 @@ import { prepareStores } from './stored-results';
 export interface RolloutSettings {
   /** @param userModel A variant's own choice of the simulated user. */
   modelsFor(source: Run, userModel?: string): Record<Party, ChatModel>;
-  /** Writes the rewritten replies. Without one, the material is inserted word for word. */
+  /** Writes the rewritten replies, and scores rollouts against findings. */
   judge: ChatModel | undefined;
   environment: EnvironmentChoice;
   caps: Caps;
@@ -104,6 +104,11 @@ async function proposerOf(
     models.push(`Judge, which rewrites the replies: ${judge.name}.`);
     contents.push(...(await rewriteContents(service, arms[0].start.ref)));
   }
+  const judged = arms.find(({ start }) => start.mistake?.kind === 'findings');
+  if (judge && judged) {
+    models.push(`Judge, which scores the rollouts: ${judge.name}.`);
+    contents.push(...(await scoringContents(service, judged.start.ref)));
+  }
 
   const samples: Proposal['samples'] = async () => {
     const planned = arms.find(isPrepared) ?? arms[0];
@@ -114,7 +119,7 @@ async function proposerOf(
   };
   return (count) => {
     const { work, usage, power } = estimateFor(count);
-    return { work, estimate: usage, power, models, contents, samples };
+    return { work, estimate: usage, power, models, contents: [...new Set(contents)], samples };
   };
 }
 
@@ -131,7 +136,9 @@ export async function planRollouts(
     const models = { assistant: budget.metered(assistant), user: budget.metered(user) };
     const environment = await environments.forRun(ref.log, source);
     const toolTokens = await environments.toolTokens(ref.log, source);
-    return { models, environment, toolTokens, budget, caps };
+    const masking = await service.masking(ref.log);
+    const judge = settings.judge && { model: budget.metered(settings.judge), masking };
+    return { models, environment, toolTokens, budget, caps, judge };
   });
   const missing = arms.flatMap(({ start }) => missingFromLog(start.source));
   const notes = [...new Set(missing), ...describeWarnings(arms.filter(isPrepared))];

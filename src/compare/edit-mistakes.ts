@@ -7,11 +7,17 @@ import { actionKey, diffEdits, type EditDifference } from './edit-diff';
 /** An edit that a failed run got wrong, should not have made, or left out. */
 export type EditMistake = EditDifference<ToolCall>;
 
-/** How a failed run's edits differ from those that the task expects, or else from the golden run's. */
-export function editMistakesOf(run: Run, golden: Run | undefined): EditMistake[] {
-  const wanted =
+/** The edits that the task expects, or else those that the golden run made. */
+export function wantedEdits(run: Run, golden: Run | undefined): Action[] | undefined {
+  return (
     run.expected?.actions.filter(({ kind }) => kind === 'edit') ??
-    (golden && effectiveEdits(golden));
+    (golden && effectiveEdits(golden))
+  );
+}
+
+/** How a failed run's edits differ from the wanted ones. */
+export function editMistakesOf(run: Run, golden: Run | undefined): EditMistake[] {
+  const wanted = wantedEdits(run, golden);
   if (run.outcome !== 'failed' || !wanted) return [];
   const differences = diffEdits(effectiveEdits(run), wanted);
   if (run.expected?.isExact ?? true) return differences;

@@ -8,18 +8,21 @@ import type { RolloutContext } from './play';
 import { agentPrompt, userPrompt } from './prompts';
 import type { RolloutSetup } from './rollout';
 
-type Continuation = Pick<RolloutSetup, 'at' | 'reply' | 'target' | 'variation'>;
+type Continuation = Pick<RolloutSetup, 'at' | 'reply' | 'target' | 'mistake' | 'variation'>;
 
 /** The logged messages that a rollout would play again. Where it cannot be graded, it stops at the scored edit. */
 function messagesAhead(
   { messages }: Run,
-  { at, reply, target }: Continuation,
+  { at, reply, target, mistake }: Continuation,
   { environment }: RolloutContext,
 ): Message[] {
   // A given reply replaces a logged reply, but goes before a logged call.
   const replaces = reply !== undefined && messages[at]?.calls.length === 0;
   const ahead = messages.slice(replaces ? at + 1 : at).filter(({ bySubagent }) => !bySubagent);
-  const edit = ahead.findIndex(({ calls }) => calls.some(tookEffect));
+  if (mistake?.kind === 'findings') return ahead;
+  const edit = ahead.findIndex(
+    ({ index, calls }) => index >= (mistake?.index ?? at) && calls.some(tookEffect),
+  );
   return environment.basis === 'attempt' && target && edit >= 0 ? ahead.slice(0, edit + 1) : ahead;
 }
 

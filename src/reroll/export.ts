@@ -30,6 +30,7 @@ export function logOfRollouts(
         agent,
         user,
         firstEditCorrected,
+        fixed: rollout.fixed,
       },
     };
   });

@@ -12,12 +12,14 @@ import { groupBy } from '../transcript/group-by';
 import { refKey } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { describePower, expectedUsage } from './estimate';
+import { liesAt } from './mistake';
 import type { RolloutContext } from './play';
 import type { Rewrite, WrittenArm } from './rewrite';
 import { loggedReply, type Arm } from './rollout';
 import { rewriteRequests } from './sample-requests';
 import { prepareArm, storedSamples, type PreparedArm } from './sampling';
-import type { RerollPoint } from './start-point';
+import { scoringUsage } from './scoring';
+import type { RerollPoint, StartPoint } from './start-point';
 import { knownRewrite, rewriteFor } from './stored-rewrites';
 
 const INSERTED_AS_QUOTED =
@@ -50,6 +52,11 @@ function withRewrite(
   return { ...prepared, warnings: [...warnings, ...prepared.warnings] };
 }
 
+/** Replaying a reply that is itself the mistake could never be fixed, so the agent writes that one anew. */
+export function controlReply({ source, at, mistake, eligible }: StartPoint): string | undefined {
+  return liesAt(mistake, at) && !eligible ? undefined : loggedReply(source, at);
+}
+
 /** Prepares an arm as far as that takes no request. */
 export function planArm(
   start: RerollPoint,
@@ -57,8 +64,8 @@ export function planArm(
   { arm, text }: ArmChoice,
   judge: string | undefined,
 ): PlannedArm {
-  if (arm === 'unchanged')
-    return prepareArm(start, context, { arm, reply: loggedReply(start.source, start.at) });
+  if (arm === 'unchanged') return prepareArm(start, context, { arm, reply: controlReply(start) });
+  if (arm === 'fresh') return prepareArm(start, context, { arm });
   if (arm === 'custom' || text !== undefined)
     return prepareArm(start, context, { arm, reply: text });
   const unwritten = { start, context, arm };
@@ -139,8 +146,10 @@ export function estimatorOf(
 ): (samples: number) => Estimate {
   const needs = arms.map((planned) => {
     const { start, setup, context } = withAnyReply(planned);
-    const stored = isPrepared(planned) ? storedSamples(planned).length : 0;
-    return { stored, usage: expectedUsage(start.source, setup, context) };
+    const stored = isPrepared(planned) ? storedSamples(planned) : [];
+    const scoring = scoringUsage(start.source, setup.mistake);
+    const usage = addUsage(expectedUsage(start.source, setup, context), scoring);
+    return { stored, scoring, usage };
   });
   const rewriting = rewrites.length > 0 ? ` after ${counted(rewrites.length, 'rewrite')}` : '';
   const forRewrites = rewriteUsage(rewrites);
@@ -151,11 +160,14 @@ export function estimatorOf(
   ).size;
   return (samples) => {
     const usages = needs.flatMap(({ stored, usage }) =>
-      new Array<Usage>(Math.max(0, samples - stored)).fill(usage),
+      new Array<Usage>(Math.max(0, samples - stored.length)).fill(usage),
+    );
+    const scorings = needs.flatMap(({ stored, scoring }) =>
+      stored.slice(0, samples).flatMap(({ score }) => (score ? [] : scoring)),
     );
     return {
       work: counted(usages.length, 'rollout') + rewriting,
-      usage: usages.reduce(addUsage, forRewrites),
+      usage: [...usages, ...scorings].reduce(addUsage, forRewrites),
       power: describePower(runs * samples, tasks),
     };
   };

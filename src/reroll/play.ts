@@ -34,6 +34,8 @@ import {
   type RolloutSetup,
   type Stop,
 } from './rollout';
+import { scoreByEdits } from './score-edits';
+import type { ScoringJudge } from './scoring';
 import { meetsTarget, rerollsFirstEdit } from './target';
 
 /**
@@ -53,6 +55,7 @@ export interface RolloutContext {
   toolTokens: Record<Party, number>;
   /** Counts what the models spend, and stops them at the user's caps. */
   budget: Budget;
+  judge?: ScoringJudge | undefined;
 }
 
 /** One conversation being continued. */
@@ -170,13 +173,21 @@ class RolloutLoop {
       if (isTarget || !call.result?.rejected) {
         this.hasEdited = true;
         this.score(call);
-        // This environment cannot grade the outcome, so playing on past the scored edit would only
-        // cost tokens.
-        if (isKnown && !episode.grade && setup.target) return 'first-edit';
       }
     }
     if (!isKnown) return result;
+    // This environment cannot grade the outcome, so playing on would only cost tokens.
+    if (call.kind === 'edit' && !episode.grade && this.isScored()) return 'first-edit';
     return call.kind === 'handoff' && !call.result?.rejected ? 'handoff' : undefined;
+  }
+
+  /** Whether the edits so far settle every score. A judge needs the whole conversation. */
+  private isScored(): boolean {
+    const { source, hasEdited } = this;
+    const { at, target, mistake } = this.setup;
+    if (!hasEdited || !target || mistake?.kind === 'findings') return false;
+    const played = { ...source, messages: this.conversation.messages };
+    return !mistake || scoreByEdits({ source, mistake, at, played }) !== undefined;
   }
 
   private async resultOf(call: ToolCall): Promise<ToolResult | Stop> {

@@ -11,7 +11,7 @@ import { loggedReply, type Arm } from './rollout';
 /** Raise this with any change to a prompt, so that stored rewrites are not taken for its answers. */
 export const REWRITE_PROMPT_VERSION = 1;
 
-export type WrittenArm = Exclude<Arm, 'custom' | 'unchanged'>;
+export type WrittenArm = Exclude<Arm, 'custom' | 'unchanged' | 'fresh'>;
 
 export interface RewriteRequest {
   arm: WrittenArm;

@@ -1,11 +1,11 @@
 import * as z from 'zod/v4';
-import { jsonObject } from '../formats/fields';
 import { participant } from '../formats/format';
 import { runState } from '../store/run-state';
 import { Conversation, draftOf, type MessageDraft } from '../transcript/conversation';
 import { bodyOf, type Run } from '../transcript/run';
+import { mistake, score, storedEdit, VERDICTS } from './mistake';
 
-export const ARMS = ['golden', 'verbosity', 'think', 'custom', 'unchanged'] as const;
+export const ARMS = ['golden', 'verbosity', 'think', 'custom', 'unchanged', 'fresh'] as const;
 export type Arm = (typeof ARMS)[number];
 
 export const ARM_MEANINGS: Record<Arm, string> = {
@@ -14,7 +14,17 @@ export const ARM_MEANINGS: Record<Arm, string> = {
   think: "adds the agent's own reasoning",
   custom: 'your own reply',
   unchanged: 'as logged, for comparison',
+  fresh: 'the agent writes the reply itself',
 };
+
+/** Why a rollout's result would mislead. Such rollouts are left out of every rate, and counted apart. */
+export const FLAWS = {
+  leak: 'the new reply gives away the answer',
+  ungrounded: 'the new reply states something that the run had not looked up',
+  accident: 'the target comes from a run that may have passed by accident',
+};
+
+export type Flaw = keyof typeof FLAWS;
 
 /** Every way in which a rollout ends. */
 export const STOPS = {
@@ -50,7 +60,7 @@ const messageDraft: z.ZodType<MessageDraft> = z.object({
 /** The edits that count as right. An empty list means that the right thing is no edit. */
 const target = z.object({
   source: z.enum(['golden', 'expected']),
-  edits: z.array(z.object({ name: z.string(), arguments: jsonObject.optional() })),
+  edits: z.array(storedEdit),
 });
 
 /** How an experiment changes the agent's prompt and tools. */
@@ -69,6 +79,7 @@ export const rolloutSetup = z.object({
   reply: z.string().optional(),
   variation: variation.optional(),
   target: target.optional(),
+  mistake: mistake.optional(),
   /** Whether the run counts toward FECR: its first effective edit was wrong, and is rerolled. */
   eligible: z.boolean(),
   environment: z.string(),
@@ -110,6 +121,10 @@ export const rollout = z.object({
   runState: runState.optional(),
   ...rolloutSetup.shape,
   ...rolloutResult.shape,
+  /** Whether the rollout does not repeat the mistake. Null where that is unknown or was not scored. */
+  fixed: z.boolean().nullable().default(null),
+  score: score.optional(),
+  flaws: z.array(z.enum(Object.keys(FLAWS) as Flaw[])).optional(),
 });
 
 export type Caps = z.infer<typeof caps>;
@@ -169,12 +184,14 @@ export function loggedReply(source: Run, at: number): string | undefined {
   return message?.delivered && message.calls.length === 0 ? bodyOf(message) : undefined;
 }
 
-export function describeVerdict({
-  editMatches,
-  target,
-}: Pick<Rollout, 'editMatches' | 'target'>): string {
+/** What a rollout did about the mistake or, where none was studied, about its target. */
+export function describeVerdict(
+  scored: Pick<Rollout, 'editMatches' | 'target' | 'mistake' | 'score'>,
+): string {
+  if (scored.mistake) return VERDICTS[scored.score?.verdict ?? 'unknown'].label;
+  const { editMatches } = scored;
   if (editMatches === null) return 'Unknown whether it would make the expected change';
-  if (target?.edits.length === 0)
+  if (scored.target?.edits.length === 0)
     return editMatches ? 'Made no change, as expected' : 'Made a change, where none was expected';
   return editMatches ? 'Made the expected change' : 'Did not make the expected change';
 }

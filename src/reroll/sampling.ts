@@ -4,7 +4,8 @@ import { contentKey, Store } from '../store/store';
 import { expectedUsage } from './estimate';
 import { playRollout, type RolloutContext } from './play';
 import { warningsAbout } from './rewrite-checks';
-import type { Rollout, RolloutSetup } from './rollout';
+import type { Flaw, Rollout, RolloutSetup } from './rollout';
+import { scoreWithJudge, scoreWithoutJudge } from './scoring';
 import type { StartPoint } from './start-point';
 import { deservesRetry, isOutOfDate, ROLLOUTS, setupKey, withoutRetried } from './stored-rollouts';
 
@@ -15,6 +16,7 @@ export interface PreparedArm {
   setup: RolloutSetup;
   /** Why a good result would prove less than it seems to. */
   warnings: string[];
+  flaws: Flaw[];
 }
 
 export function prepareArm(
@@ -22,7 +24,7 @@ export function prepareArm(
   context: RolloutContext,
   { arm, reply, variation }: Pick<RolloutSetup, 'arm' | 'reply' | 'variation'>,
 ): PreparedArm {
-  const { source, at, target, eligible } = start;
+  const { source, at, target, mistake, eligible, flaws } = start;
   const { models, environment } = context;
   const setup = {
     arm,
@@ -30,6 +32,7 @@ export function prepareArm(
     reply,
     variation,
     target,
+    mistake,
     eligible,
     environment: environment.name,
     tools: environment.toolsNamed === undefined ? undefined : contentKey(environment.toolsNamed),
@@ -38,16 +41,26 @@ export function prepareArm(
     user: { model: models.user.name, temperature: source.user.temperature },
   };
   const isInformative = reply !== undefined && (arm === 'golden' || arm === 'custom');
-  return { start, context, setup, warnings: isInformative ? warningsAbout(source, at, reply) : [] };
+  const warnings = isInformative ? warningsAbout(source, at, reply) : [];
+  return { start, context, setup, warnings, flaws };
+}
+
+/** A rollout that was stored without a mistake serves for any, unless it stopped too soon to tell. */
+function isSampleOf({ start, setup }: PreparedArm, key: string, rollout: Rollout): boolean {
+  if (rollout.mistake ?? !setup.mistake) return setupKey(rollout) === key;
+  if (setupKey({ ...rollout, mistake: setup.mistake }) !== key) return false;
+  const { fixed } = scoreWithoutJudge(start.source, rollout, setup.mistake);
+  return rollout.stop !== 'first-edit' || fixed !== null;
 }
 
 /** The rollouts that are stored for an arm, in order, without those that should be played again. */
-export function storedSamples({ start, setup, context }: PreparedArm): Rollout[] {
+export function storedSamples(arm: PreparedArm): Rollout[] {
+  const { start, setup, context } = arm;
   const key = setupKey(setup);
   const { values } = new Store(start.ref.log).read(ROLLOUTS, start.runKey);
   const current = values.filter((each) => !isOutOfDate(each, start.source, start.states));
   return withoutRetried(current)
-    .filter((each) => setupKey(each) === key && !deservesRetry(each, context))
+    .filter((each) => isSampleOf(arm, key, each) && !deservesRetry(each, context))
     .sort((a, b) => a.sample - b.sample);
 }
 
@@ -63,7 +76,7 @@ async function playAndStore(
   sample: number,
   signal: AbortSignal,
 ): Promise<Rollout> {
-  const { start, setup, context, warnings } = arm;
+  const { start, setup, context, warnings, flaws } = arm;
   const result = await context.budget.runJob(expectedUsage(start.source, setup, context), () =>
     playRollout(start.source, setup, context, signal),
   );
@@ -77,12 +90,35 @@ async function playAndStore(
     ...setup,
     ...result,
     warnings: [...warnings, ...(result.warnings ?? [])],
+    fixed: null,
+    flaws,
   };
-  await new Store(start.ref.log).write(ROLLOUTS, start.runKey, rollout.id, rollout);
+  // It is stored before the judge is asked, so that a failure there does not cost the rollout.
+  return store(start, scoreWithoutJudge(start.source, rollout, setup.mistake));
+}
+
+async function store({ ref, runKey }: StartPoint, rollout: Rollout): Promise<Rollout> {
+  await new Store(ref.log).write(ROLLOUTS, runKey, rollout.id, rollout);
   return rollout;
 }
 
-/** Plays a sample, unless another process has played it since the work was planned. */
+function awaitsScore({ setup }: PreparedArm, rollout: Rollout): boolean {
+  return setup.mistake !== undefined && !rollout.score;
+}
+
+async function scoreAndStore(
+  { start, setup: { mistake }, context: { judge } }: PreparedArm,
+  rollout: Rollout,
+  signal: AbortSignal,
+): Promise<Rollout> {
+  const scored =
+    mistake?.kind === 'findings' && judge
+      ? await scoreWithJudge(start.source, rollout, mistake, judge, signal)
+      : scoreWithoutJudge(start.source, rollout, mistake);
+  return scored.score ? store(start, scored) : scored;
+}
+
+/** Plays and scores a sample, unless another process has done so since the work was planned. */
 function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal): Promise<Rollout> {
   const { start, setup } = arm;
   return new Store(start.ref.log).exclusively(
@@ -90,9 +126,12 @@ function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal): Promis
     start.runKey,
     `${setupKey(setup)}-${sample}`,
     signal,
-    async () =>
-      storedSamples(arm).find((each) => each.sample === sample) ??
-      (await playAndStore(arm, sample, signal)),
+    async () => {
+      const rollout =
+        storedSamples(arm).find((each) => each.sample === sample) ??
+        (await playAndStore(arm, sample, signal));
+      return awaitsScore(arm, rollout) ? scoreAndStore(arm, rollout, signal) : rollout;
+    },
   );
 }
 
@@ -105,8 +144,10 @@ export async function sampleArms(
 ): Promise<void> {
   const jobs = arms.flatMap((arm) => {
     const stored = storedSamples(arm).slice(0, samples);
-    for (const rollout of stored) onRollout(rollout, arm.start);
-    return missingSamples(stored, samples).map((sample) => ({ arm, sample }));
+    const unscored = stored.filter((each) => awaitsScore(arm, each));
+    for (const rollout of stored) if (!unscored.includes(rollout)) onRollout(rollout, arm.start);
+    const left = [...unscored.map(({ sample }) => sample), ...missingSamples(stored, samples)];
+    return left.map((sample) => ({ arm, sample }));
   });
   // Taking the arms in turn leaves them comparable if the batch is cut short.
   jobs.sort((a, b) => a.sample - b.sample);

@@ -7,9 +7,10 @@ import type { RunRef } from '../transcript/refs';
 import { isReply, type Run } from '../transcript/run';
 import { sentencesOf } from '../transcript/sentences';
 import { overlaps, type Place } from '../transcript/span';
+import type { Mistake } from './mistake';
 import type { RewriteRequest, WrittenArm } from './rewrite';
 import { holdsFacts, rewriteRequest } from './rewrite';
-import { loggedReply, type Arm, type Target } from './rollout';
+import { loggedReply, type Arm, type Flaw, type Target } from './rollout';
 
 /** The message of a logged run from which rollouts continue, and the edit that they should then make. */
 export interface StartPoint {
@@ -20,6 +21,10 @@ export interface StartPoint {
   at: number;
   target: Target | undefined;
   eligible: boolean;
+  /** What `fixed` is scored against. */
+  mistake: Mistake | undefined;
+  /** Why the results of every arm from here would mislead. */
+  flaws: Flaw[];
 }
 
 /** A start point, with what is known of how its reply should change. */
@@ -40,12 +45,13 @@ export function suggestedIndex(
   { findings, explanation }: Analysis,
 ): number | undefined {
   const edit = firstEdit(source);
-  // A reroll is scored by its first edit, so a place ahead of that edit comes first.
   const places = [
     ...(explanation?.injectAt ?? []).map(({ index }) => index),
     ...findings.flatMap(({ rerollAt }) => rerollAt ?? []),
   ];
-  const effective = effectiveEdits(source)[0]?.index ?? Infinity;
+  // FECR scores the first edit, so in a graded run a place ahead of that edit comes first.
+  const scoredEdit = source.outcome === 'ungraded' ? undefined : effectiveEdits(source)[0];
+  const effective = scoredEdit?.index ?? Infinity;
   return (
     places.find((index) => index <= effective) ?? replyBefore(source, edit)?.index ?? edit?.index
   );

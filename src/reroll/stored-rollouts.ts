@@ -25,7 +25,10 @@ const CAP_OF: Partial<Record<Stop, keyof Caps>> = {
 };
 
 export function setupKey(setup: RolloutSetup): string {
-  return contentKey(rolloutSetup.parse(setup));
+  const { mistake, ...rest } = rolloutSetup.parse(setup);
+  // The wording of a wrong edit may change while the edit stays the same.
+  const studied = mistake?.kind === 'edit' ? { ...mistake, description: '' } : mistake;
+  return contentKey(studied ? { ...rest, mistake: studied } : rest);
 }
 
 /** Whether what cut a rollout short is gone: a model's failure, a lower cap, or nobody to ask. */
@@ -39,7 +42,8 @@ export function deservesRetry({ stop, caps, couldAsk }: Rollout, context: Rollou
 
 /** One run's rollouts, oldest first, without those that were cut short and then played again. */
 export function withoutRetried(rollouts: readonly Rollout[]): Rollout[] {
-  const keyOf = (each: Rollout): string => `${each.sample} ${setupKey(each)}`;
+  const keyOf = (each: Rollout): string =>
+    `${each.sample} ${setupKey({ ...each, mistake: undefined })}`;
   const inOrder = rollouts.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
   const latest = new Map(inOrder.map((each) => [keyOf(each), each]));
   const wasCutShort = ({ stop }: Rollout): boolean =>

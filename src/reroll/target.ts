@@ -2,6 +2,7 @@ import { actionKey } from '../compare/edit-diff';
 import { effectiveEdits } from '../transcript/edits';
 import type { Action, Run } from '../transcript/run';
 import { classifyTool } from '../transcript/tool-kinds';
+import type { StoredEdit } from './mistake';
 import type { Target } from './rollout';
 
 /** The edit that a reroll from `at` should make next: the golden run's, or else any expected one. */
@@ -23,12 +24,12 @@ export function targetOfReroll(
   return source.expected && { source: 'expected', edits: remaining(source.expected.actions) };
 }
 
+export function actionOf(source: Run, edit: StoredEdit): Action {
+  return { name: edit.name, arguments: edit.arguments, ...classifyTool(edit.name, source) };
+}
+
 export function targetActions(source: Run, target: Target): Action[] {
-  return target.edits.map((edit) => ({
-    name: edit.name,
-    arguments: edit.arguments,
-    ...classifyTool(edit.name, source),
-  }));
+  return target.edits.map((edit) => actionOf(source, edit));
 }
 
 /** Whether an edit matches the target. Making no edit matches a target that has none. */

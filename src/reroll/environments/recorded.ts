@@ -3,7 +3,7 @@ import type { Message, Run, ToolCall, ToolSchema } from '../../transcript/run';
 import type { Stop } from '../rollout';
 import { calculate } from './calculator';
 import type { Environment, Episode, ToolResult, ToolsByParty } from './environment';
-import { EnvironmentState } from './recordings';
+import { EnvironmentState, Recordings } from './recordings';
 
 /** Arithmetic depends on no state, and so needs no recording. */
 function statelessResult({ name, arguments: values }: ToolCall): string | undefined {
@@ -31,8 +31,13 @@ export class RecordedEnvironment implements Environment {
     const state = new EnvironmentState(source);
     for (const edit of prefix.flatMap(({ calls }) => calls.filter(tookEffect))) state.advance(edit);
 
+    // The log's recordings know nothing of this run's review, which says what changed the state.
+    const own = new Recordings(() => source);
+    own.add(source);
+
     const call = async (made: ToolCall): Promise<ToolResult | Stop> => {
-      const recorded = await this.lookUp(state.keysOf(made));
+      const keys = state.keysOf(made);
+      const recorded = own.resultFor(keys) ?? (await this.lookUp(keys));
       if (recorded && made.kind === 'edit' && !recorded.isError) state.advance(made);
       if (recorded) return recorded;
       const text = statelessResult(made);

@@ -46,10 +46,17 @@ export function maskQuestion<Answer>(
 /**
  * A judge that is sent placeholders and whose answers come back with the real values, so that no
  * scanner knows of masking. Without a config, masking is off.
+ * @param others Further runs whose text the questions hold.
  */
-export function maskingJudge(judge: StoringJudge, run: Run, config: MaskConfig | undefined): Judge {
+export function maskingJudge(
+  judge: StoringJudge,
+  run: Run,
+  config: MaskConfig | undefined,
+  others: readonly Run[] = [],
+): Judge {
   if (!config) return judge;
   const data = new PersonalData(config).learnFrom(run);
+  for (const other of others) data.learnFrom(other);
   return {
     async ask<Answer>(question: Question<Answer>): Promise<Answer> {
       // An answer that was paid for without masking still counts.

@@ -1,4 +1,7 @@
-import type { Run } from '../../transcript/run';
+import { Conversation, draftOf } from '../../transcript/conversation';
+import { groupBy } from '../../transcript/group-by';
+import { callsOf, type Run } from '../../transcript/run';
+import { classifyTool } from '../../transcript/tool-kinds';
 import type { Review } from './schema';
 
 /** The run with the review's word on which calls were edits and which failed. Only guesses are replaced. */
@@ -32,4 +35,18 @@ export function withReviewedCalls(
     })),
   };
   return { ...run, messages, expected };
+}
+
+/**
+ * A reviewed run whose tools keep the review's kinds in calls that are yet to be made. A tool is an
+ * edit if any of its calls was.
+ */
+export function withReviewedTools(reviewed: Run): Run {
+  const corrected = [...groupBy(callsOf(reviewed), ({ name }) => name)].flatMap(([name, calls]) => {
+    const { kind } = calls.find((call) => call.kind === 'edit') ?? calls[0];
+    return kind === classifyTool(name, reviewed).kind ? [] : [[name, { kind }] as const];
+  });
+  if (corrected.length === 0) return reviewed;
+  const run = { ...reviewed, domain: { ...reviewed.domain, ...Object.fromEntries(corrected) } };
+  return { ...run, messages: Conversation.of(run, run.messages.map(draftOf)).messages };
 }

@@ -1,0 +1,14 @@
+import type { JudgeChoice } from '../analysis/loaded-run';
+import { withReviewedTools } from '../scanners/review/reviewed-calls';
+import type { RunRef } from '../transcript/refs';
+import type { Run } from '../transcript/run';
+import type { LogService } from './service';
+
+/** A run as rollouts continue it: with the tool kinds and failures that its findings rest on. */
+export async function sourceRun(
+  service: LogService,
+  ref: RunRef,
+  judgeChoice: JudgeChoice,
+): Promise<Run> {
+  return withReviewedTools(await service.reviewedRun(ref, judgeChoice));
+}

@@ -1,0 +1,88 @@
+import { askForJson, requestFor } from '../models/ask-for-json';
+import { NO_USAGE, type ChatModel, type Usage } from '../models/chat-model';
+import { isLocalFault } from '../models/model-error';
+import { tokensOfRequest } from '../models/token-estimate';
+import type { MaskConfig } from '../scanners/masking/config';
+import { maskingJudge } from '../scanners/masking/masking-judge';
+import type { StoringJudge } from '../scanners/storing-judge';
+import type { Run } from '../transcript/run';
+import { VERDICTS, type Mistake, type Score, type StudiedFinding } from './mistake';
+import { runOfRollout, STOPS, type Rollout } from './rollout';
+import { scoreEdits } from './score-edits';
+import { scoreOfAnswer, scoringQuestion } from './score-findings';
+
+/** The usual length of the judge's verdict on one finding, without any reasoning. */
+const TOKENS_OF_A_VERDICT = 100;
+
+/** The model that scores rollouts against findings. */
+export interface ScoringJudge {
+  model: ChatModel;
+  /** Undefined if masking is off. */
+  masking: MaskConfig | undefined;
+}
+
+export function withScore(rollout: Rollout, mistake: Mistake, score: Score): Rollout {
+  return { ...rollout, mistake, score, fixed: VERDICTS[score.verdict].fixed };
+}
+
+/** The rollout with its score against the mistake, where that takes no request. */
+export function scoreWithoutJudge(
+  source: Run,
+  rollout: Rollout,
+  mistake: Mistake | undefined,
+): Rollout {
+  if (!mistake || rollout.score) return rollout;
+  if (mistake.kind === 'edit') {
+    const attempt = { source, mistake, at: rollout.at, played: runOfRollout(source, rollout) };
+    return withScore(rollout, mistake, scoreEdits(attempt, rollout));
+  }
+  if (rollout.stop !== 'error') return rollout;
+  return withScore(rollout, mistake, { verdict: 'unknown', reason: `${STOPS.error}.` });
+}
+
+/** Asks the judge about a conversation that went on from `source`. Rejects if the judge fails. */
+export async function judgeRollout(
+  source: Run,
+  played: Run,
+  findings: readonly StudiedFinding[],
+  { model, masking }: ScoringJudge,
+  signal: AbortSignal,
+): Promise<Score> {
+  const direct: StoringJudge = {
+    hasAnswer: () => false,
+    ask: (question) => askForJson(model, question, signal),
+  };
+  // The findings may quote personal data from the part of the logged run that was not played again.
+  const judge = maskingJudge(direct, played, masking, [source]);
+  const answer = await judge.ask(scoringQuestion(played, findings));
+  return { ...scoreOfAnswer(played, findings, answer), judge: model.name };
+}
+
+/** The rollout with the judge's score. If the judge fails, it has a warning and is scored next time. */
+export async function scoreWithJudge(
+  source: Run,
+  rollout: Rollout,
+  mistake: Mistake & { kind: 'findings' },
+  judge: ScoringJudge,
+  signal: AbortSignal,
+): Promise<Rollout> {
+  const played = runOfRollout(source, rollout);
+  try {
+    const score = await judgeRollout(source, played, mistake.findings, judge, signal);
+    return withScore(rollout, mistake, score);
+  } catch (error) {
+    if (!isLocalFault(error)) throw error;
+    const warning = `The judge could not score a rollout: ${error.message} Reroll again to score it without playing it again.`;
+    return { ...rollout, warnings: [...(rollout.warnings ?? []), warning] };
+  }
+}
+
+/** What it takes to score a rollout that is as long as the logged run. */
+export function scoringUsage(source: Run, mistake: Mistake | undefined): Usage {
+  if (mistake?.kind !== 'findings') return NO_USAGE;
+  return {
+    requests: 1,
+    inputTokens: tokensOfRequest(requestFor(scoringQuestion(source, mistake.findings))),
+    outputTokens: TOKENS_OF_A_VERDICT * mistake.findings.length,
+  };
+}
