@@ -194,10 +194,12 @@ describe('Codex', () => {
 test('ATIF names a misspelt source, and a sub-agent that it does not read', async () => {
   const observation = { results: [{ subagent_trajectory_ref: [{ trajectory_id: 'helper' }] }] };
   const steps = [
+    { source: 'system', message: 'Be brief.' },
     { source: 'usr', message: 'Hello.' },
     { source: 'system', observation },
   ];
   const run = await readOnlyRun({ schema_version: 'ATIF-v1.7', agent: {}, steps });
-  expect(outlineOf(run)).toEqual(['system: Hello.']);
+  expect(outlineOf(run)).toEqual(['system: Be brief.', 'system: Hello.']);
+  expect(run.policy).toBe('Be brief.');
   expect(run.notUnderstood).toEqual(['step source "usr"', expect.stringContaining('sub-agent')]);
 });

@@ -94,6 +94,10 @@ const READ_WHOLE: Record<string, object[]> = {
     logRecord(2, 2.1, 'gen_ai.tool.message', { id: 'k', content: RESULT }),
     logRecord(2, 2.2, 'gen_ai.choice', { message: { content: REPLY } }),
   ],
+  "a result under its tool's name": [
+    first,
+    chat(9, [user(ASK), calling(), { role: 'renew', content: RESULT }], [agent(REPLY)]),
+  ],
   'a call on three nested spans': [
     first,
     tool(2, during(2, 7), { 'gen_ai.tool.call.result': undefined }),
@@ -190,6 +194,12 @@ describe('attributes that were cut', () => {
     expect(outlineOf(await readOnlyRun([span(1, { ...whole, ...attributes })]))).toEqual(WHOLE);
   });
 
+  test('an answer that no attribute kept is named', async () => {
+    const attributes = { ...kept, 'input.value': whole['input.value'] };
+    const run = await readOnlyRun([span(1, attributes, { dropped_attributes_count: 9 })]);
+    expect(run.notUnderstood).toEqual([expect.stringContaining('limit on attributes')]);
+  });
+
   test('JSON that breaks off is named, and is nobody’s words', async () => {
     const cut = {
       ...messages('chat', [], [agent(REPLY)]),
@@ -220,13 +230,25 @@ describe("a guardrail's words are not the conversation's", () => {
       ASK,
       REPLY,
     ]);
-    expect(run.messages).toHaveLength(6);
+    expect(run.messages.filter(({ role }) => role === 'assistant')).toHaveLength(2);
     expect(run.policy).toBe('Run the library.');
   });
 
   test('by the history that leaves it out', async () => {
     const run = await readOnlyRun([first, chat(2, [user('Allowed?')], [agent('Yes.')]), last]);
     expect(outlineOf(run).filter((line) => !line.startsWith('('))).toEqual(WHOLE);
+  });
+
+  test.each([0.5, 3])('when it is handed the whole history, at %f seconds', async (start) => {
+    const own = [system('Run the library.'), user(ASK)];
+    const given = start < 1 ? [user(ASK)] : [...history, user('Is that all right?')];
+    const run = await readOnlyRun([
+      chat(1, own, [calling()]),
+      tool(2),
+      chat(3, [system('Is this abuse?'), ...given], [agent('No.')], during(start, start + 0.2)),
+      chat(4, [...own, calling(), result], [agent(REPLY)]),
+    ]);
+    expect(outlineOf(run).filter((line) => !/^(?:\(|system)/.test(line))).toEqual(WHOLE);
   });
 
   test('unless the whole program has that name', async () => {
@@ -337,6 +359,15 @@ describe('Langfuse', () => {
     expect(outlineOf(run)).toEqual(SHORT);
     expect(run.notUnderstood).toEqual(['observation type "GENERATON"']);
   });
+});
+
+test.each([
+  [[{ role: 'usr', content: ASK }], 'role "usr"'],
+  [[user(ASK), { type: 'item_refrence', id: 'i' }], 'item_refrence'],
+  [{ mesages: [user(ASK)] }, 'request with the keys "mesages"'],
+])('the request %j is named as not understood', async (input, name) => {
+  const run = await readOnlyRun([chat(1, input, [agent(REPLY)])]);
+  expect(run.notUnderstood).toEqual([expect.stringContaining(name)]);
 });
 
 test('what joins no run is named', async () => {

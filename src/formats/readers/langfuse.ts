@@ -13,7 +13,14 @@ import {
 import type { Format, RunDraft, TracePiece } from '../format';
 import { modelParameters } from '../model-parameters';
 import { named } from '../not-understood';
-import { answerOf, CUT_OFF, isCutOff, promptOf, toolsOf } from '../traces/payloads';
+import {
+  answerOf,
+  CUT_OFF,
+  describeUnreadRequest,
+  isCutOff,
+  promptOf,
+  toolsOf,
+} from '../traces/payloads';
 import { runOfSteps } from '../traces/run-of-steps';
 import { isVerdictName, withScores, type Score } from '../traces/scores';
 import { isRealCall, millisecondsOf, toolNamedBy, type Step } from '../traces/step';
@@ -83,10 +90,12 @@ function stepOf(source: z.infer<typeof entry>): Step {
       ...modelParameters(source.modelParameters),
     };
     const { instructions, tools } = objectAt(unquoted(output));
+    const prompt = promptOf(input, instructions);
     return {
       ...step,
+      notUnderstood: [...step.notUnderstood, ...describeUnreadRequest(input, prompt)],
       model: {
-        input: promptOf(input, instructions),
+        input: prompt,
         output: answerOf(output),
         tools: toolsOf(input, tools ?? attributes['gen_ai.tool.definitions']),
         agent,

@@ -1,7 +1,8 @@
 import type { CallDraft, MessageDraft } from '../../transcript/conversation';
+import { groupBy } from '../../transcript/group-by';
 import { parseStructure } from '../../transcript/json';
 import type { AgentHistory, Call, Exchange } from './agent-history';
-import { couldBeOneCall, lacksArguments, makesCalls } from './comparing';
+import { couldBeOneCall, lacksArguments, makesCalls, signatureOf } from './comparing';
 
 /** A shorter result could stand in what a user says by chance. */
 const DISTINCTIVE_LENGTH = 20;
@@ -30,6 +31,8 @@ function repeatsResult({ role, text }: MessageDraft, { result }: Call): boolean 
 export class ConversationBuilder {
   readonly messages: MessageDraft[] = [];
   private readonly callsById = new Map<string, Call>();
+  /** The signatures of the conversation's own messages. */
+  private readonly told = new Set<string>();
 
   addTurn(history: AgentHistory, exchange: Exchange): void {
     if (history.isRepeat(exchange)) return;
@@ -38,8 +41,10 @@ export class ConversationBuilder {
     this.addArguments(input);
     this.addResults(history, input);
     const awaited = input.some(({ role }) => role === 'tool') ? [] : history.calls;
+    const copies = history.isSubagent ? this.copiesIn(input) : new Set();
     for (const message of history.newMessagesIn(exchange)) {
-      if (awaited.some((call) => repeatsResult(message, call))) history.addMessage(message);
+      if (copies.has(message) || awaited.some((call) => repeatsResult(message, call)))
+        history.addMessage(message);
       else this.add(history, message);
     }
     history.remember(exchange);
@@ -78,6 +83,17 @@ export class ConversationBuilder {
     };
   }
 
+  /** A guardrail or a sub-agent may be handed the conversation, whose calls were made only once. */
+  private copiesIn(input: readonly MessageDraft[]): Set<MessageDraft> {
+    const copies = new Set<MessageDraft>();
+    let isCopy = false;
+    for (const message of input) {
+      if (message.role !== 'tool') isCopy = this.told.has(signatureOf(message));
+      if (isCopy) copies.add(message);
+    }
+    return copies;
+  }
+
   /** The next request may hold the arguments that the answer lacked. */
   private addArguments(input: readonly MessageDraft[]): void {
     for (const resent of input.findLast(makesCalls)?.calls ?? []) {
@@ -98,8 +114,12 @@ export class ConversationBuilder {
         text: text || (call.result?.text ?? ''),
         isError: call.result?.isError === true || isError,
       });
+    const byName = groupBy(calls, ({ draft }) => draft.name);
     latest.forEach((result, position) => {
-      const call = this.callsById.get(result.callId ?? '') ?? calls[position];
+      const call =
+        this.callsById.get(result.callId ?? '') ??
+        byName.get(result.callName ?? '')?.shift() ??
+        calls[position];
       if (call) take(call, result);
     });
     for (const result of results) {
@@ -115,6 +135,7 @@ export class ConversationBuilder {
 
   private add(history: AgentHistory, message: MessageDraft): void {
     history.addMessage(message);
+    if (!history.isSubagent) this.told.add(signatureOf(message));
     const answered =
       message.role === 'tool' &&
       (this.callsById.get(message.callId ?? '') ?? history.calls.find(({ result }) => !result));

@@ -41,17 +41,29 @@ function mentions({ model }: Request, text: string): boolean {
   );
 }
 
-/** The conversation goes on from the answer before this request, and leaves this one out. */
-function isSkipped(request: Request, before: Request, after: readonly Request[]): boolean {
-  const next = after.find(({ model }) => carries(model.input, before.model.output));
-  return (
-    next !== undefined &&
-    [before.trace, next.trace].includes(request.trace) &&
-    request.model.input.length > 0 &&
-    request.model.input.every(({ role }) => role === 'system' || role === 'user') &&
-    lastUserText(request.model.input) !== lastUserText(next.model.input) &&
-    !carries(next.model.input, request.model.output)
-  );
+function hasOwnPrompt(request: Request, other: Request): boolean {
+  return systemPrompt(request.model.input) !== systemPrompt(other.model.input);
+}
+
+/** The conversation goes on from another request's answer, and leaves this one's out. */
+function isSkipped(request: Request, other: Request, after: readonly Request[]): boolean {
+  const { input, output } = request.model;
+  const next = after.find(({ model }) => carries(model.input, other.model.output));
+  if (!next || input.length === 0 || after.some(({ model }) => carries(model.input, output)))
+    return false;
+  const isOtherAgent = hasOwnPrompt(request, next) && !hasOwnPrompt(other, next);
+  // It may run beside the agent's first request, and start just before it.
+  if (after.includes(other))
+    return (
+      isOtherAgent &&
+      request.trace === other.trace &&
+      request.model.tools.length === 0 &&
+      mentions(request, lastUserText(other.model.input))
+    );
+  const isOtherQuestion =
+    input.every(({ role }) => role === 'system' || role === 'user') &&
+    lastUserText(input) !== lastUserText(next.model.input);
+  return [other.trace, next.trace].includes(request.trace) && (isOtherQuestion || isOtherAgent);
 }
 
 /** Under a prompt of its own, it gives data about what another request heard or said. */
@@ -61,7 +73,7 @@ function isVerdictOn(request: Request, other: Request): boolean {
     request.model.tools.length === 0 &&
     answersInJson(request) &&
     !answersInJson(other) &&
-    systemPrompt(request.model.input) !== systemPrompt(other.model.input) &&
+    hasOwnPrompt(request, other) &&
     [lastUserText(other.model.input), replyOf(other)].some((text) => mentions(request, text)) &&
     !carries(other.model.input, request.model.output)
   );
@@ -75,8 +87,10 @@ function unmarkedRequests(requests: readonly Request[]): Request[] {
     const isCheck =
       replyOf(request) !== '' &&
       !request.model.output.some(makesCalls) &&
-      ((before !== undefined && isSkipped(request, before, after)) ||
-        [before, ...after].some((other) => other && isVerdictOn(request, other)));
+      request.model.input.at(-1)?.role !== 'tool' &&
+      [before, ...after].some(
+        (other) => other && (isSkipped(request, other, after) || isVerdictOn(request, other)),
+      );
     if (isCheck) found.push(request);
     else before = request;
   }

@@ -3,9 +3,10 @@ import { isJsonObject, parseStructure, type Json, type JsonObject } from '../../
 import type { ToolSchema } from '../../transcript/run';
 import { isItem, messageList } from '../dialects/messages';
 import { isContent, resultText } from '../dialects/parts';
-import { isRole } from '../dialects/roles';
+import { isRole, roleNamed } from '../dialects/roles';
 import { toolSchemas } from '../dialects/tools';
 import { asText, firstOf, listAt, objectAt, unquoted } from '../fields';
+import { named } from '../not-understood';
 import { partsPrintedIn } from './python-objects';
 
 // A trace holds a model's request and answer in whatever shape the framework gave them.
@@ -25,13 +26,11 @@ function isDefinition({ role, content }: JsonObject): boolean {
 
 function tidy(message: JsonObject, speaker: Speaker): JsonObject {
   const given = message.role ?? (isRole(message.type) ? message.type : speaker);
-  const name = asText(given).toLowerCase();
   const blocks = unquoted(message.content);
   return {
     ...objectAt(message.additional_kwargs),
     ...message,
-    // Some frameworks give a result the name of its tool as its role.
-    role: isRole(name) ? name : 'tool',
+    role: asText(given),
     content: isContent(blocks) ? blocks : (message.content ?? null),
   };
 }
@@ -85,11 +84,28 @@ function rawMessagesIn(payload: Json | undefined, speaker: Speaker): JsonObject[
   const isBlocks = isContent(value) && value.every((block) => !block.role);
   return isBlocks
     ? [{ role: speaker, content: value }]
-    : value.flatMap((each) => rawMessagesIn(each, speaker));
+    : value.flatMap((each) => {
+        const messages = rawMessagesIn(each, speaker);
+        // An item of an unknown type is passed on, to be shown and counted.
+        const isUnknown = messages.length === 0 && typeof objectAt(each).type === 'string';
+        return isUnknown ? [objectAt(each)] : messages;
+      });
+}
+
+/** Names a request that holds something, and in which no message was found. */
+export function describeUnreadRequest(
+  payload: Json | undefined,
+  found: readonly MessageDraft[],
+): string[] {
+  const keys = Object.keys(objectAt(unquoted(payload)));
+  const isUnread = keys.length > 0 && !keys.some((key) => [...LISTS, 'role'].includes(key));
+  return isUnread && found.every(({ role }) => role === 'system')
+    ? [named('request with the keys', keys.join(', '))]
+    : [];
 }
 
 function withPrintedObjectsRead(message: JsonObject): JsonObject {
-  if (message.role !== 'assistant') return message;
+  if (roleNamed(message.role) !== 'assistant') return message;
   const key = message.parts ? 'parts' : 'content';
   const parts = [message[key] ?? []].flat();
   const printed = parts.map((part) => {
@@ -100,10 +116,16 @@ function withPrintedObjectsRead(message: JsonObject): JsonObject {
   return { ...message, [key]: parts.flatMap((part, position) => printed[position] ?? [part]) };
 }
 
+/** Some frameworks give a result the name of its tool as its role. */
+function withRoleAsName(message: JsonObject): JsonObject {
+  const { role } = message;
+  return role && roleNamed(role) === undefined ? { name: role, ...message } : message;
+}
+
 /** A tracer that is told to keep no content still records each message's role. */
 function draftsOf(messages: JsonObject[]): MessageDraft[] {
   return messageList
-    .parse(messages.map(withPrintedObjectsRead))
+    .parse(messages.map(withPrintedObjectsRead).map(withRoleAsName))
     .filter(
       ({ role, text, calls, reasoning }) =>
         text !== '' || role === 'tool' || Boolean(calls?.length) || reasoning,
