@@ -12,7 +12,8 @@ export function ifValid<Value>(schema: z.ZodType<Value>): z.ZodType<Value | unde
   return schema.optional().catch(undefined);
 }
 
-export const anyJson = z.custom<Json>().optional();
+/** A record has been parsed as JSON already, so nothing need be checked. */
+export const anyJson = (z.unknown() as z.ZodType<Json>).optional();
 
 export const jsonObject = z.custom<JsonObject>(
   (value) => isJsonObject(value as Json),

@@ -38,7 +38,7 @@ export function exchangeIn(record: JsonObject): MessageList {
   const asked = isPrompt ? [{ role: 'user', content: input }] : listAt(input);
   return {
     path: [requestKey, inputKey].filter(Boolean).join('.'),
-    holders: [record, request],
+    holders: request === record ? [record] : [record, request],
     // A graph's output is its whole state, which repeats the input.
     messages: startsWith(answer, asked) ? answer : [...asked, ...answer],
   };

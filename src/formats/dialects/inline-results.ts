@@ -1,11 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
-import { firstOf, listAt, objectAt } from '../fields';
+import { listAt, objectAt } from '../fields';
 import { roleNamed } from './roles';
 
-const RESULT = ['result', 'output', 'response'];
-
 function resultOf(call: JsonObject): Json | undefined {
-  return firstOf(call, RESULT) ?? firstOf(objectAt(call.function), RESULT);
+  return call.result ?? call.output ?? call.response ?? objectAt(call.function).output ?? undefined;
 }
 
 function hasEnded(call: Json): boolean {

@@ -17,12 +17,14 @@ export const DIALECTS: readonly Dialect[] = [
   shareGpt,
 ];
 
-/** Most logs hold only such messages, and no dialect need be tried on them. */
-function isPlainChat({ role, parts, toolInvocations }: JsonObject): boolean {
-  return typeof role === 'string' && !parts && !toolInvocations;
+/** Most logs hold only plain chat messages, and no dialect need be tried on those. */
+function needsDialect(message: Json): message is JsonObject {
+  if (!isJsonObject(message)) return false;
+  return typeof message.role !== 'string' || Boolean(message.parts ?? message.toolInvocations);
 }
 
 export function dialectOf(messages: readonly Json[]): Dialect | undefined {
-  const others = messages.filter(isJsonObject).filter((message) => !isPlainChat(message));
+  const others = messages.filter(needsDialect);
+  if (others.length === 0) return undefined;
   return DIALECTS.find((dialect) => others.some((message) => dialect.recognises(message)));
 }

@@ -28,6 +28,8 @@ export function isRole(name: Json | undefined): boolean {
 /** The role that a log means by a name, in any case. */
 export function roleNamed(name: Json | undefined): Role | undefined {
   if (typeof name !== 'string') return undefined;
+  const exact = API_ROLES.get(name);
+  if (exact) return exact;
   const plain = name.trim().toLowerCase();
   return API_ROLES.get(plain) ?? OTHER_ROLES.find(([pattern]) => pattern.test(plain))?.[1];
 }

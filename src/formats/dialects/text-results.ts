@@ -44,7 +44,12 @@ function inPlaceOfResult(message: MessageDraft, next: MessageDraft | undefined):
 }
 
 /** Gives the tool's role to results that were logged under the user's. */
-export function withResultsFromUser(messages: readonly MessageDraft[]): MessageDraft[] {
+export function withResultsFromUser(messages: MessageDraft[]): MessageDraft[] {
+  const followsCall = ({ role }: MessageDraft, position: number): boolean => {
+    const previous = position > 0 ? messages[position - 1] : undefined;
+    return role === 'user' && (previous?.role === 'tool' || Boolean(previous?.calls?.length));
+  };
+  if (!messages.some(followsCall)) return messages;
   const found: MessageDraft[] = [];
   let waiting = 0;
   messages.forEach((message, position) => {

@@ -38,6 +38,12 @@ function parametersOf(tool: JsonObject): Json | undefined {
   return json ?? (type === 'OBJECT' ? withStandardTypes(given ?? null) : given);
 }
 
+/** A tool such as web search has no definition. It has a type or, for Gemini and Bedrock, one key. */
+function isProvidersOwn(tool: JsonObject): boolean {
+  const [only, ...others] = Object.values(tool).filter((each) => each !== null);
+  return (tool.type ?? 'function') !== 'function' || (isJsonObject(only) && others.length === 0);
+}
+
 function definitionsIn(value: Json): unknown[] {
   const given = unquoted(value);
   if (typeof given === 'string') return [{ name: given }];
@@ -46,11 +52,7 @@ function definitionsIn(value: Json): unknown[] {
   if (Array.isArray(group)) return group.flatMap(definitionsIn);
   if (isJsonObject(tool.function))
     return definitionsIn({ annotations: tool.annotations ?? null, ...tool.function });
-  // A tool that the provider runs, such as web search, has a type and no definition.
-  if (tool.name === undefined && (tool.type ?? 'function') !== 'function') return [];
-  // Gemini and Bedrock name such a tool by its one key.
-  const [only, ...others] = Object.values(tool).filter((each) => each !== null);
-  if (isJsonObject(only) && others.length === 0) return [];
+  if (tool.name === undefined && isProvidersOwn(tool)) return [];
   return [{ ...tool, parameters: parametersOf(tool) }];
 }
 

@@ -73,17 +73,24 @@ export function conversationIdOf(message: Json | undefined): string | undefined 
   return firstRunId(entries.map(([, id]) => id));
 }
 
+function idUnder(keys: readonly string[], holders: readonly JsonObject[]): string | undefined {
+  for (const holder of holders) {
+    for (const place of [holder, holder.metadata, objectAt(holder.config).configurable]) {
+      const id = isJsonObject(place) ? firstRunId(keys.map((key) => place[key])) : undefined;
+      if (id !== undefined) return id;
+    }
+  }
+  return undefined;
+}
+
 /** A response's id names only one answer, so it comes after the wrappers'. */
 function idOf({ path, holders, messages }: MessageList): string | undefined {
-  const otherKeys = [...OTHER_ID_KEYS, ...path.split('.').map((key) => `${key}_id`)];
-  const places = [...holders, objectAt(holders[0]?.response)].flatMap((holder) => [
-    holder,
-    objectAt(holder.metadata),
-    objectAt(objectAt(holder.config).configurable),
-  ]);
-  const idUnder = (keys: readonly string[]): string | undefined =>
-    firstRunId(places.flatMap((place) => keys.map((key) => place[key])));
-  return idUnder(ID_KEYS) ?? conversationIdOf(messages[0]) ?? idUnder(otherKeys);
+  const places = [...holders, objectAt(holders[0]?.response)];
+  return (
+    idUnder(ID_KEYS, places) ??
+    conversationIdOf(messages[0]) ??
+    idUnder([...OTHER_ID_KEYS, ...path.split('.').map((key) => `${key}_id`)], places)
+  );
 }
 
 /** ShareGPT keeps its tools as text, which may be empty, and Vercel's SDK keeps them by name. */
@@ -96,20 +103,20 @@ function toolListOf(stored: Json | undefined): Json {
 /** The conversation and what stands around it, under the names that `runRecord` reads. */
 function fieldsOf(list: MessageList): JsonObject {
   const response = objectAt(list.holders[0]?.response);
-  const fields = list.holders.reduce((outer, inner) => ({ ...outer, ...inner }), response);
-  // Gemini's SDK and Bedrock keep these apart from the messages.
-  const settings = { ...objectAt(fields.config), ...objectAt(fields.toolConfig), ...fields };
-  const system = firstOf(settings, SYSTEM_KEYS) ?? null;
-  const answerer = list.messages.map(objectAt).find(({ model_name }) => model_name)?.model_name;
-  return {
-    ...fields,
+  const fields: JsonObject = {};
+  for (const holder of [response, ...list.holders]) Object.assign(fields, holder);
+  // Gemini's SDK and Bedrock keep some settings apart from the messages.
+  const config = objectAt(fields.config ?? fields.toolConfig);
+  const system = firstOf(fields, SYSTEM_KEYS) ?? firstOf(config, SYSTEM_KEYS) ?? null;
+  // Pydantic AI names the model on each answer.
+  const answerer = response.model ?? objectAt(list.messages.at(-1)).model_name;
+  return Object.assign(fields, {
     id: idOf(list) ?? null,
     system: objectAt(system).parts ?? system,
-    tools: toolListOf(settings.tools),
-    model:
-      asText(firstOf(fields, ['model', 'modelId'])) || asText(response.model ?? answerer) || null,
+    tools: toolListOf(fields.tools ?? config.tools),
+    model: asText(fields.model ?? fields.modelId) || asText(answerer) || null,
     messages: list.messages,
-  };
+  });
 }
 
 /** A system message after the agent's first turn is a notice, and no policy. */
