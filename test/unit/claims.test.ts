@@ -130,6 +130,26 @@ test('a record stops counting once a later result or an edit has updated it', ()
   expect(beliefsIn(lookUp, tool('add_locker', { berth_id: 'B-410' }, 'Done'), said)).toEqual([]);
 });
 
+test('a lookup that bears the claim out when it is repeated was only out of date', () => {
+  const again = tool('get_berth', { berth_id: 'B-410' }, { ...berth, powerIncluded: true });
+  const letter = tool('send_letter', { berth_id: 'B-410' }, 'OK');
+  expect(beliefsIn(user("Power's included."), lookUp, letter, again)).toEqual([]);
+});
+
+test('a correction may give a length of time in another unit', () => {
+  const lease = tool('get_lease', {}, { notice_days: 56 });
+  expect(
+    beliefsIn(user('My notice is one month.'), lease, agent('We ask for eight weeks.')),
+  ).toEqual([{ evidence: '"notice_days":56', isCorrected: true }]);
+});
+
+test.each([
+  ['My hold is gone.', { hold: false }],
+  ['The address that you have is my office.', { other_addresses: [] }],
+])('“%s” agrees with %j', (said, record) => {
+  expect(beliefsIn(user(said), tool('get_member', {}, record))).toEqual([]);
+});
+
 test('an edit that has no date in it leaves a date standing', () => {
   const said = user('The lease runs until June 30.');
   const edit = (name: string, result: string) => tool(name, { berth_id: 'B-410' }, result);

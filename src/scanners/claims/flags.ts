@@ -13,7 +13,8 @@ const NO = /^(?:no|false|off|disabled|none|not)\b(?! \d)/;
 /** A status that says that a thing did not go through, or no longer holds. */
 const SETBACK =
   /\b(?:declined|refused|rejected|denied|failed|expired|lapsed|terminated|suspended|revoked|blocked|bounced|withdrawn|discontinued|inactive|invalid|unpaid|overdue|exhausted|excluded|ineligible|on hold|wait ?list\w*)\b/i;
-const OFF = /\b(?:off(?! by)|disabled|lacks?|out of)\b|\bnon-?\w|\bun\w+(?:ed|able)\b/i;
+const OFF =
+  /\b(?:off(?! by)|gone(?! (?:through|up|down))|lifted|removed|disabled|lacks?|out of)\b|\bnon-?\w|\bun\w+(?:ed|able)\b/i;
 /** These tell how the request went, and nothing about the user. */
 const ABOUT_REQUEST =
   /^(?:ok|success|found|error|available|valid|match\w*|has_?more|(?:is_?)?(?:default|primary))$/i;
@@ -34,9 +35,10 @@ const flagOfLabel = memoizeByWord((label): 'yes' | 'no' | 'other' => {
   return NO.test(words) || SETBACK.test(words) ? 'no' : 'other';
 });
 
-function flagIn({ value }: Field): 'yes' | 'no' | 'other' {
+function flagIn({ key, value }: Field): 'yes' | 'no' | 'other' {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  if (Array.isArray(value) && value.length === 0) return 'no';
+  // A list under a longer name, such as `other_cards`, holds only some of them.
+  if (Array.isArray(value) && value.length === 0 && identifierWords(key).length === 1) return 'no';
   // What follows a comma or a bracket is a remark.
   const label =
     typeof value === 'string' ? /^[\p{L} _-]{2,30}(?=$|[,;(])/u.exec(value)?.[0] : undefined;

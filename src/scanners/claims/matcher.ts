@@ -10,7 +10,7 @@ import type { Clause } from './clauses';
 import { codes } from './codes';
 import { dates, dayOf, isCreationDate } from './dates';
 import { denials } from './denials';
-import { describeField, isNamedIn, nameOf, type Field } from './fields';
+import { describeField, fieldsIn, isNamedIn, nameOf, type Field } from './fields';
 import { flags } from './flags';
 import { members } from './members';
 import { names, presumedStatuses } from './names';
@@ -93,6 +93,18 @@ function isEvidence(run: Run, { index }: Clause, field: Field): boolean {
   return !calls.some((each) => mayChange(run, each, field));
 }
 
+/** Whether the same lookup later gave a value that bears the claim out, as when a record lags. */
+function wasOutOfDate({ results }: Surroundings, value: StatedValue, field: Field): boolean {
+  const { name, argumentsText } = field.owner.record.call;
+  const repeats = results.filter(
+    ({ index, answers }) =>
+      index > indexOf(field) && answers?.name === name && answers.argumentsText === argumentsText,
+  );
+  return repeats
+    .flatMap(fieldsIn)
+    .some((later) => later.path.join() === field.path.join() && value.agreesWith(later));
+}
+
 const termsIn = memoize(({ text }: Message) => new Set(termsOf(text)));
 
 /** A user who reads a setting off their own device is not speaking of the agent's record. */
@@ -120,7 +132,10 @@ function contradicting(
   const earlier = readings.map(indexOf).filter((index) => index < clause.index);
   const latest = earlier.reduce((a, b) => Math.max(a, b), -1);
   return readings.find(
-    (field) => indexOf(field) >= latest && isEvidence(around.run, clause, field),
+    (field) =>
+      indexOf(field) >= latest &&
+      isEvidence(around.run, clause, field) &&
+      !wasOutOfDate(around, value, field),
   );
 }
 

@@ -122,6 +122,12 @@ function daysIn(terms: readonly string[]): number {
   return terms.map((term) => DAYS_IN.get(term)).find(Boolean) ?? NaN;
 }
 
+/** A field's length of time in the unit that some terms name, or NaN if either is no time. */
+function inUnitOfTime(field: Field, terms: readonly string[]): number {
+  const days = (numberIn(field) ?? NaN) * daysIn([...nameOf(field), unitOf(field)]);
+  return days / daysIn(terms);
+}
+
 function counts(
   field: Field,
   nouns: readonly string[],
@@ -279,7 +285,7 @@ function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): 
       !/only|just/i.test(lead);
     const scaled =
       holdsMoney(field) && quantity.value > 0 ? [actual / 100, actual * 12, actual / 12] : [];
-    const converted = (actual * daysIn([...nameOf(field), unitOf(field)])) / daysIn(nouns);
+    const converted = inUnitOfTime(field, nouns);
     return isPart || isMeant(actual) || isMeant(converted) || scaled.some(meaningOf(quantity, ''));
   };
   const isToldBy: StatedValue['isToldBy'] = ({ text, terms }, field) => {
@@ -289,7 +295,9 @@ function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): 
     if (actual <= 1 && isOnSubject && /\b(?:only|single|last|no)\b/i.test(text)) return true;
     if (actual <= 12 && !isDistinct && !isOnSubject) return false;
     const isConverted = (told: Quantity): boolean =>
-      told.isMoney && [3, 12].some((months) => meaningOf(told, '')(actual / months));
+      told.isMoney
+        ? [3, 12].some((months) => meaningOf(told, '')(actual / months))
+        : meaningOf(told, '')(inUnitOfTime(field, openingTerms(text.slice(told.end))));
     return quantitiesIn(text).some((told) => meaningOf(told, '')(actual) || isConverted(told));
   };
   return [{ fields, terms: [String(quantity.value)], agreesWith, isToldBy }];
