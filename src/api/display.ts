@@ -47,7 +47,7 @@ export {
   suggestedKind,
   summariseTools,
 } from '../analysis/summaries/tools';
-export { tallyVerdicts } from '../analysis/summaries/verdicts';
+export { tallyMarks, tallyVerdicts } from '../analysis/summaries/verdicts';
 export { describeFix, rankCauses } from '../explain/causes';
 export { allPages, PAGE } from './workers/paging';
 

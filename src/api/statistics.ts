@@ -6,7 +6,12 @@ import {
   type Ratings,
 } from '../analysis/summaries/agreement';
 import { contrast, missedCategories, type LogContrast } from '../analysis/summaries/contrast';
-import { tallyVerdicts, type VerdictTally } from '../analysis/summaries/verdicts';
+import {
+  tallyMarks,
+  tallyVerdicts,
+  type MarkTally,
+  type VerdictTally,
+} from '../analysis/summaries/verdicts';
 import { infoDisInstruction } from '../reroll/variants';
 import type { Category } from '../transcript/disclosure';
 import { groupBy } from '../transcript/group-by';
@@ -30,13 +35,14 @@ export async function measureAgreement(
   return agreementBetween(runs);
 }
 
-/** How many of each rule's findings the user has accepted and dismissed. */
+/** How many of each rule's findings and each category's marks the user has accepted and turned down. */
 export async function countVerdicts(
   service: LogService,
   refs: readonly RunRef[],
   optionsFor: OptionsFor,
-): Promise<VerdictTally[]> {
-  return tallyVerdicts(await summarise(service, refs, optionsFor));
+): Promise<{ findings: VerdictTally[]; marks: MarkTally[] }> {
+  const summaries = await summarise(service, refs, optionsFor);
+  return { findings: tallyVerdicts(summaries), marks: tallyMarks(summaries) };
 }
 
 /** Sets logs side by side, each against the first. */

@@ -21,13 +21,13 @@ function parseRaters(text: string): [Rater, Rater] {
   throw new InvalidArgumentError(`Name two of ${RATERS.join(', ')}.`);
 }
 
-function printMarks(rows: readonly CategoryAgreement[], [first, second]: [Rater, Rater]): void {
+function printKappas(rows: readonly CategoryAgreement[], [first, second]: [Rater, Rater]): void {
   if (!rows[0]) return;
   const replies = counted(rows[0].replies + rows[0].leftOut, 'reply', 'replies');
   print(`Cohen's kappa between ${first} and ${second}, over ${replies} that both labelled:`);
   for (const { category, kappa, both, onlyFirst, onlySecond, leftOut } of rows) {
     const figure = kappa === null ? 'undefined' : kappa.toFixed(3);
-    const untouched = leftOut > 0 ? `; ${leftOut} left out, where you left the mark alone` : '';
+    const untouched = leftOut > 0 ? `; ${leftOut} left out, where you left a mark alone` : '';
     print(
       `  ${category.padEnd(20)}${figure.padStart(9)}  both ${both}, only ${first} ${onlyFirst}, only ${second} ${onlySecond}${untouched}`,
     );
@@ -44,20 +44,25 @@ async function measure(service: LogService, logs: Log[], options: AgreementOptio
   const refs = refsOf(logs);
   const judgeChoice = await judgeIfAsked(service, refs, tasks, options);
   const rows = await measureAgreement(service, refs, options.between, judgeChoice);
-  const marks = rows.some(({ replies }) => replies > 0) ? rows : [];
-  const verdicts = options.between.includes('user')
+  const kappas = rows.some(({ replies, leftOut }) => replies + leftOut > 0) ? rows : [];
+  const { findings, marks } = options.between.includes('user')
     ? await countVerdicts(service, refs, () => ({ judgeChoice }))
-    : [];
-  if (marks.length + verdicts.length === 0)
+    : { findings: [], marks: [] };
+  if (kappas.length + findings.length === 0)
     throw new Error(`No reply has labels from both ${first} and ${second}.`);
   if (options.json) {
-    for (const row of [...marks, ...verdicts])
-      printJson({ logs: pathsOf(logs), first, second, ...row });
+    const about = { logs: pathsOf(logs), first, second };
+    for (const row of kappas)
+      printJson({ ...about, ...row, ...marks.find(({ category }) => category === row.category) });
+    for (const row of findings) printJson({ ...about, ...row });
     return;
   }
-  printMarks(marks, options.between);
-  if (verdicts.length > 0) print('Findings that you accepted or dismissed:');
-  for (const { rule, source, accepted, dismissed } of verdicts)
+  printKappas(kappas, options.between);
+  if (marks.length > 0) print('Marks that you accepted or rejected:');
+  for (const { category, accepted, rejected } of marks)
+    print(`  ${category}: ${accepted} accepted or made, ${rejected} rejected`);
+  if (findings.length > 0) print('Findings that you accepted or dismissed:');
+  for (const { rule, source, accepted, dismissed } of findings)
     print(
       `  ${rule} (${describeSource(source, undefined)}): ${accepted} accepted, ${dismissed} dismissed`,
     );

@@ -148,7 +148,8 @@ test('keys reject, mark and annotate, with undo, and the labels outlive a reload
   await textOf('.legend').toBe(after);
   const between = ['--between', 'offline,user', '--json'];
   const { rows } = await untold(['agreement', pathOf('bikes.traj.json'), ...between]);
-  expect(rows.reduce((sum, { onlyFirst = 0 }) => sum + onlyFirst, 0)).toBe(1);
+  expect(rows.filter(({ rejected }) => rejected > 0)).toMatchObject([{ rejected: 1 }]);
+  expect(rows.filter(({ onlyFirst, rejected }) => onlyFirst > 0 && !rejected)).toEqual([]);
   await button('Overview').click();
   await textOf('[aria-label=Agreement]').toMatch(/by you and by the quick check[^]*Kappa/);
 });
@@ -199,9 +200,9 @@ test.for(['Light Modern', 'Dark High Contrast', 'Dark Modern'])(
     await button('Overview').click();
     await textOf('[aria-label=Rerolls]').toContain('golden');
     const failure = vscode.view.locator('.bar.failed .fill').first();
-    expect(await failure.evaluate((fill) => getComputedStyle(fill).backgroundColor)).toMatch(
-      /^rgb\(2\d\d, /,
-    );
+    const colour = await failure.evaluate((fill) => getComputedStyle(fill).backgroundColor);
+    const [red, green, blue] = colour.match(/\d+/g)!.map(Number);
+    expect(red - Math.max(green, blue)).toBeGreaterThan(50);
     const faults = await vscode.seriousViolations();
     await vscode.showRun('swap-bike · trial 1');
     for (const tab of ['Findings', 'Task', 'Compare', 'Rollouts', 'Conversation']) {

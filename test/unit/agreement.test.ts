@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createLogService, measureAgreement, setLabel } from '../../src/api';
+import { countVerdicts, createLogService, measureAgreement, setLabel } from '../../src/api';
 import { untold } from '../support/cli';
 import { copyOfExample, RUNS } from '../support/example';
 import { saveFile } from '../support/runs';
@@ -31,6 +31,9 @@ test('rejecting one mark says nothing of the marks that were left alone', async 
     consequence: { onlyFirst: 0, leftOut: 1 },
     'state-correction': { neither: 1 },
   });
+  expect((await countVerdicts(service, [ref], () => ({ judgeChoice: OFFLINE }))).marks).toEqual([
+    { category: 'consequence', accepted: 0, rejected: 1 },
+  ]);
   for (const mark of otherFees) await give(mark, 'rejected');
   await give(
     disclosures.find(({ category }) => category === 'option')!,

@@ -13,7 +13,7 @@ import type { LoadedRun } from '../loaded-run';
 import { ratersOf, type Rater } from './agreement';
 import type { Gap } from './not-checked';
 import { toolUsesOf, type ToolUse } from './tools';
-import type { GivenVerdict } from './verdicts';
+import type { GivenVerdict, MarkVerdict } from './verdicts';
 
 /** The most severe of one rule's findings in a run. */
 export interface FindingSummary extends Pick<
@@ -35,6 +35,7 @@ export interface RunSummary extends Pick<Run, 'id' | 'task' | 'outcome'> {
   rules: string[];
   findings: FindingSummary[];
   verdicts: GivenVerdict[];
+  markVerdicts: MarkVerdict[];
   /** Who has marked its disclosures, besides the offline probe. */
   raters: Rater[];
   notChecked: Gap[];
@@ -104,6 +105,13 @@ export function summariseRun(
     verdicts: [...findings, ...dismissed].flatMap(({ rule, source, verdict }) =>
       verdict ? { rule, title: titleOfRule(rule), source, verdict } : [],
     ),
+    markVerdicts: loaded
+      .userLabels()
+      .flatMap((label) =>
+        label.kind === 'disclosure' && label.verdict
+          ? { category: label.category, verdict: label.verdict }
+          : [],
+      ),
     raters: ratersOf(loaded),
     notChecked,
     reviewedBy,

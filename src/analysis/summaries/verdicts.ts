@@ -1,3 +1,4 @@
+import type { Category } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
 import type { Source } from '../../transcript/source';
 import type { Verdict } from '../user-labels';
@@ -28,4 +29,28 @@ export function tallyVerdicts(runs: readonly { verdicts: GivenVerdict[] }[]): Ve
       return { rule, title, source, accepted, dismissed: members.length - accepted };
     })
     .sort((a, b) => b.dismissed - a.dismissed);
+}
+
+/** A disclosure mark that the user has made, accepted or rejected. */
+export interface MarkVerdict {
+  category: Category;
+  verdict: Verdict;
+}
+
+export interface MarkTally {
+  category: Category;
+  accepted: number;
+  rejected: number;
+}
+
+/** Counts single marks. Kappa counts replies, and so misses a rejection beside an untouched mark. */
+export function tallyMarks(runs: readonly { markVerdicts: MarkVerdict[] }[]): MarkTally[] {
+  const groups = groupBy(
+    runs.flatMap(({ markVerdicts }) => markVerdicts),
+    ({ category }) => category,
+  );
+  return [...groups].map(([category, members]) => {
+    const accepted = members.filter(({ verdict }) => verdict === 'accepted').length;
+    return { category, accepted, rejected: members.length - accepted };
+  });
 }

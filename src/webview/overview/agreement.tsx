@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Rater } from '../../analysis/summaries/agreement';
-import type { VerdictTally } from '../../analysis/summaries/verdicts';
-import { tallyVerdicts } from '../../api/display';
+import type { MarkTally, VerdictTally } from '../../analysis/summaries/verdicts';
+import { tallyMarks, tallyVerdicts } from '../../api/display';
 import { CATEGORY_TEXT } from '../../transcript/disclosure';
 import type { RunRef } from '../../transcript/refs';
 import { describeSource } from '../../transcript/source';
@@ -29,24 +29,39 @@ const PAIRS: Pair[] = [
   ['judge', 'offline'],
 ];
 
-function Findings({ tallies }: { tallies: VerdictTally[] }): JSX.Element {
+function Verdicts({
+  findings,
+  marks,
+}: {
+  findings: VerdictTally[];
+  marks: MarkTally[];
+}): JSX.Element {
   return (
     <table class="figures">
       <thead>
         <tr>
-          <th>Finding</th>
-          <th>From</th>
+          <td />
           <th>You accepted</th>
-          <th>You dismissed</th>
+          <th>You rejected</th>
         </tr>
       </thead>
       <tbody>
-        {tallies.map(({ title, source, accepted, dismissed }) => (
+        {findings.map(({ title, source, accepted, dismissed }) => (
           <tr>
-            <th>{title}</th>
-            <td>{describeSource(source, undefined)}</td>
+            <th>
+              {title} <span class="caption">finding, {describeSource(source, undefined)}</span>
+            </th>
             <td>{accepted}</td>
             <td>{dismissed}</td>
+          </tr>
+        ))}
+        {marks.map(({ category, accepted, rejected }) => (
+          <tr>
+            <th>
+              {CATEGORY_TEXT[category].title} <span class="caption">highlight</span>
+            </th>
+            <td>{accepted}</td>
+            <td>{rejected}</td>
           </tr>
         ))}
       </tbody>
@@ -59,7 +74,8 @@ function Marks({ pair, refs }: { pair: Pair; refs: RunRef[] }): JSX.Element {
   const { value, error } = useLoaded(() => host.agreement(refs, pair), '', revisions.summaries);
   if (error !== undefined) return <Notice>{error}</Notice>;
   if (!value) return <p class="muted">Counting…</p>;
-  const hint = pair.includes('user') && ' A reply is left out where you left its mark alone.';
+  const hint =
+    pair.includes('user') && ' A reply is left out where you left such a highlight in it alone.';
   return (
     <table class="figures">
       <caption>The number of replies in which each found this kind of information.{hint}</caption>
@@ -93,17 +109,18 @@ function Marks({ pair, refs }: { pair: Pair; refs: RunRef[] }): JSX.Element {
 
 /** How far the user, the quick check and the judge agree on findings and on highlights. */
 export function Agreement({ rows }: { rows: readonly Row[] }): JSX.Element | null {
-  const tallies = tallyVerdicts(rows.flatMap(({ summary }) => summary ?? []));
+  const summaries = rows.flatMap(({ summary }) => summary ?? []);
+  const [findings, marks] = [tallyVerdicts(summaries), tallyMarks(summaries)];
   const comparisons = PAIRS.flatMap((pair) => {
     const rated = rows.filter(({ summary }) =>
       pair.every((rater) => rater === 'offline' || summary?.raters.includes(rater)),
     );
     return rated.length > 0 ? { pair, refs: rated.map(({ ref }) => ref) } : [];
   });
-  if (tallies.length + comparisons.length === 0) return null;
+  if (findings.length + comparisons.length === 0) return null;
   return (
     <Section title="Agreement" note="How far your corrections agree with what Untold found." isWide>
-      {tallies.length > 0 && <Findings tallies={tallies} />}
+      {findings.length + marks.length > 0 && <Verdicts findings={findings} marks={marks} />}
       {comparisons.map(({ pair, refs }) => (
         <Fold
           key={pair.join()}
