@@ -60,6 +60,16 @@ export {
 } from '../reroll/describe-results';
 export { describeExperiment, describeVariant } from '../reroll/experiment-results';
 export { resultsOf } from '../reroll/results';
-export { ARM_MEANINGS, ARMS, describeVerdict, loggedReply, STOPS } from '../reroll/rollout';
+export {
+  ARM_MEANINGS,
+  ARMS,
+  describeAgent,
+  describeFailure,
+  describeVerdict,
+  isAgentFailure,
+  isFailure,
+  loggedReply,
+  STOPS,
+} from '../reroll/rollout';
 export { describeRate, talliesOf } from '../reroll/tally';
 export { targetActions } from '../reroll/target';

@@ -82,6 +82,10 @@ export async function planExperiment(
         throw new Error(
           `The variant ${name} changes the think tool, which a ReAct agent does not have.`,
         );
+      if (think === 'enforced' && settings.ownAgent)
+        throw new Error(
+          `Untold cannot make your own agent think, as the variant ${name} needs. Use optional-think, or a prompt:FILE that asks for it.`,
+        );
       const variation = { name, instructions, think };
       for (const start of starts)
         arms.push(
@@ -90,6 +94,10 @@ export async function planExperiment(
     }
     return arms;
   });
+  if (settings.ownAgent && variants.some(({ instructions, think }) => instructions || think))
+    plan.notes.unshift(
+      'A variant reaches your agent in the system message, in the "instructions" field and in the tools. If your agent ignores those, every variant is the baseline.',
+    );
   if (settings.environment.kind !== 'live')
     plan.notes.unshift(
       'Only the live environment can grade a trial, so pass rates will be unknown.',

@@ -33,6 +33,7 @@ export { moveStoredResults } from './stored-results';
 export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
 export { planExperiment, runExperiment, saveTrials } from './experiment';
+export { describeAgentRisk } from './own-agent';
 export { describeProposal, showRequest } from './proposal';
 export { replayRuns } from './replay';
 export {
@@ -64,6 +65,7 @@ export { toolNamed, wireName, withCleanCalls } from '../models/openai-wire';
 // The choices and defaults that a front end offers.
 export { RATERS, SCANNER_OF_RATER } from '../analysis/summaries/agreement';
 export { DEFAULT_CONCURRENCY } from '../models/concurrently';
+export { DEFAULT_AGENT_TIMEOUT, OwnAgent } from '../reroll/agents/own-agent';
 export { urlOfServer } from '../reroll/environments/environment';
 export { ENVIRONMENTS } from '../reroll/environments/registry';
 export { DEFAULT_CAPS } from '../reroll/play';

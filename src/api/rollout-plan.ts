@@ -2,6 +2,8 @@ import { LogNames } from '../analysis/log-names';
 import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
 import type { WorkOptions } from '../models/concurrently';
+import { modelAgent } from '../reroll/agents/model-agent';
+import type { OwnAgent } from '../reroll/agents/own-agent';
 import { describeRole, missingFromLog } from '../reroll/differences';
 import {
   createEnvironments,
@@ -26,14 +28,17 @@ import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
 import { rewriteContents, rolloutContents, scoringContents } from './contents';
+import { describeAgentVersion } from './own-agent';
 import type { Proposal } from './proposal';
 import type { LogService } from './service';
 import { prepareStores } from './stored-results';
 
 /** Who plays rollouts, where, and within what limits. */
 export interface RolloutSettings {
+  /** The user's own agent. Without one, a model plays the agent. A front end gets consent to it. */
+  ownAgent?: OwnAgent | undefined;
   /** @param userModel A variant's own choice of the simulated user. */
-  modelsFor(source: Run, userModel?: string): Record<Party, ChatModel>;
+  modelFor(party: Party, source: Run, userModel?: string): ChatModel;
   /** Writes the rewritten replies, and scores rollouts against findings. */
   judge: ChatModel | undefined;
   environment: EnvironmentChoice;
@@ -80,12 +85,14 @@ function describeWarnings(arms: readonly PreparedArm[]): string[] {
   });
 }
 
-function describeRoles(arms: readonly PlannedArm[]): string[] {
+function describeRoles(arms: readonly PlannedArm[], ownAgent: OwnAgent | undefined): string[] {
   const agents = arms.map(({ start, context }) =>
-    describeRole('Agent', start.source.agent, context.models.assistant.name),
+    ownAgent
+      ? `Agent: your own, ${ownAgent.identity.model}.`
+      : describeRole('Agent', start.source.agent, context.agent.identity.model),
   );
   const users = arms.map(({ start, context }) =>
-    describeRole('Simulated user', start.source.user, context.models.user.name),
+    describeRole('Simulated user', start.source.user, context.user.name),
   );
   return [...new Set([...agents, ...users])];
 }
@@ -93,12 +100,12 @@ function describeRoles(arms: readonly PlannedArm[]): string[] {
 async function proposerOf(
   service: LogService,
   arms: readonly PlannedArm[],
-  { judge, environment }: RolloutSettings,
+  { judge, environment, ownAgent }: RolloutSettings,
   environments: Environments,
 ): Promise<RolloutPlan['propose']> {
   const rewrites = await pendingRewrites(arms, judge?.name);
   const estimateFor = estimatorOf(arms, rewrites);
-  const models = describeRoles(arms);
+  const models = describeRoles(arms, ownAgent);
   const contents = rolloutContents(environment);
   if (judge && arms[0] && rewrites.length > 0) {
     models.push(`Judge, which rewrites the replies: ${judge.name}.`);
@@ -129,19 +136,20 @@ export async function planRollouts(
   settings: RolloutSettings,
   planArms: (contextFor: ContextFor) => Promise<PlannedArm[]>,
 ): Promise<RolloutPlan> {
-  const { budget, caps } = settings;
+  const { budget, caps, ownAgent } = settings;
   const environments = await createEnvironments(settings.environment, service);
   const arms = await planArms(async ({ ref, source }, userModel) => {
-    const { assistant, user } = settings.modelsFor(source, userModel);
-    const models = { assistant: budget.metered(assistant), user: budget.metered(user) };
+    const agent = ownAgent ?? modelAgent(budget.metered(settings.modelFor('assistant', source)));
+    const user = budget.metered(settings.modelFor('user', source, userModel));
     const environment = await environments.forRun(ref.log, source);
     const toolTokens = await environments.toolTokens(ref.log, source);
     const masking = await service.masking(ref.log);
     const judge = settings.judge && { model: budget.metered(settings.judge), masking };
-    return { models, environment, toolTokens, budget, caps, judge };
+    return { agent, user, environment, toolTokens, budget, caps, judge };
   });
-  const missing = arms.flatMap(({ start }) => missingFromLog(start.source));
+  const missing = arms.flatMap(({ start }) => missingFromLog(start.source, ownAgent !== undefined));
   const notes = [...new Set(missing), ...describeWarnings(arms.filter(isPrepared))];
+  if (ownAgent) notes.push(describeAgentVersion(ownAgent));
   const propose = await proposerOf(service, arms, settings, environments);
   const recordRuns = await prepareStores(
     service,

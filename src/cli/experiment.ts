@@ -1,4 +1,11 @@
-import { planExperiment, runExperiment, STOPS, VARIANT_NAMES } from '../api';
+import {
+  describeFailure,
+  isFailure,
+  planExperiment,
+  runExperiment,
+  STOPS,
+  VARIANT_NAMES,
+} from '../api';
 import type { LogService } from '../api/service';
 import { printContrast } from './contrast';
 import { openLog, withLogs, type Log } from './logs';
@@ -34,7 +41,7 @@ async function experimentOnLog(
   let done = 0;
   const listener = terminalListener(({ stop, detail, variation }, { ref, source }) => {
     const name = `[${++done}/${plan.arms.length * trials}] ${variation?.name ?? ''}, task ${source.task ?? ref.run}`;
-    if (stop === 'error') fail(`${name}: ${detail ?? ''}`);
+    if (isFailure(stop)) fail(`${name}: ${describeFailure({ stop, detail })}`);
     else note(`${name}: ${STOPS[stop]}.`);
   });
   const paths = await cancellable(options, (work) =>

@@ -2,9 +2,11 @@ import { InvalidArgumentError } from 'commander';
 import type { JudgeChoice } from '../analysis/loaded-run';
 import {
   ARMS,
+  describeFailure,
   describeVerdict,
   findEligiblePoints,
   findRerollPoint,
+  isFailure,
   planReroll,
   runRollouts,
   STOPS,
@@ -71,11 +73,11 @@ async function pointsOf(
 }
 
 function report(ref: RunRef, rollout: Rollout, { json }: RerollOptions): void {
-  const { messages, arm, sample, stop, detail, drift = [] } = rollout;
+  const { messages, arm, sample, stop, drift = [] } = rollout;
   const name = `run ${ref.run} ${arm} #${sample}`;
   if (json) printJson({ ...ref, ...rollout, messages: messages.length });
   else print(`${name}: ${describeVerdict(rollout)}. ${STOPS[stop]}.`);
-  if (stop === 'error') fail(`${name}: ${detail ?? ''}`);
+  if (isFailure(stop)) fail(`${name}: ${describeFailure(rollout)}`);
   if (drift.length > 0 && sample === 0)
     note(`${name}: the environment no longer gives the logged result at ${drift.join(', ')}.`);
 }

@@ -1,13 +1,24 @@
 import { Option, type Command } from 'commander';
 import { basename, join, resolve } from 'node:path';
-import { DEFAULT_CAPS, ENVIRONMENTS, urlOfServer } from '../api';
+import {
+  DEFAULT_AGENT_TIMEOUT,
+  DEFAULT_CAPS,
+  describeAgentRisk,
+  ENVIRONMENTS,
+  OwnAgent,
+  urlOfServer,
+} from '../api';
 import type { RolloutListener, RolloutPlan, RolloutSettings } from '../api/rollout-plan';
 import type { EnvironmentChoice } from '../reroll/environments/registry';
+import type { Party, Run } from '../transcript/run';
 import { ask, budgetOf, confirmProposal, confirmSending, providerOf } from './models';
 import { analysisCommand, commaList, wholeNumber, type JudgeOptions } from './options';
 import { fail, note } from './output';
 
 export interface RolloutOptions extends JudgeOptions {
+  agent?: string;
+  agentVersion?: string;
+  agentTimeout: number;
   agentModel?: string;
   userModel?: string;
   env: EnvironmentChoice['kind'];
@@ -40,6 +51,22 @@ export const passEnvOption = new Option(
 /** A command that has models play conversations out. */
 export function rolloutCommand(name: string): Command {
   return analysisCommand(name)
+    .addOption(
+      new Option(
+        '--agent <command-or-url>',
+        'your own agent, in place of a model that plays it',
+      ).conflicts('agentModel'),
+    )
+    .option(
+      '--agent-version <name>',
+      "your agent's version; stored rollouts are reused only if it is the same",
+    )
+    .option(
+      '--agent-timeout <seconds>',
+      'how long your agent may take over one answer',
+      wholeNumber(1),
+      DEFAULT_AGENT_TIMEOUT,
+    )
     .option('--agent-model <model>', "the model that plays the agent (default: the log's)")
     .option(
       '--user-model <model>',
@@ -73,18 +100,39 @@ async function approveAtTerminal(call: string, grounds: string): Promise<boolean
   return ask('Make this call?');
 }
 
+function ownAgentOf({ agent, agentVersion, agentTimeout }: RolloutOptions): OwnAgent | undefined {
+  if (agent === undefined) {
+    if (agentVersion !== undefined) throw new Error('--agent-version needs --agent.');
+    return undefined;
+  }
+  return new OwnAgent({
+    address: agent,
+    folder: process.cwd(),
+    version: agentVersion,
+    timeoutSeconds: agentTimeout,
+    onNotice: note,
+  });
+}
+
+function modelNameOf(party: Party, source: Run, options: RolloutOptions): string {
+  const { agentModel, userModel } = options;
+  const chosen = party === 'user' ? (userModel ?? agentModel ?? source.user.model) : agentModel;
+  const name = chosen ?? source.agent.model;
+  if (name !== undefined) return name;
+  throw new Error(
+    party === 'user'
+      ? 'The log names no model to play the user. Give --user-model.'
+      : 'The log does not name its agent. Give --agent-model, or --agent for your own.',
+  );
+}
+
 export async function rolloutSettingsOf(options: RolloutOptions): Promise<RolloutSettings> {
   const { judgeModel } = options;
   const provider = await providerOf(options);
   return {
-    modelsFor(source, userModel) {
-      const agent = options.agentModel ?? source.agent.model;
-      if (agent === undefined)
-        throw new Error('The log does not name its agent. Give --agent-model.');
-      const user =
-        userModel ?? options.userModel ?? options.agentModel ?? source.user.model ?? agent;
-      return { assistant: provider.model(agent), user: provider.model(user) };
-    },
+    ownAgent: ownAgentOf(options),
+    modelFor: (party, source, userModel) =>
+      provider.model(userModel ?? modelNameOf(party, source, options)),
     judge: judgeModel === undefined ? undefined : provider.model(judgeModel),
     environment: {
       kind: options.env,
@@ -101,6 +149,17 @@ export async function rolloutSettingsOf(options: RolloutOptions): Promise<Rollou
   };
 }
 
+/** Throws unless the user agrees. An agent on this machine needs that too, since its tools may be real. */
+export async function confirmOwnAgent(
+  agent: OwnAgent | undefined,
+  options: RolloutOptions,
+): Promise<void> {
+  if (!agent) return;
+  note(describeAgentRisk(agent));
+  if (!options.dryRun && !options.yes && !(await ask('Run your agent?')))
+    throw new Error('Your agent was not run. Add --yes to agree.');
+}
+
 /** Shows a plan and has it confirmed. Returns false on a dry run. */
 export async function confirmPlan(
   plan: RolloutPlan,
@@ -114,7 +173,9 @@ export async function confirmPlan(
     note(`This sends tool calls to ${serverUrl.origin}.`);
     await confirmSending(serverUrl, options);
   }
-  return confirmProposal(proposal, options);
+  const isAgreed = await confirmProposal(proposal, options);
+  await confirmOwnAgent(plan.settings.ownAgent, options);
+  return isAgreed;
 }
 
 export function terminalListener(onRollout: RolloutListener['onRollout']): RolloutListener {

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod/v4';
 import {
+  DEFAULT_AGENT_TIMEOUT,
   DEFAULT_CAPS,
   DEFAULT_CONCURRENCY,
   DEFAULT_CURRENCY,
@@ -20,6 +21,9 @@ const SETTINGS = {
   endpoint: text,
   model: text,
   judgeModel: text,
+  agent: text,
+  agentVersion: text,
+  agentTimeout: count(DEFAULT_AGENT_TIMEOUT),
   agentModel: text,
   userModel: text,
   concurrency: count(DEFAULT_CONCURRENCY),

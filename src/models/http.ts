@@ -12,7 +12,7 @@ export function proxyFor(url: URL): string | undefined {
   return isLoopback(url) ? undefined : getProxyForUrl(url.href) || undefined;
 }
 
-function agentFor(url: URL): Agent | undefined {
+export function agentFor(url: URL): Agent | undefined {
   const proxy = proxyFor(url);
   if (proxy === undefined) return undefined;
   return url.protocol === 'https:' ? new HttpsProxyAgent(proxy) : new HttpProxyAgent(proxy);

@@ -25,7 +25,10 @@ function wireArguments(text: string): string {
 }
 
 /** The same conversation, in which every call has a unique id, a plain name and JSON arguments. */
-export function withCleanCalls(messages: readonly ChatMessage[]): ChatMessage[] {
+export function withCleanCalls(
+  messages: readonly ChatMessage[],
+  { keepsIds = false } = {},
+): ChatMessage[] {
   const taken = new Set<string>();
   const takeId = (preferred: string | undefined): string => {
     let id = preferred;
@@ -46,7 +49,7 @@ export function withCleanCalls(messages: readonly ChatMessage[]): ChatMessage[] 
     if (message.role !== 'assistant') return message;
     const calls = message.calls.map((call) => {
       // The server's own id stays, since its reasoning may refer to it.
-      const id = takeId(message.raw && call.id);
+      const id = takeId(keepsIds || message.raw ? call.id : undefined);
       unanswered.push({ logged: call.id, id });
       return { id, name: wireName(call.name), argumentsText: wireArguments(call.argumentsText) };
     });

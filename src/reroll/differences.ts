@@ -18,8 +18,11 @@ function unknownSettings(who: string, { temperature, reasoningEffort }: Particip
 }
 
 /** What a reroll needs and the log does not record, with what is used instead. */
-export function missingFromLog({ agent, user, brief }: Run): string[] {
-  const notes = [...unknownSettings('agent', agent), ...unknownSettings('simulated user', user)];
+export function missingFromLog({ agent, user, brief }: Run, hasOwnAgent: boolean): string[] {
+  const notes = [
+    ...(hasOwnAgent ? [] : unknownSettings('agent', agent)),
+    ...unknownSettings('simulated user', user),
+  ];
   if (brief === undefined)
     notes.push('The log has no task brief; the simulated user goes by its logged messages.');
   return notes;

@@ -4,6 +4,7 @@ import { ASSUMED, smallestDetectable } from '../stats/clustered';
 import { tookEffect } from '../transcript/edits';
 import { endsConversation, type Message, type Run } from '../transcript/run';
 import { counted, percent } from '../transcript/text';
+import { isOwn } from './agents/agent';
 import type { RolloutContext } from './play';
 import { agentPrompt, userPrompt } from './prompts';
 import type { RolloutSetup } from './rollout';
@@ -41,7 +42,7 @@ export function expectedUsage(source: Run, from: Continuation, context: RolloutC
   for (const message of ahead) {
     const { role, delivered, answers, reasoning = '' } = message;
     const size = tokensOfMessage(message);
-    if (role === 'assistant' || role === 'user') {
+    if (role === 'user' || (role === 'assistant' && !isOwn(context.agent.identity))) {
       const outputTokens = size + tokensOfText(reasoning);
       usage = addUsage(usage, { requests: 1, inputTokens: prompts[role], outputTokens });
     }

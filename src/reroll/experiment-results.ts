@@ -3,6 +3,7 @@ import { groupBy } from '../transcript/group-by';
 import { counted } from '../transcript/text';
 import { describeDifference } from './describe-results';
 import type { RolloutRecord } from './results';
+import { describeAgent } from './rollout';
 import { describeRate, rateOf, type Rate } from './tally';
 
 const BASELINE = 'baseline';
@@ -83,7 +84,7 @@ export function experimentsOf(trials: readonly RolloutRecord[]): ExperimentResul
   );
   return [...bySetting.values()].map((members) => {
     const [{ log, agent, environment }] = members;
-    return { log, agent: agent.model, environment, variants: variantsOf(members) };
+    return { log, agent: describeAgent(agent), environment, variants: variantsOf(members) };
   });
 }
 

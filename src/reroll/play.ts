@@ -11,6 +11,8 @@ import {
   type ToolCall,
 } from '../transcript/run';
 import { messageOf } from '../transcript/text';
+import { AgentError, type Agent, type AgentThread, type Turn } from './agents/agent';
+import { turnOfAnswer } from './agents/model-agent';
 import {
   EpisodeError,
   type Environment,
@@ -18,14 +20,7 @@ import {
   type Grade,
   type ToolResult,
 } from './environments/environment';
-import {
-  agentPrompt,
-  agentTools,
-  draftOfAnswer,
-  draftOfReply,
-  draftOfResult,
-  userPrompt,
-} from './prompts';
+import { agentPrompt, agentTools, draftOfReply, draftOfResult, userPrompt } from './prompts';
 import {
   endsNormally,
   prefixOf,
@@ -47,8 +42,12 @@ export const DEFAULT_CAPS: Caps = { steps: 200, tokens: 2_000_000, seconds: 1200
 /** Stops a model that rambles, and leaves room for one that reasons. */
 const TOKENS_PER_TURN = 8192;
 
+const RAN_OWN_TOOLS =
+  "Your agent ran tools itself. They may not be in the state that the log's earlier calls left, and no benchmark can grade what they did.";
+
 export interface RolloutContext {
-  models: Record<Party, ChatModel>;
+  agent: Agent;
+  user: ChatModel;
   environment: Environment;
   caps: Caps;
   /** What each party's tool schemas are expected to add to its requests. */
@@ -66,6 +65,7 @@ class RolloutLoop {
   private usage = NO_USAGE;
   private editMatches: boolean | null = null;
   private hasEdited = false;
+  private hasRunOwnTools = false;
   private detail: string | undefined;
 
   constructor(
@@ -74,6 +74,7 @@ class RolloutLoop {
     private readonly context: RolloutContext,
     private readonly conversation: Conversation,
     private readonly episode: Episode,
+    private readonly thread: AgentThread,
   ) {}
 
   async play(cancel: AbortSignal): Promise<RolloutResult> {
@@ -86,13 +87,11 @@ class RolloutLoop {
       stop = await this.converse(signal);
       const isOver = endsNormally(stop) || stop === 'benchmark-limit';
       if (isOver && !this.hasEdited) this.score(undefined);
-      if (isOver) grade = await unlessAborted(signal, episode.grade?.(this.conversation.messages));
+      if (isOver && !this.hasRunOwnTools)
+        grade = await unlessAborted(signal, episode.grade?.(this.conversation.messages));
     } catch (error) {
       cancel.throwIfAborted();
-      if (!deadline.aborted && !isLocalFault(error) && !(error instanceof EpisodeError))
-        throw error;
-      stop = deadline.aborted ? 'time-cap' : 'error';
-      if (stop === 'error') this.detail = messageOf(error);
+      stop = this.stopFor(error, deadline);
     }
     return {
       messages: this.drafts,
@@ -105,6 +104,20 @@ class RolloutLoop {
       usage: this.usage,
       warnings: [...this.warnings],
     };
+  }
+
+  /** Throws the error again if it concerns more than this rollout. */
+  private stopFor(error: unknown, deadline: AbortSignal): Stop {
+    if (error instanceof AgentError) {
+      // An agent that broke is not scored, whatever it had done until then.
+      this.editMatches = null;
+      this.detail = error.message;
+      return error.stop;
+    }
+    if (deadline.aborted) return 'time-cap';
+    if (!isLocalFault(error) && !(error instanceof EpisodeError)) throw error;
+    this.detail = messageOf(error);
+    return 'error';
   }
 
   private async converse(signal: AbortSignal): Promise<Stop> {
@@ -127,46 +140,77 @@ class RolloutLoop {
     return 'step-cap';
   }
 
-  private async takeTurn(party: Party, signal: AbortSignal): Promise<Stop | undefined> {
-    const { source, setup } = this;
-    const isAgent = party === 'assistant';
+  private askAgent(signal: AbortSignal): Promise<Turn> {
+    const { source, setup, episode } = this;
     const { messages } = this.conversation;
-    const tools = this.episode.tools[party];
     const { instructions, think } = setup.variation ?? {};
-    const ownTools = source.harness.callStyle === 'react' ? {} : agentTools(tools, think, messages);
+    const isReact = source.harness.callStyle === 'react';
     const request = {
-      ...(isAgent
-        ? { messages: agentPrompt(source, messages, instructions, this.raw), ...ownTools }
-        : { messages: userPrompt(source, messages, this.raw), tools }),
-      temperature: (isAgent ? setup.agent : setup.user).temperature,
-      reasoningEffort: (isAgent ? source.agent : source.user).reasoningEffort,
+      messages: agentPrompt(source, messages, instructions, this.raw),
+      ...(isReact ? {} : agentTools(episode.tools.assistant, think, messages)),
+      temperature: setup.agent.temperature,
+      reasoningEffort: source.agent.reasoningEffort,
       maxTokens: TOKENS_PER_TURN,
     };
-    const answer = await this.context.models[party].complete(request, signal);
-    this.usage = addUsage(this.usage, answer.usage);
-    if (answer.caveat !== undefined) this.warnings.add(answer.caveat);
-    if (answer.isTruncated) return 'token-cap';
+    return this.thread.takeTurn({ request, instructions }, signal);
+  }
 
-    const message = this.append(draftOfAnswer(source, party, answer));
-    if (answer.raw) this.raw.set(message, answer.raw);
-    if (endsConversation(message)) return 'user-stop';
-    if (!message.delivered && message.calls.length === 0) {
+  private async askUser(signal: AbortSignal): Promise<Turn> {
+    const { source, setup } = this;
+    const request = {
+      messages: userPrompt(source, this.conversation.messages, this.raw),
+      tools: this.episode.tools.user,
+      temperature: setup.user.temperature,
+      reasoningEffort: source.user.reasoningEffort,
+      maxTokens: TOKENS_PER_TURN,
+    };
+    return turnOfAnswer(source, 'user', await this.context.user.complete(request, signal));
+  }
+
+  private async takeTurn(party: Party, signal: AbortSignal): Promise<Stop | undefined> {
+    const isAgent = party === 'assistant';
+    const turn = await (isAgent ? this.askAgent(signal) : this.askUser(signal));
+    this.usage = addUsage(this.usage, turn.usage);
+    if (turn.caveat !== undefined) this.warnings.add(turn.caveat);
+    if (turn.isTruncated) return 'token-cap';
+
+    // The whole turn is kept before any of it is scored, since the agent's own tools have already acted.
+    const messages = turn.drafts.map((draft) => this.append(draft));
+    const last = messages.findLast(({ role }) => role === party);
+    if (last && turn.raw) this.raw.set(last, turn.raw);
+    if (last && endsConversation(last)) return 'user-stop';
+    if (!last || (!last.delivered && last.calls.length === 0)) {
       this.detail = `The ${isAgent ? 'agent' : 'simulated user'} sent an empty message.`;
       return 'error';
     }
-    for (const call of message.calls) {
+    for (const call of messages.flatMap(({ calls }) => calls)) {
       const stop = await this.make(call, signal);
       if (stop) return stop;
     }
     return undefined;
   }
 
+  /** Has the environment answer a call that is still open. Gives the reason if it cannot. */
+  private async answer(call: ToolCall, signal: AbortSignal): Promise<Stop | undefined> {
+    if (call.result) {
+      if (call.kind === 'think') return undefined;
+      this.hasRunOwnTools = true;
+      this.warnings.add(RAN_OWN_TOOLS);
+      return undefined;
+    }
+    const result = await unlessAborted(signal, this.resultOf(call));
+    if (typeof result === 'string') {
+      this.detail = `${call.name} ${call.argumentsText}`;
+      return result;
+    }
+    this.append(draftOfResult(this.source, call, result));
+    return undefined;
+  }
+
   private async make(call: ToolCall, signal: AbortSignal): Promise<Stop | undefined> {
     const { source, setup, episode } = this;
-    const result = await unlessAborted(signal, this.resultOf(call));
-    const isKnown = typeof result !== 'string';
-    if (isKnown) this.append(draftOfResult(source, call, result));
-    else this.detail = `${call.name} ${call.argumentsText}`;
+    const obstacle = await this.answer(call, signal);
+    const isKnown = obstacle === undefined;
 
     if (call.kind === 'edit' && !this.hasEdited) {
       const isTarget = setup.target !== undefined && meetsTarget(source, setup.target, call);
@@ -175,7 +219,7 @@ class RolloutLoop {
         this.score(call);
       }
     }
-    if (!isKnown) return result;
+    if (!isKnown) return obstacle;
     // This environment cannot grade the outcome, so playing on would only cost tokens.
     if (call.kind === 'edit' && !episode.grade && this.isScored()) return 'first-edit';
     return call.kind === 'handoff' && !call.result?.rejected ? 'handoff' : undefined;
@@ -225,9 +269,14 @@ export async function playRollout(
     const unknown = { editMatches: null, firstEditCorrected: null, recovered: null };
     return { ...unknown, messages: [], stop: 'error', detail: error.message, usage: NO_USAGE };
   }
+  let thread: AgentThread | undefined;
   try {
-    return await new RolloutLoop(source, setup, context, conversation, episode).play(signal);
+    thread = await context.agent.start(source);
+    return await new RolloutLoop(source, setup, context, conversation, episode, thread).play(
+      signal,
+    );
   } finally {
     episode.end?.();
+    await thread?.end?.();
   }
 }

@@ -26,6 +26,14 @@ export const FLAWS = {
 
 export type Flaw = keyof typeof FLAWS;
 
+const AGENT_FAILURES = {
+  'agent-crash': 'Your agent crashed',
+  'agent-timeout': 'Your agent did not answer in time',
+  'agent-bad-answer': "Your agent's answer could not be used",
+};
+
+export type AgentFailure = keyof typeof AGENT_FAILURES;
+
 /** Every way in which a rollout ends. */
 export const STOPS = {
   'user-stop': 'The user ended the conversation',
@@ -39,6 +47,7 @@ export const STOPS = {
   'token-cap': 'Reached the limit on tokens',
   'time-cap': 'Reached the time limit',
   error: 'A model or the environment failed',
+  ...AGENT_FAILURES,
 };
 
 export type Stop = keyof typeof STOPS;
@@ -70,6 +79,12 @@ const variation = z.object({
   think: z.enum(['none', 'optional', 'enforced']).optional(),
 });
 
+/** The user's own agent also has a hash of its command or address, and a version. */
+const agentIdentity = participant.extend({
+  address: z.string().optional(),
+  version: z.string().optional(),
+});
+
 /** Everything that the samples of one arm have in common. */
 export const rolloutSetup = z.object({
   arm: z.enum(ARMS),
@@ -87,7 +102,7 @@ export const rolloutSetup = z.object({
   tools: z.string().optional(),
   /** `attempt` where the environment cannot say whether a differing edit would take effect. */
   basis: z.enum(['effect', 'attempt']),
-  agent: participant,
+  agent: agentIdentity,
   user: participant,
 });
 
@@ -176,6 +191,23 @@ export function runOfRollout(
 
 export function endsNormally(stop: Stop): boolean {
   return stop === 'user-stop' || stop === 'handoff';
+}
+
+export function isAgentFailure(stop: Stop): stop is AgentFailure {
+  return stop in AGENT_FAILURES;
+}
+
+/** Whether something broke, which the user should hear of and can try again. */
+export function isFailure(stop: Stop): boolean {
+  return stop === 'error' || isAgentFailure(stop);
+}
+
+export function describeFailure({ stop, detail = '' }: Pick<Rollout, 'stop' | 'detail'>): string {
+  return isAgentFailure(stop) ? `${STOPS[stop]}. ${detail}` : detail;
+}
+
+export function describeAgent({ model, version }: RolloutSetup['agent']): string {
+  return version === undefined ? model : `${model} (version ${version})`;
 }
 
 /** The reply that the log has at `at`, or undefined where the agent called a tool instead. */

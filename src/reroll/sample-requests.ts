@@ -1,4 +1,5 @@
 import { NO_USAGE, type ChatModel, type SampleRequest } from '../models/chat-model';
+import { modelAgent } from './agents/model-agent';
 import type { Environment } from './environments/environment';
 import { playRollout } from './play';
 import type { WrittenArm } from './rewrite';
@@ -52,10 +53,8 @@ export function openingRequests(
   environment: Environment,
 ): Promise<SampleRequest[]> {
   return record((kept, signal) => {
-    const models = {
-      assistant: recorder(setup.agent.model, kept),
-      user: recorder(setup.user.model, kept, USER_PLACEHOLDER),
-    };
-    return playRollout(start.source, setup, { ...context, models, environment }, signal);
+    const agent = modelAgent(recorder(setup.agent.model, kept));
+    const user = recorder(setup.user.model, kept, USER_PLACEHOLDER);
+    return playRollout(start.source, setup, { ...context, agent, user, environment }, signal);
   });
 }

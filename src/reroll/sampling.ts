@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { contentKey, Store } from '../store/store';
+import { isOwn } from './agents/agent';
 import { expectedUsage } from './estimate';
 import { playRollout, type RolloutContext } from './play';
 import { warningsAbout } from './rewrite-checks';
@@ -25,7 +26,7 @@ export function prepareArm(
   { arm, reply, variation }: Pick<RolloutSetup, 'arm' | 'reply' | 'variation'>,
 ): PreparedArm {
   const { source, at, target, mistake, eligible, flaws } = start;
-  const { models, environment } = context;
+  const { agent, user, environment } = context;
   const setup = {
     arm,
     at,
@@ -37,8 +38,10 @@ export function prepareArm(
     environment: environment.name,
     tools: environment.toolsNamed === undefined ? undefined : contentKey(environment.toolsNamed),
     basis: environment.basis,
-    agent: { model: models.assistant.name, temperature: source.agent.temperature },
-    user: { model: models.user.name, temperature: source.user.temperature },
+    agent: isOwn(agent.identity)
+      ? agent.identity
+      : { ...agent.identity, temperature: source.agent.temperature },
+    user: { model: user.name, temperature: source.user.temperature },
   };
   const isInformative = reply !== undefined && (arm === 'golden' || arm === 'custom');
   const warnings = isInformative ? warningsAbout(source, at, reply) : [];

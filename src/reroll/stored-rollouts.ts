@@ -4,6 +4,7 @@ import { contentKey, type Collection } from '../store/store';
 import type { Run } from '../transcript/run';
 import type { RolloutContext } from './play';
 import {
+  isFailure,
   rollout,
   rolloutSetup,
   type Caps,
@@ -31,12 +32,12 @@ export function setupKey(setup: RolloutSetup): string {
   return contentKey(studied ? { ...rest, mistake: studied } : rest);
 }
 
-/** Whether what cut a rollout short is gone: a model's failure, a lower cap, or nobody to ask. */
+/** Whether what cut a rollout short is gone: a failure, a lower cap, or nobody to ask. */
 export function deservesRetry({ stop, caps, couldAsk }: Rollout, context: RolloutContext): boolean {
   if (stop === 'unapproved') return context.environment.canAsk === true && !couldAsk;
   const cap = CAP_OF[stop];
   return (
-    stop === 'error' || (cap !== undefined && caps !== undefined && context.caps[cap] > caps[cap])
+    isFailure(stop) || (cap !== undefined && caps !== undefined && context.caps[cap] > caps[cap])
   );
 }
 
@@ -47,7 +48,7 @@ export function withoutRetried(rollouts: readonly Rollout[]): Rollout[] {
   const inOrder = rollouts.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
   const latest = new Map(inOrder.map((each) => [keyOf(each), each]));
   const wasCutShort = ({ stop }: Rollout): boolean =>
-    stop === 'error' || stop === 'unapproved' || stop in CAP_OF;
+    isFailure(stop) || stop === 'unapproved' || stop in CAP_OF;
   return inOrder.filter((each) => !wasCutShort(each) || latest.get(keyOf(each)) === each);
 }
 

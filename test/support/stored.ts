@@ -26,7 +26,7 @@ const QUIET = { onRollout() {}, confirmWarnings() {}, onNote() {}, onFailure() {
 
 function settingsFor(model: ChatModel) {
   return {
-    modelsFor: () => ({ assistant: model, user: model }),
+    modelFor: () => model,
     judge: undefined,
     environment: { kind: 'recorded', bridgeScript: '' } as const,
     caps: { ...DEFAULT_CAPS, steps: 6 },

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Budget } from '../../src/models/budget';
+import { modelAgent } from '../../src/reroll/agents/model-agent';
 import { calculate } from '../../src/reroll/environments/calculator';
 import { ToolInference } from '../../src/reroll/environments/inferred-tools';
 import { RecordedEnvironment } from '../../src/reroll/environments/recorded';
@@ -54,7 +55,8 @@ async function play(
     },
   } as const;
   const stage = {
-    models: { assistant: assistant.model, user: simulator.model },
+    agent: modelAgent(assistant.model),
+    user: simulator.model,
     environment,
     caps: { ...DEFAULT_CAPS, ...caps },
     budget: new Budget({}),

@@ -66,11 +66,9 @@ export class Models {
   }
 
   /** The settings alone decide. A model that the log names could be one that the user never meant to pay for. */
-  forRollouts(userOverride?: string): Record<Party, ChatModel> {
+  forRollouts(party: Party, override?: string): ChatModel {
     const { model, judgeModel, agentModel, userModel } = readSettings();
-    return {
-      assistant: this.provider.model(agentModel || model || judgeModel),
-      user: this.provider.model((userOverride ?? userModel) || model || judgeModel),
-    };
+    const own = override ?? (party === 'user' ? userModel : agentModel);
+    return this.provider.model(own || model || judgeModel);
   }
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeEstimateBriefly } from '../../api';
+import { describeEstimateBriefly, describeFailure, isFailure } from '../../api';
 import type { ModelProvider } from '../../api/models';
 import type { RolloutListener, RolloutPlan, RolloutSettings } from '../../api/rollout-plan';
 import type { Budget } from '../../models/budget';
@@ -13,6 +13,7 @@ import { Consent } from '../providers/consent';
 import type { Models } from '../providers/models';
 import type { Spending } from '../providers/spending';
 import { readSettings } from '../settings';
+import { confirmOwnAgent, ownAgentOf } from './own-agent';
 
 /** What each command that plays rollouts works with. */
 export interface RolloutCommand {
@@ -61,7 +62,8 @@ export function rolloutSettingsOf(
     variables: settings.passEnv,
   };
   return {
-    modelsFor: (_source, userModel) => models.forRollouts(userModel),
+    ownAgent: ownAgentOf(settings),
+    modelFor: (party, _source, userModel) => models.forRollouts(party, userModel),
     judge: models.judge(),
     environment,
     caps: { steps: maxSteps, tokens: maxTokens, seconds: maxSeconds },
@@ -70,7 +72,7 @@ export function rolloutSettingsOf(
 }
 
 /** Asks how many rollouts each arm should have, and has the user agree to what that takes. */
-export function askForSamples(
+export async function askForSamples(
   { provider, spending: { budget } }: RolloutCommand,
   title: string,
   plan: RolloutPlan,
@@ -85,11 +87,10 @@ export function askForSamples(
       description: `${proposal.work}, ${describeEstimateBriefly(proposal.estimate, budget.limits.prices)}`,
     };
   });
-  const notes = [
-    'A rollout is one try, played by a model. It sends real values, with nothing masked.',
-    ...plan.notes,
-  ];
-  return new Consent(provider, budget).choose(choices, { title, notes });
+  const notes = ['A rollout is one try. It sends real values, with nothing masked.', ...plan.notes];
+  const samples = await new Consent(provider, budget).choose(choices, { title, notes });
+  await confirmOwnAgent(plan.settings.ownAgent);
+  return samples;
 }
 
 async function confirmWarnings(warnings: readonly string[]): Promise<void> {
@@ -113,8 +114,8 @@ export async function playWithProgress<Result>(
   };
   try {
     return await spending.run(task, (work, step) => {
-      const onRollout = ({ stop, detail = '' }: Rollout): void => {
-        if (stop === 'error') errors.push(detail);
+      const onRollout = (rollout: Rollout): void => {
+        if (isFailure(rollout.stop)) errors.push(describeFailure(rollout));
         step();
       };
       return play(work, { onRollout, confirmWarnings, onNote: warn, onFailure: warn });
