@@ -202,5 +202,6 @@ export function dialectNameOf(list: readonly Json[]): string | undefined {
 export const messageList = z.preprocess(prepared, z.array(fields)).transform(draftsOfMessages);
 
 export function systemPrompt(messages: readonly MessageDraft[]): string | undefined {
-  return messages.find(({ role, notUnderstood }) => role === 'system' && !notUnderstood?.length)?.text;
+  return messages.find(({ role, notUnderstood }) => role === 'system' && !notUnderstood?.length)
+    ?.text;
 }

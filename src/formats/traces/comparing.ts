@@ -24,7 +24,12 @@ export function areSame(some: readonly MessageDraft[], others: readonly MessageD
 export function carries(input: readonly MessageDraft[], output: readonly MessageDraft[]): boolean {
   const said = output.filter((each) => isSpeech(each) || makesCalls(each));
   const signatures = new Set(said.map(signatureOf));
-  return input.some((each) => each.role === 'assistant' && signatures.has(signatureOf(each)));
+  // It is usually the latest, so the search starts at the end.
+  return (
+    input.findLastIndex(
+      (each) => each.role === 'assistant' && signatures.has(signatureOf(each)),
+    ) !== -1
+  );
 }
 
 export function isSpeech({ role, text }: MessageDraft): boolean {

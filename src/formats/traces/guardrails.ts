@@ -47,10 +47,9 @@ function hasOwnPrompt(request: Request, other: Request): boolean {
 
 /** The conversation goes on from another request's answer, and leaves this one's out. */
 function isSkipped(request: Request, other: Request, after: readonly Request[]): boolean {
-  const { input, output } = request.model;
+  const { input } = request.model;
   const next = after.find(({ model }) => carries(model.input, other.model.output));
-  if (!next || input.length === 0 || after.some(({ model }) => carries(model.input, output)))
-    return false;
+  if (!next || input.length === 0) return false;
   const isOtherAgent = hasOwnPrompt(request, next) && !hasOwnPrompt(other, next);
   // It may run beside the agent's first request, and start just before it.
   if (after.includes(other))
@@ -88,6 +87,7 @@ function unmarkedRequests(requests: readonly Request[]): Request[] {
       replyOf(request) !== '' &&
       !request.model.output.some(makesCalls) &&
       request.model.input.at(-1)?.role !== 'tool' &&
+      !after.some(({ model }) => carries(model.input, request.model.output)) &&
       [before, ...after].some(
         (other) => other && (isSkipped(request, other, after) || isVerdictOn(request, other)),
       );

@@ -90,13 +90,15 @@ function fullest(
   if (!numbered) return read(whole);
   const [some, payload] = [read(numbered), unquoted(whole)];
   if (typeof payload !== 'object') return some;
-  const all = read(payload);
-  const isHeard = ({ role }: MessageDraft): boolean => role === 'user' || role === 'tool';
-  if (all.filter(isHeard).length > some.filter(isHeard).length) return all;
   const showsLoss =
     span.lostAttributes ||
     some.length < numbered.length ||
     numbered.some((message) => !objectAt(message).role);
+  const listed = objectAt(payload).messages ?? payload;
+  if (!showsLoss && Array.isArray(listed) && listed.length <= numbered.length) return some;
+  const all = read(payload);
+  const isHeard = ({ role }: MessageDraft): boolean => role === 'user' || role === 'tool';
+  if (all.filter(isHeard).length > some.filter(isHeard).length) return all;
   return showsLoss && countParts(all) >= countParts(some) ? all : some;
 }
 
