@@ -173,7 +173,7 @@ test('a file that is no log says what it holds', async () => {
 
 test('a damaged log shows its whole runs, and where it breaks', async () => {
   await vscode.file('cut.traj.json').dblclick();
-  await textOf('.notice').toMatch(/Line \d+: The file ends before its JSON does/);
+  await textOf('.notice').toMatch(/Line \d+: Run 2 cannot be read: the file ends/);
   await vscode.showRun('cancel-late · trial 0');
 });
 
