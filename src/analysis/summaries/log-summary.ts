@@ -97,7 +97,7 @@ export function notUnderstoodLines(kinds: readonly NotUnderstood[]): string[] {
 }
 
 export const NOT_UNDERSTOOD_ADVICE =
-  'Checks may miss what these hold. If a name is misspelt, correct it in the log.';
+  'Checks may miss what is listed below. If a name is misspelt, correct it in the log.';
 
 export interface LogInfo extends LogSummary {
   format: string;

@@ -84,7 +84,11 @@ export function MessageView({ message, marks, isTarget }: MessageViewProps): JSX
       {!delivered && !isEmpty && (
         <Aside
           icon="eye-closed"
-          title={`Not shown to the ${role === 'user' ? 'agent' : 'user'}`}
+          title={
+            message.bySubagent
+              ? 'Not part of the conversation'
+              : `Not shown to the ${role === 'user' ? 'agent' : 'user'}`
+          }
           text={body}
           isWanted={isTarget}
         >
