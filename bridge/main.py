@@ -61,7 +61,7 @@ def ignore_dotenv_files() -> None:
         dotenv = importlib.import_module("dotenv")
     except ModuleNotFoundError:
         return
-    setattr(dotenv, "load_dotenv", lambda *args, **kwargs: False)
+    setattr(dotenv, "load_dotenv", lambda *args, **kwargs: False)  # noqa: B010
 
 
 def main() -> None:

@@ -118,11 +118,25 @@ export async function confirmProposal(proposal: Proposal, options: JudgeOptions)
   return true;
 }
 
+interface CancelOptions {
+  concurrency: number;
+  maxMinutes?: number;
+  agent?: string;
+  agentVersion?: string;
+}
+
+function describeKept({ agent, agentVersion }: CancelOptions): string {
+  return agent !== undefined && agentVersion === undefined
+    ? "Finished work is stored. To reuse your agent's rollouts, add the --agent-version shown above."
+    : 'Finished work is stored, and will not be repeated.';
+}
+
 /** Runs work that Ctrl+C, a signal or the clock cancels. Whatever stops it, what it stored is kept. */
 export async function cancellable<Result>(
-  { concurrency, maxMinutes }: { concurrency: number; maxMinutes?: number },
+  options: CancelOptions,
   task: (work: WorkOptions) => Promise<Result>,
 ): Promise<Result> {
+  const { concurrency, maxMinutes } = options;
   const interrupt = new AbortController();
   const cancel = (): void => {
     if (interrupt.signal.aborted) process.exit(EXIT_FAILURE);
@@ -142,10 +156,7 @@ export async function cancellable<Result>(
     const isTimeUp = deadline?.aborted && cause === deadline.reason;
     const limit = cause instanceof BudgetSpent ? cause.limit : isTimeUp && 'time';
     const advice = limit ? ` ${HOW_TO_GO_ON[limit]}` : '';
-    throw new Error(
-      `${messageOf(cause)} Finished work is stored, and will not be repeated.${advice}`,
-      { cause },
-    );
+    throw new Error(`${messageOf(cause)} ${describeKept(options)}${advice}`, { cause });
   } finally {
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
     process.stdout.off('error', onClosedOutput);

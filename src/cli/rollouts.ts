@@ -149,17 +149,6 @@ export async function rolloutSettingsOf(options: RolloutOptions): Promise<Rollou
   };
 }
 
-/** Throws unless the user agrees. An agent on this machine needs that too, since its tools may be real. */
-export async function confirmOwnAgent(
-  agent: OwnAgent | undefined,
-  options: RolloutOptions,
-): Promise<void> {
-  if (!agent) return;
-  note(describeAgentRisk(agent));
-  if (!options.dryRun && !options.yes && !(await ask('Run your agent?')))
-    throw new Error('Your agent was not run. Add --yes to agree.');
-}
-
 /** Shows a plan and has it confirmed. Returns false on a dry run. */
 export async function confirmPlan(
   plan: RolloutPlan,
@@ -173,9 +162,13 @@ export async function confirmPlan(
     note(`This sends tool calls to ${serverUrl.origin}.`);
     await confirmSending(serverUrl, options);
   }
-  const isAgreed = await confirmProposal(proposal, options);
-  await confirmOwnAgent(plan.settings.ownAgent, options);
-  return isAgreed;
+  const { ownAgent } = plan.settings;
+  if (ownAgent) note(describeAgentRisk(ownAgent));
+  if (!(await confirmProposal(proposal, options))) return false;
+  // An agent on this machine needs consent too.
+  if (ownAgent && !options.yes && !(await ask('Run your agent? Its tools may be real.')))
+    throw new Error('Your agent was not run. Add --yes to agree.');
+  return true;
 }
 
 export function terminalListener(onRollout: RolloutListener['onRollout']): RolloutListener {

@@ -6,7 +6,7 @@ import {
   titleOf,
 } from '../reroll/describe-results';
 import { resultsOf, type ArmResult, type RolloutRecord } from '../reroll/results';
-import { ARM_MEANINGS, ARMS } from '../reroll/rollout';
+import { ARM_MEANINGS, ARMS, describeAgent } from '../reroll/rollout';
 import { describeRate, rateOf } from '../reroll/tally';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs, refKey } from '../transcript/refs';
@@ -18,7 +18,7 @@ const MOST_REPLIES = 5;
 
 function introduction(records: readonly RolloutRecord[]): Block {
   const runs = distinctRefs(records).length;
-  const agents = [...new Set(records.map(({ agent }) => agent.model))].join(', ');
+  const agents = [...new Set(records.map(({ agent }) => describeAgent(agent)))].join(', ');
   const arms = ARMS.filter((arm) => records.some((each) => each.arm === arm)).map(
     (arm) => `${arm} (${ARM_MEANINGS[arm]})`,
   );

@@ -15,10 +15,11 @@ export function describeDifference({ estimate, interval, p, tasks, isClear }: Di
   return `${isClear ? verdict : 'the data cannot tell them apart'}: ${figures}`;
 }
 
-export function titleOf({ measure, group, environment, basis }: ArmResult): string {
+export function titleOf({ measure, group, ownAgent, environment, basis }: ArmResult): string {
   const scope = group === 'all' ? '' : ` for ${group}`;
+  const player = ownAgent === null ? '' : `, by ${ownAgent}`;
   const isByAttempt = measure !== 'rr' && basis === 'attempt';
-  return `${MEASURE_TITLES[measure]}${scope}, in the ${environment} environment${isByAttempt ? ', scoring a change when the agent tries it' : ''}`;
+  return `${MEASURE_TITLES[measure]}${scope}${player}, in the ${environment} environment${isByAttempt ? ', scoring a change when the agent tries it' : ''}`;
 }
 
 /** Why a measure has no figure for any arm, if that is so. */

@@ -6,7 +6,8 @@ import {
   type Interval,
 } from '../stats/clustered';
 import { groupBy } from '../transcript/group-by';
-import { ARMS, type Arm, type Rollout } from './rollout';
+import { isOwn } from './agents/agent';
+import { ARMS, describeAgent, type Arm, type Rollout } from './rollout';
 import { rateOf, type Rate } from './tally';
 
 /** A rollout, with what is needed of the run that it came from. */
@@ -24,6 +25,8 @@ export type Measure = (typeof MEASURES)[number];
 export interface ArmResult extends Rate {
   /** `all`, or the one agent model or domain that the row covers. */
   group: string;
+  /** The user's own agent and its version. It is null where models played the agent. */
+  ownAgent: string | null;
   environment: string;
   basis: Rollout['basis'];
   measure: Measure;
@@ -104,7 +107,7 @@ function resultsOfMeasure(
   return ARMS.flatMap((arm) => {
     const stored = byArm.get(arm);
     if (!stored) return [];
-    const [{ environment, basis }] = stored;
+    const [{ agent, environment, basis }] = stored;
     const members = ofLatestSetups(stored);
     const scored = known(members);
     const { yes, no, unknown } = rateOf(members.map((each) => outcomeOf(each, measure)));
@@ -115,6 +118,7 @@ function resultsOfMeasure(
     );
     return {
       group,
+      ownAgent: isOwn(agent) ? describeAgent(agent) : null,
       environment,
       basis,
       measure,
@@ -132,6 +136,11 @@ function resultsOfMeasure(
   });
 }
 
+/** Neither environments nor versions of the user's own agent are ever mixed. */
+function settingKey({ environment, agent }: RolloutRecord): string {
+  return JSON.stringify([environment, isOwn(agent) && agent]);
+}
+
 function groupsOf(records: readonly RolloutRecord[]): [string, readonly RolloutRecord[]][] {
   const splits = [
     groupBy(records, ({ agent }) => `model ${agent.model}`),
@@ -142,8 +151,8 @@ function groupsOf(records: readonly RolloutRecord[]): [string, readonly RolloutR
 
 /** FECR and RR for each arm, micro-averaged, and by model and domain. Environments are never mixed. */
 export function resultsOf(records: readonly RolloutRecord[]): ArmResult[] {
-  return [...groupBy(records, ({ environment }) => environment).values()].flatMap((ofEnvironment) =>
-    groupsOf(ofEnvironment).flatMap(([group, members]) =>
+  return [...groupBy(records, settingKey).values()].flatMap((ofSetting) =>
+    groupsOf(ofSetting).flatMap(([group, members]) =>
       MEASURES.flatMap((measure) => resultsOfMeasure(group, members, measure)),
     ),
   );

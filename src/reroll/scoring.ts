@@ -7,7 +7,7 @@ import { maskingJudge } from '../scanners/masking/masking-judge';
 import type { StoringJudge } from '../scanners/storing-judge';
 import type { Run } from '../transcript/run';
 import { VERDICTS, type Mistake, type Score, type StudiedFinding } from './mistake';
-import { runOfRollout, STOPS, type Rollout } from './rollout';
+import { isAgentFailure, runOfRollout, STOPS, type Rollout } from './rollout';
 import { scoreEdits } from './score-edits';
 import { scoreOfAnswer, scoringQuestion } from './score-findings';
 
@@ -32,6 +32,8 @@ export function scoreWithoutJudge(
   mistake: Mistake | undefined,
 ): Rollout {
   if (!mistake || rollout.score) return rollout;
+  if (isAgentFailure(rollout.stop))
+    return withScore(rollout, mistake, { verdict: 'unknown', reason: 'It is not scored.' });
   if (mistake.kind === 'edit') {
     const attempt = { source, mistake, at: rollout.at, played: runOfRollout(source, rollout) };
     return withScore(rollout, mistake, scoreEdits(attempt, rollout));
