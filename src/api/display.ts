@@ -52,13 +52,19 @@ export { describeFix, rankCauses } from '../explain/causes';
 export { allPages, PAGE } from './workers/paging';
 
 // Rerolls.
+export { concludeRun, conclusionsOf } from '../reroll/conclusion';
 export {
   describeDifference,
   describeResult,
   describeUnmeasured,
   titleOf,
 } from '../reroll/describe-results';
-export { describeExperiment, describeVariant } from '../reroll/experiment-results';
+export {
+  describeExperiment,
+  describeVariant,
+  headlineOfExperiment,
+} from '../reroll/experiment-results';
+export { describeMistake } from '../reroll/mistake';
 export { resultsOf } from '../reroll/results';
 export {
   ARM_MEANINGS,
@@ -71,5 +77,5 @@ export {
   loggedReply,
   STOPS,
 } from '../reroll/rollout';
-export { describeRate, talliesOf } from '../reroll/tally';
+export { comparisonKey, describeRate, latestOf, talliesOf } from '../reroll/tally';
 export { targetActions } from '../reroll/target';

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { JudgeChoice } from '../analysis/loaded-run';
 import type { RunEntry } from '../analysis/summaries/log-summary';
 import type { WorkOptions } from '../models/concurrently';
+import { mistakeOfFindings } from '../reroll/choose-mistake';
 import type { PlannedArm } from '../reroll/plan';
 import { prepareArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
@@ -11,6 +13,7 @@ import { contentKey, Store } from '../store/store';
 import { writeWhole } from '../store/write-whole';
 import { groupBy } from '../transcript/group-by';
 import type { RunRef } from '../transcript/refs';
+import { counted } from '../transcript/text';
 import { entriesOf } from './check';
 import {
   planRollouts,
@@ -20,12 +23,15 @@ import {
   type RolloutSettings,
 } from './rollout-plan';
 import type { LogService } from './service';
+import { sourceRun } from './source-run';
 
 export interface ExperimentRequest {
   log: string;
   /** Names such as `baseline` or `enforced-think+infodis`. */
   variants: readonly string[];
-  /** Task ids. All of the log's tasks are run if there are none. */
+  /** Whose reviews give the findings, and the tools' kinds. */
+  judgeChoice: JudgeChoice;
+  /** Task ids, or the ids of runs that have none. All of the log's tasks are run if there are none. */
   tasks?: readonly string[] | undefined;
 }
 
@@ -40,27 +46,76 @@ function readVariant(name: string): Variant {
   return parseVariant(name, (path) => new TextDecoder().decode(readFileSync(path)));
 }
 
-function firstRunOfEachTask(
+function isGradedByLog({ outcome, isOutcomeSetByUser }: RunEntry): boolean {
+  return !isOutcomeSetByUser && (outcome === 'passed' || outcome === 'failed');
+}
+
+/** The positions of each task's runs. A run with no task is a task of its own. */
+function runsByTask(
   entries: readonly RunEntry[],
   tasks: readonly string[] | undefined,
-): number[] {
-  const unknown = tasks?.find((task) => !entries.some((entry) => entry.task === task));
+): [number, ...number[]][] {
+  const unknown = tasks?.find(
+    (task) => !entries.some((entry) => (entry.task ?? entry.id) === task),
+  );
   if (unknown !== undefined) throw new Error(`The log has no task ${unknown}.`);
   const usable = entries.filter(
-    ({ task = '', outcome, opening }) =>
-      outcome !== 'crashed' && opening !== '' && (tasks?.includes(task) ?? true),
+    ({ task, id = '', outcome, opening }) =>
+      outcome !== 'crashed' && opening !== '' && (tasks?.includes(task ?? id) ?? true),
   );
   if (usable.length === 0) throw new Error('The log has no such task with a user in it.');
   const byTask = groupBy(usable, ({ task, position }) => task ?? position);
-  return [...byTask.values()].map(([{ position }]) => position);
+  return [...byTask.values()].map(([first, ...others]) => [
+    first.position,
+    ...others.map(({ position }) => position),
+  ]);
 }
 
 /** A trial starts afresh, at the user's first message. */
-async function startOfTask(service: LogService, ref: RunRef): Promise<StartPoint> {
-  const [source, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
+async function startOfTask(
+  service: LogService,
+  ref: RunRef,
+  judgeChoice: JudgeChoice,
+): Promise<StartPoint> {
+  const [source, { keys, states }] = await Promise.all([
+    sourceRun(service, ref, judgeChoice),
+    service.storageOf(ref),
+  ]);
   const at = source.messages.findIndex(({ role }) => role === 'user');
   const unscored = { target: undefined, eligible: false, mistake: undefined, flaws: [] };
   return { ref, runKey: keys.rollouts, states, source, at, ...unscored };
+}
+
+/** With no grade, a trial is scored against findings, so each task starts from its first run that has some. */
+async function startsWithFindings(
+  service: LogService,
+  { log, judgeChoice }: ExperimentRequest,
+  tasks: readonly number[][],
+): Promise<StartPoint[]> {
+  const starts: StartPoint[] = [];
+  for (const positions of tasks) {
+    for (const run of positions) {
+      const start = await startOfTask(service, { log, run }, judgeChoice);
+      const { findings } = await service.analyse(start.ref, { judgeChoice });
+      const mistake = mistakeOfFindings(start.source, findings);
+      if (!mistake) continue;
+      starts.push({ ...start, mistake });
+      break;
+    }
+  }
+  return starts;
+}
+
+/** What the trials will be scored by, where the environment gives no grade. */
+function describeScoring(isUngraded: boolean, tasks: number, withFindings: number): string[] {
+  if (!isUngraded)
+    return ['Only the live environment can grade a trial, so pass rates will be unknown.'];
+  if (withFindings === 0)
+    return [
+      'The variants will be compared only by length and disclosure. To count how often each repeats the findings, review the log and name a judge model.',
+    ];
+  const leftOut = tasks - withFindings;
+  return leftOut > 0 ? [`Left out, with no finding to repeat: ${counted(leftOut, 'run')}.`] : [];
 }
 
 /** Plans each of a log's tasks under each variant of the agent's prompt. */
@@ -69,10 +124,21 @@ export async function planExperiment(
   request: ExperimentRequest,
   settings: RolloutSettings,
 ): Promise<ExperimentPlan> {
-  const { log } = request;
+  const { log, judgeChoice } = request;
   const variants = request.variants.map(readVariant);
-  const positions = firstRunOfEachTask(await entriesOf(service, log), request.tasks);
-  const starts = await Promise.all(positions.map((run) => startOfTask(service, { log, run })));
+  const entries = await entriesOf(service, log);
+  const canGrade = settings.environment.kind === 'live';
+  const isUngraded = !entries.some(isGradedByLog);
+  const tasks = runsByTask(entries, request.tasks);
+  const judged =
+    isUngraded && !canGrade && settings.judge
+      ? await startsWithFindings(service, request, tasks)
+      : [];
+  const starts =
+    judged.length > 0
+      ? judged
+      : await Promise.all(tasks.map(([run]) => startOfTask(service, { log, run }, judgeChoice)));
+  const positions = starts.map(({ ref }) => ref.run);
   const hasReact = starts.some(({ source }) => source.harness.callStyle === 'react');
 
   const plan = await planRollouts(service, settings, async (contextFor) => {
@@ -98,10 +164,7 @@ export async function planExperiment(
     plan.notes.unshift(
       'A variant reaches your agent in the system message, in the "instructions" field and in the tools. If your agent ignores those, every variant is the baseline.',
     );
-  if (settings.environment.kind !== 'live')
-    plan.notes.unshift(
-      'Only the live environment can grade a trial, so pass rates will be unknown.',
-    );
+  if (!canGrade) plan.notes.unshift(...describeScoring(isUngraded, tasks.length, judged.length));
   return { ...plan, log, positions, variants: variants.map(({ name }) => name) };
 }
 

@@ -40,6 +40,8 @@ export {
   draftGoldenReply,
   findEligiblePoints,
   findRerollPoint,
+  needsFreshArm,
+  obstacleToScoring,
   planReroll,
   proposeGoldenReply,
 } from './reroll';

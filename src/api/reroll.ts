@@ -4,10 +4,11 @@ import { accidentOf } from '../compare/golden';
 import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
 import { describedMistake, mistakeFrom } from '../reroll/choose-mistake';
+import { liesAt } from '../reroll/mistake';
 import { planArm, rewriteUsage, type ArmChoice, type PlannedArm } from '../reroll/plan';
 import type { Rewrite } from '../reroll/rewrite';
 import { warningsAbout } from '../reroll/rewrite-checks';
-import type { Arm } from '../reroll/rollout';
+import { loggedReply, type Arm } from '../reroll/rollout';
 import { rewriteRequests } from '../reroll/sample-requests';
 import {
   obstacleTo,
@@ -17,6 +18,7 @@ import {
 } from '../reroll/start-point';
 import { rewriteFor } from '../reroll/stored-rewrites';
 import { isEligible, targetOfReroll } from '../reroll/target';
+import { hasOtherScore, whyNotFixable, type ScoringObstacle } from '../reroll/unscorable';
 import { annotate } from '../scanners/annotations';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
@@ -128,6 +130,21 @@ export async function draftGoldenReply(
   return { reply, warnings: [...warnings, ...warningsAbout(point.source, point.at, reply)] };
 }
 
+/** The control makes the agent repeat its logged reply, so a changed agent needs an arm in which it does not. */
+export function needsFreshArm({ source, at, mistake }: RerollPoint): boolean {
+  const isReplayed = !liesAt(mistake, at) && loggedReply(source, at) !== undefined;
+  return mistake?.kind === 'findings' && isReplayed;
+}
+
+/** Why rollouts from a point would get no score at all, if they would get none. */
+export function obstacleToScoring(
+  point: RerollPoint,
+  { judge, environment }: RolloutSettings,
+): ScoringObstacle | undefined {
+  if (hasOtherScore(point, environment.kind === 'live')) return undefined;
+  return whyNotFixable(point, judge !== undefined);
+}
+
 /** Plans each arm at each point. `runRollouts` plays the plan. */
 export async function planReroll(
   service: LogService,
@@ -148,5 +165,9 @@ export async function planReroll(
     }
     return arms;
   });
-  return { ...plan, leftOut };
+  const [unscorable] = points.flatMap((point) => obstacleToScoring(point, settings) ?? []);
+  if (unscorable) return { ...plan, unscorable, leftOut };
+  const unfixable = points.flatMap((point) => whyNotFixable(point, !!settings.judge) ?? []);
+  const notes = unfixable.map(({ reason }) => `${reason} So “fixed” will be unknown.`);
+  return { ...plan, notes: [...notes, ...plan.notes], leftOut };
 }

@@ -10,6 +10,7 @@ import {
   type EnvironmentChoice,
   type Environments,
 } from '../reroll/environments/registry';
+import { failsToReproduce } from '../reroll/headline';
 import {
   estimatorOf,
   isPrepared,
@@ -22,11 +23,14 @@ import {
 import type { RolloutContext } from '../reroll/play';
 import type { Caps, Rollout } from '../reroll/rollout';
 import { openingRequests } from '../reroll/sample-requests';
-import { sampleArms, type PreparedArm } from '../reroll/sampling';
+import { isControl, sampleArms, type PreparedArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
+import { rateOf } from '../reroll/tally';
+import type { ScoringObstacle } from '../reroll/unscorable';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
+import { counted } from '../transcript/text';
 import { rewriteContents, rolloutContents, scoringContents } from './contents';
 import { describeAgentVersion } from './own-agent';
 import type { Proposal } from './proposal';
@@ -53,6 +57,8 @@ export interface RolloutPlan {
   arms: PlannedArm[];
   /** What the log does not record, and why a good result might mislead. */
   notes: string[];
+  /** Set where no rollout could be scored. Such a plan gives stored rollouts, but plays none. */
+  unscorable?: ScoringObstacle;
   /** What it takes to bring each arm up to this many rollouts. */
   propose: (samples: number) => RolloutProposal;
   settings: RolloutSettings;
@@ -64,6 +70,8 @@ export interface RolloutPlan {
 export interface RolloutListener {
   /** Gets the warnings about replies that the judge has just written. Throw to play no rollout. */
   confirmWarnings(warnings: string[]): Promise<void> | void;
+  /** Is told that a run's control never made the mistake. Says whether to play the other arms. */
+  confirmUnreproduced?(situation: string): Promise<boolean>;
   onRollout(rollout: Rollout, start: StartPoint): void;
   /** Something that bears on the results, and came to light during a rollout. */
   onNote(note: string): void;
@@ -158,15 +166,33 @@ export async function planRollouts(
   return { arms, notes, propose, settings, environments, recordRuns };
 }
 
+/** One run's control is played in full first. A batch would be biased if it left out runs by their controls. */
+function controlOfOneRun(arms: readonly PreparedArm[]): PreparedArm | undefined {
+  const isOneRun = new Set(arms.map(({ start }) => start)).size === 1;
+  return isOneRun && arms.length > 1 ? arms.find(isControl) : undefined;
+}
+
+async function isWorthGoingOn(
+  controls: readonly Rollout[],
+  listener: RolloutListener,
+): Promise<boolean> {
+  const rate = rateOf(controls.map(({ fixed }) => fixed));
+  if (!failsToReproduce(rate)) return true;
+  const situation = `The failure did not reproduce in ${counted(rate.yes, 'unchanged rollout')}, so the other arms could show no gain.`;
+  return (await listener.confirmUnreproduced?.(situation)) ?? true;
+}
+
 /** Plays a plan until each arm has `samples` rollouts, and gives them all, stored ones included. */
 export async function runRollouts(
-  { arms, propose, settings: { judge, budget }, environments, recordRuns }: RolloutPlan,
+  { arms, unscorable, propose, settings: { judge, budget }, environments, recordRuns }: RolloutPlan,
   samples: number,
   options: WorkOptions,
   listener: RolloutListener,
 ): Promise<Rollout[]> {
+  const { estimate } = propose(samples);
+  if (unscorable && estimate.requests > 0) throw new Error(unscorable.reason);
   const rollouts: Rollout[] = [];
-  budget.expect(propose(samples).estimate);
+  budget.expect(estimate);
   try {
     await recordRuns();
     const writer = judge && budget.metered(judge);
@@ -178,14 +204,20 @@ export async function runRollouts(
     if (newWarnings.length > 0) await listener.confirmWarnings(newWarnings);
 
     const told = new Set(prepared.flatMap(({ warnings }) => warnings));
-    await sampleArms(prepared, samples, options, (rollout, start) => {
+    const onRollout = (rollout: Rollout, start: StartPoint): void => {
       for (const warning of rollout.warnings ?? []) {
         if (!told.has(warning)) listener.onNote(warning);
         told.add(warning);
       }
       rollouts.push(rollout);
       listener.onRollout(rollout, start);
-    });
+    };
+    const control = controlOfOneRun(prepared);
+    if (control) await sampleArms([control], samples, options, onRollout);
+    if (await isWorthGoingOn(rollouts, listener)) {
+      const others = prepared.filter((arm) => arm !== control);
+      await sampleArms(others, samples, options, onRollout);
+    }
   } finally {
     await environments.close();
   }

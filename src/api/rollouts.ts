@@ -22,12 +22,14 @@ export async function countOutOfDateRollouts(
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
-/** The results of the logs' experiments, from their stored trials. */
+/** The results of the logs' experiments, from all of their stored trials or from those with these ids. */
 export async function listExperiments(
   service: LogService,
   logs: readonly string[],
+  ids?: ReadonlySet<string>,
 ): Promise<ExperimentResult[]> {
-  return experimentsOf((await Promise.all(logs.map((log) => service.trialRecords(log)))).flat());
+  const trials = (await Promise.all(logs.map((log) => service.trialRecords(log)))).flat();
+  return experimentsOf(trials.filter(({ id }) => ids?.has(id) ?? true));
 }
 
 /** The stored rollouts of one arm of a log's rerolls, or of one variant of its experiments. */

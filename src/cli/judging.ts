@@ -14,6 +14,20 @@ export function judgeChoiceOf({ offline, judgeModel }: Partial<JudgeOptions>): J
   return offline ? { kind: 'offline' } : { kind: 'judge', model: judgeModel };
 }
 
+/** The judge that scores rollouts need not be the one whose review gave the findings. */
+export async function reviewChoiceOf(
+  service: LogService,
+  refs: readonly RunRef[],
+  options: JudgeOptions,
+): Promise<JudgeChoice> {
+  const chosen = judgeChoiceOf(options);
+  if (chosen.kind === 'offline') return chosen;
+  for (const ref of refs) {
+    if (await service.isScanned(ref, 'review', chosen.model)) return chosen;
+  }
+  return { kind: 'judge' };
+}
+
 function reportProgress(progress: ScanProgress, count: string): void {
   const where = `${count}${progress.ref.log} run ${progress.ref.run}`;
   if (progress.status === 'skipped') fail(`${where}: ${progress.reason}`);

@@ -1,5 +1,4 @@
 import { InvalidArgumentError } from 'commander';
-import type { JudgeChoice } from '../analysis/loaded-run';
 import {
   ARMS,
   describeFailure,
@@ -7,6 +6,7 @@ import {
   findEligiblePoints,
   findRerollPoint,
   isFailure,
+  needsFreshArm,
   planReroll,
   runRollouts,
   STOPS,
@@ -16,11 +16,11 @@ import type { ArmChoice } from '../reroll/plan';
 import type { Arm, Rollout } from '../reroll/rollout';
 import type { RerollPoint } from '../reroll/start-point';
 import { distinctRefs, type RunRef } from '../transcript/refs';
-import { judgeChoiceOf, scanAtEndpoint } from './judging';
+import { judgeChoiceOf, reviewChoiceOf, scanAtEndpoint } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
 import { cancellable } from './models';
 import { runOption, wholeNumber } from './options';
-import { fail, note, print, printJson } from './output';
+import { fail, note, printJson } from './output';
 import { printResults } from './results';
 import {
   confirmPlan,
@@ -36,7 +36,13 @@ interface RerollOptions extends RolloutOptions {
   golden?: number;
   arms?: Arm[];
   text?: string;
+  mistake?: string;
   samples: number;
+}
+
+function parseMistake(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('Say what the agent did wrong.');
+  return text.trim();
 }
 
 function parseArms(text: string): Arm[] {
@@ -53,30 +59,45 @@ function armsOf({ arms, text }: RerollOptions): ArmChoice[] {
   return chosen.map((arm) => ({ arm, text: arm === 'custom' ? text : undefined }));
 }
 
+/** The user's own agent may have been changed to write a better reply, so by default it gets to. */
+function withOwnReply(
+  choices: ArmChoice[],
+  points: readonly RerollPoint[],
+  { arms, agent }: RerollOptions,
+): ArmChoice[] {
+  const isNeeded = !arms && agent !== undefined && points.every(needsFreshArm);
+  return isNeeded ? [...choices, { arm: 'fresh' }] : choices;
+}
+
 async function pointsOf(
   service: LogService,
   logs: readonly Log[],
   options: RerollOptions,
-  judgeChoice: JudgeChoice,
 ): Promise<RerollPoint[]> {
-  const { run, at } = options;
+  const { run, at, mistake } = options;
   if (run === undefined) {
-    if (at !== undefined || options.golden !== undefined)
-      throw new Error('--at and --golden need --run.');
-    return findEligiblePoints(service, refsOf(logs, 'failed'), judgeChoice);
+    if (at !== undefined || options.golden !== undefined || mistake !== undefined)
+      throw new Error('--at, --golden and --mistake need --run.');
+    return findEligiblePoints(service, refsOf(logs, 'failed'), judgeChoiceOf(options));
   }
   const log = logs[0]?.path ?? '';
   const golden = options.golden === undefined ? undefined : { log, run: options.golden };
   if (golden && (await service.run(golden)).outcome !== 'passed')
     throw new Error(`Run ${golden.run} did not pass, so it cannot be the golden run.`);
-  return [await findRerollPoint(service, { log, run }, { at, golden, judgeChoice })];
+  const ref = { log, run };
+  // In a graded run, the choice also says whose marks on the golden run count.
+  const judgeChoice =
+    (await service.run(ref)).outcome === 'ungraded'
+      ? await reviewChoiceOf(service, [ref], options)
+      : judgeChoiceOf(options);
+  return [await findRerollPoint(service, ref, { at, golden, mistake, judgeChoice })];
 }
 
 function report(ref: RunRef, rollout: Rollout, { json }: RerollOptions): void {
   const { messages, arm, sample, stop, drift = [] } = rollout;
   const name = `run ${ref.run} ${arm} #${sample}`;
   if (json) printJson({ ...ref, ...rollout, messages: messages.length });
-  else print(`${name}: ${describeVerdict(rollout)}. ${STOPS[stop]}.`);
+  else note(`${name}: ${describeVerdict(rollout)}. ${STOPS[stop]}.`);
   if (isFailure(stop)) fail(`${name}: ${describeFailure(rollout)}`);
   if (drift.length > 0 && sample === 0)
     note(`${name}: the environment no longer gives the logged result at ${drift.join(', ')}.`);
@@ -86,17 +107,15 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   if (logs.length === 0) return;
   const arms = armsOf(options);
   const settings = await rolloutSettingsOf(options);
-  const findPoints = (): Promise<RerollPoint[]> =>
-    pointsOf(service, logs, options, judgeChoiceOf(options));
-  let points = await findPoints();
+  let points = await pointsOf(service, logs, options);
   if (settings.judge && arms.some(({ arm }) => arm === 'golden')) {
     // The judge's marks on the golden runs decide which facts are worked in.
     const goldens = distinctRefs(points.flatMap(({ golden }) => golden ?? []));
     await scanAtEndpoint(service, goldens, ['probe'], options);
-    points = await findPoints();
+    points = await pointsOf(service, logs, options);
   }
 
-  const plan = await planReroll(service, points, arms, settings);
+  const plan = await planReroll(service, points, withOwnReply(arms, points, options), settings);
   for (const { ref, arm, reason } of plan.leftOut) {
     // In a batch, some runs are bound not to suit an arm.
     const tell = options.run === undefined || arm === 'think' ? note : fail;
@@ -104,7 +123,7 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   }
   if (plan.arms.length === 0 || !(await confirmPlan(plan, options.samples, options))) return;
 
-  const listener = terminalListener((rollout, { ref }) => report(ref, rollout, options));
+  const listener = terminalListener((rollout, { ref }) => report(ref, rollout, options), options);
   const rollouts = await cancellable(options, (work) =>
     runRollouts(plan, options.samples, work, listener),
   );
@@ -127,5 +146,10 @@ export const reroll = rolloutCommand('reroll')
     parseArms,
   )
   .option('--text <reply>', "the custom arm's reply")
+  .option(
+    '--mistake <text>',
+    'what the agent did wrong, for the judge to look for (default: the wrong edit, or the finding)',
+    parseMistake,
+  )
   .option('--samples <k>', 'rollouts for each arm, stored ones included', wholeNumber(1), 1)
   .action(withLogs(rerollRuns));

@@ -1,10 +1,12 @@
 import {
+  conclusionsOf,
   countOutOfDateRollouts,
   describeDifference,
   describeOutOfDateRollouts,
   describeExperiment,
   describeResult,
   describeVariant,
+  headlineOfExperiment,
   listExperiments,
   listRollouts,
   missingCounts,
@@ -18,6 +20,7 @@ import type { RolloutRecord } from '../reroll/results';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import { counted } from '../transcript/text';
+import { printConclusion, printRollouts } from './conclusion';
 import { pathsOf, withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
 import { note, print, printJson } from './output';
@@ -28,7 +31,17 @@ export async function printResults(
   isWanted: (record: RolloutRecord) => boolean,
 ): Promise<void> {
   const records = (await listRollouts(service, pathsOf(logs))).filter(isWanted);
-  const tables = groupBy(resultsOf(records), titleOf);
+  conclusionsOf(records).forEach(printConclusion);
+  const refs = distinctRefs(records);
+  if (refs.length === 1) printRollouts(records);
+  // The paper's measures need a grade or a target, which a run that was scored by a judge may lack.
+  if (records.every(({ mistake, target, recovered }) => mistake && !target && recovered === null))
+    return;
+
+  const tables = groupBy(
+    resultsOf(records).filter(({ measure }) => measure !== 'fixed' || refs.length > 1),
+    titleOf,
+  );
   for (const [title, rows] of tables) {
     print(`\n${title}`);
     for (const row of rows) {
@@ -46,14 +59,15 @@ export async function printResults(
     ([stop, members]) => `${stop} ${members.length}`,
   );
   print(`\nEndings: ${stops.join(', ')}`);
-  const refs = distinctRefs(records);
   const missing = missingCounts(
     await summarise(service, refs, () => ({ judgeChoice: { kind: 'judge' } })),
   ).map(([category, count]) => `${category} ${count}`);
   print(`Runs that lacked each category, of ${refs.length}: ${missing.join(', ')}`);
 }
 
-function printExperiment(experiment: ExperimentResult): void {
+export function printExperiment(experiment: ExperimentResult): void {
+  const headline = headlineOfExperiment(experiment);
+  if (headline !== undefined) print(headline);
   print(`\nAn experiment on ${experiment.log}. ${describeExperiment(experiment)}`);
   for (const result of experiment.variants) {
     print(`  ${result.variant}`);
@@ -84,5 +98,7 @@ async function showResults(service: LogService, logs: Log[], { json }: LogOption
 }
 
 export const results = logCommand('results')
-  .description('give FECR and RR for each arm, from the stored rollouts')
+  .description(
+    'say how often each arm fixed the mistake, with FECR and RR, from the stored rollouts',
+  )
   .action(withLogs(showResults));

@@ -149,6 +149,19 @@ export async function rolloutSettingsOf(options: RolloutOptions): Promise<Rollou
   };
 }
 
+const HOW_TO_SCORE = {
+  judge: 'Add --judge-model MODEL.',
+  mistake:
+    'Run `untold review` to find one, choose an earlier message with --at, or describe one with --mistake "TEXT" and add --judge-model MODEL.',
+};
+
+function refuseUnscorable({ unscorable }: RolloutPlan, { dryRun }: RolloutOptions): void {
+  if (!unscorable) return;
+  const message = `${unscorable.reason} ${HOW_TO_SCORE[unscorable.lack]}`;
+  if (!dryRun) throw new Error(`No rollout was played. ${message}`);
+  note(`These rollouts would not be played. ${message}`);
+}
+
 /** Shows a plan and has it confirmed. Returns false on a dry run. */
 export async function confirmPlan(
   plan: RolloutPlan,
@@ -156,6 +169,7 @@ export async function confirmPlan(
   options: RolloutOptions,
 ): Promise<boolean> {
   const proposal = plan.propose(samples);
+  if (proposal.estimate.requests > 0) refuseUnscorable(plan, options);
   for (const line of [...plan.notes, proposal.power]) note(line);
   const serverUrl = options.env === 'mcp' ? urlOfServer(options.mcpServer ?? '') : undefined;
   if (serverUrl && !options.dryRun) {
@@ -171,10 +185,18 @@ export async function confirmPlan(
   return true;
 }
 
-export function terminalListener(onRollout: RolloutListener['onRollout']): RolloutListener {
+export function terminalListener(
+  onRollout: RolloutListener['onRollout'],
+  { yes }: Pick<RolloutOptions, 'yes'> = {},
+): RolloutListener {
   return {
     onRollout,
     confirmWarnings: (warnings) => warnings.forEach(note),
+    async confirmUnreproduced(situation) {
+      if (!yes && process.stdin.isTTY) return ask(`${situation} Play them anyway?`);
+      note(situation);
+      return true;
+    },
     onNote: note,
     onFailure: fail,
   };

@@ -23,6 +23,7 @@ import { experimentOnLog } from './rerolls/experiment';
 import { prepareReroll } from './rerolls/prepare';
 import { rolloutSettingsOf, type RolloutCommand } from './rerolls/rollouts';
 import { runReroll } from './rerolls/run';
+import { testFix } from './rerolls/test-fix';
 import { reviewAgain, reviewLog } from './review-commands';
 import type { Sessions } from './sessions';
 import { setBrief } from './text/brief-files';
@@ -76,6 +77,8 @@ function runCommands(services: Services): Record<string, RunHandler> {
     compare: (session, destination) =>
       editor.reveal(session, { ...refOf(destination), tab: 'compare' }),
     reroll: (session, destination) => prepareReroll(session, destination, drafts, keys),
+    testFix: async (session, destination) =>
+      testFix(await rolloutCommand(services, session), destination),
     rerollWithControls: async (session, destination) =>
       rerollBatch(await rolloutCommand(services, session), refOf(destination)),
     chooseGolden: (session, destination) => chooseGolden(session, refOf(destination)),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import {
+  conclusionsOf,
   countOutOfDateRollouts,
   describeOutOfDateRollouts,
   listExperiments,
@@ -120,7 +121,12 @@ export function hostFor(
       const runs = [...groupBy(records, ({ arm }) => arm)].map(
         ([arm, members]) => [arm, distinctRefs(members)] as const,
       );
-      return { rows: resultsOf(records), runs: Object.fromEntries(runs), outOfDate };
+      return {
+        conclusions: conclusionsOf(records),
+        rows: resultsOf(records),
+        runs: Object.fromEntries(runs),
+        outOfDate,
+      };
     },
 
     experiments: async () => listExperiments(await session.service(), session.logs),

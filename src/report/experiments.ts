@@ -2,6 +2,7 @@ import type { LogNames } from '../analysis/log-names';
 import {
   describeExperiment,
   describeVariant,
+  headlineOfExperiment,
   type ExperimentResult,
 } from '../reroll/experiment-results';
 import { heading, paragraph, type Block } from './blocks';
@@ -11,7 +12,9 @@ function experimentBlocks(experiment: ExperimentResult, logNames: LogNames): Blo
     Variant: each.variant,
     ...describeVariant(each),
   }));
+  const headline = headlineOfExperiment(experiment);
   return [
+    ...(headline === undefined ? [] : [paragraph(headline)]),
     paragraph(
       `Tasks of ${logNames.log(experiment.log)} were run again from the start, with variants of the agent's prompt. ${describeExperiment(experiment)}`,
     ),

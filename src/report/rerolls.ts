@@ -1,4 +1,5 @@
 import type { LogNames } from '../analysis/log-names';
+import { conclusionsOf } from '../reroll/conclusion';
 import {
   describeDifference,
   describeResult,
@@ -54,11 +55,9 @@ function replies(records: readonly RolloutRecord[], logNames: LogNames): Block[]
   if (groups.size === 0 || groups.size > MOST_REPLIES) return [];
   const quotes = [...groups.values()].flatMap((members) => {
     const [{ log, run, at, arm, reply = '' }] = members;
-    const rate = describeRate(rateOf(members.map(({ editMatches }) => editMatches)));
+    const rate = describeRate(rateOf(members.map(({ fixed }) => fixed)));
     return [
-      paragraph(
-        `Run ${logNames.runs([{ log, run }])}, message ${at}, ${arm}. Right edit: ${rate}.`,
-      ),
+      paragraph(`Run ${logNames.runs([{ log, run }])}, message ${at}, ${arm}. Fixed: ${rate}.`),
       quote(excerpt(reply.replaceAll('**', ''), 1500)),
     ];
   });
@@ -69,6 +68,9 @@ export function rerolls(records: readonly RolloutRecord[], logNames: LogNames): 
   if (records.length === 0) return [];
   return [
     heading(2, 'Rerolls'),
+    ...conclusionsOf(records).map(({ headline, notes, setting }) =>
+      paragraph([headline, ...notes, setting].join(' ')),
+    ),
     introduction(records),
     ...[...groupBy(resultsOf(records), titleOf)].flatMap(([title, results]) =>
       measure(title, results),

@@ -3,6 +3,7 @@ import { counted, percent } from '../transcript/text';
 import type { ArmResult, Measure } from './results';
 
 const MEASURE_TITLES: Record<Measure, string> = {
+  fixed: 'Rollouts that did not repeat the mistake (fixed)',
   fecr: 'Rollouts whose first change was the right one (FECR)',
   fecrNoEdit: 'Rollouts that made no change, as expected (FECR; giving up also counts)',
   rr: 'Rollouts that passed the task (RR)',
@@ -24,7 +25,7 @@ export function titleOf({ measure, group, ownAgent, environment, basis }: ArmRes
 
 /** Why a measure has no figure for any arm, if that is so. */
 export function describeUnmeasured(results: readonly ArmResult[]): string | undefined {
-  if (results.some(({ rate }) => rate !== null)) return undefined;
+  if (results.some(({ rate, flawed }) => rate !== null || flawed > 0)) return undefined;
   const isUngraded = results.every(({ measure, basis }) => measure === 'rr' && basis === 'attempt');
   return isUngraded
     ? 'unknown, because grading needs the live environment'
@@ -36,6 +37,7 @@ export function describeResult({
   no,
   unknown,
   superseded,
+  flawed,
   rate,
   interval,
   bounds,
@@ -43,10 +45,11 @@ export function describeResult({
   const range = (ends: Interval): string => ends.map(percent).join(' to ');
   const parts =
     rate === null || !interval
-      ? [`unknown in all ${counted(unknown, 'rollout')}`]
+      ? [unknown > 0 ? `unknown in all ${counted(unknown, 'rollout')}` : 'no rollout counts']
       : [`${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`];
   if (rate !== null && unknown > 0)
     parts.push(`${unknown} more unknown, so the rate over all lies from ${range(bounds)}`);
   if (superseded > 0) parts.push(`${superseded} left out for using an older reply or other tools`);
+  if (flawed > 0) parts.push(`${flawed} left out for a reply or a target that would mislead`);
   return parts.join('; ');
 }

@@ -1,6 +1,7 @@
 import { addUsage, NO_USAGE, type Usage } from '../models/chat-model';
 import { tokensOfMessage, tokensOfMessages, tokensOfText } from '../models/token-estimate';
 import { ASSUMED, smallestDetectable } from '../stats/clustered';
+import { fisherP, SIGNIFICANCE } from '../stats/fisher';
 import { tookEffect } from '../transcript/edits';
 import { endsConversation, type Message, type Run } from '../transcript/run';
 import { counted, percent } from '../transcript/text';
@@ -56,6 +57,16 @@ export function expectedUsage(source: Run, from: Continuation, context: RolloutC
   const isOpen = !last || (last.role === 'assistant' && last.delivered && !endsConversation(last));
   if (!isOpen && usage.requests > 0) return usage;
   return addUsage(usage, { requests: 1, inputTokens: prompts.user, outputTokens: 0 });
+}
+
+/** The rollouts of one run are independent tries, but they say nothing of other runs. */
+export function describePowerOnOneRun(samples: number): string {
+  const control = { yes: 0, no: samples };
+  for (let yes = 1; yes <= samples; yes++) {
+    if (fisherP({ yes, no: samples - yes }, control) < SIGNIFICANCE)
+      return `If the control is never fixed, ${yes} of ${samples} would be more than chance.`;
+  }
+  return `With ${counted(samples, 'rollout')} of each, no difference could be told from chance. That takes at least 4.`;
 }
 
 export function describePower(rolloutsPerArm: number, tasks: number): string {

@@ -2,6 +2,8 @@ import { pairedDifference, type Difference } from '../stats/clustered';
 import { groupBy } from '../transcript/group-by';
 import { counted } from '../transcript/text';
 import { describeDifference } from './describe-results';
+import { outOf } from './headline';
+import { repeatsOf, type Repeats } from './repeats';
 import type { RolloutRecord } from './results';
 import { describeAgent } from './rollout';
 import { describeRate, rateOf, type Rate } from './tally';
@@ -14,7 +16,9 @@ export interface VariantResult {
   ids: string[];
   tasks: number;
   passed: Rate;
-  /** On the tasks that both have graded. */
+  /** Null unless the trials were scored against the findings of an ungraded log. */
+  repeats: Repeats | null;
+  /** The gain in trials that pass or, with no grade, that are fixed, on the tasks that both have scored. */
   versusBaseline: Difference | null;
 }
 
@@ -28,13 +32,13 @@ export interface ExperimentResult {
 
 function passShares(trials: readonly RolloutRecord[]): Map<string, number> {
   const graded = groupBy(
-    trials.filter(({ recovered }) => recovered !== null),
+    trials.filter(({ recovered, fixed }) => (recovered ?? fixed) !== null),
     ({ task }) => task,
   );
   return new Map(
     [...graded].map(([task, members]) => [
       task,
-      members.filter(({ recovered }) => recovered).length / members.length,
+      members.filter(({ recovered, fixed }) => recovered ?? fixed).length / members.length,
     ]),
   );
 }
@@ -71,6 +75,7 @@ function variantsOf(trials: readonly RolloutRecord[]): VariantResult[] {
         ids: members.map(({ id }) => id),
         tasks: new Set(members.map(({ task }) => task)).size,
         passed: rateOf(members.map(({ recovered }) => recovered)),
+        repeats: repeatsOf(members),
         versusBaseline: baseline && name !== BASELINE ? versus(members, baseline) : null,
       };
     });
@@ -79,8 +84,8 @@ function variantsOf(trials: readonly RolloutRecord[]): VariantResult[] {
 
 /** Sums up stored trials by variant. Agents and environments are never mixed. */
 export function experimentsOf(trials: readonly RolloutRecord[]): ExperimentResult[] {
-  const bySetting = groupBy(trials, ({ log, agent, environment, tools }) =>
-    JSON.stringify([log, agent, environment, tools]),
+  const bySetting = groupBy(trials, ({ log, agent, environment, tools, mistake }) =>
+    JSON.stringify([log, agent, environment, tools, mistake !== undefined]),
   );
   return [...bySetting.values()].map((members) => {
     const [{ log, agent, environment }] = members;
@@ -89,10 +94,25 @@ export function experimentsOf(trials: readonly RolloutRecord[]): ExperimentResul
 }
 
 export function describeExperiment({ agent, environment, variants }: ExperimentResult): string {
-  const isGraded = variants.some(({ passed }) => passed.yes + passed.no > 0);
+  const isGraded = variants.some(({ passed, repeats }) => repeats ?? passed.yes + passed.no > 0);
   const hint =
     isGraded || environment === 'live' ? '' : ' Only the live environment can grade a trial.';
   return `${agent} played the agent, in the ${environment} environment.${hint}`;
+}
+
+/** How often each variant repeated the findings, as a sentence. Undefined if that was not scored. */
+export function headlineOfExperiment({ variants }: ExperimentResult): string | undefined {
+  const clauses = variants.flatMap(({ variant, repeats }) => {
+    if (!repeats) return [];
+    const undone = repeats.gaveUp > 0 ? `, and ${repeats.gaveUp} left the request undone` : '';
+    return `${variant}, ${outOf(repeats.repeated)}${undone}`;
+  });
+  return clauses.length > 0 ? `Trials that repeated a finding: ${clauses.join('; ')}.` : undefined;
+}
+
+function describeRepeats({ repeated, byRule }: Repeats): Record<string, string> {
+  const rules = Object.entries(byRule).map(([rule, rate]) => `${rule} ${describeRate(rate)}`);
+  return { 'Repeated a finding': describeRate(repeated), 'By rule': rules.join('; ') };
 }
 
 /** A variant's cells in a table, by the title of each column. */
@@ -100,11 +120,12 @@ export function describeVariant({
   ids,
   tasks,
   passed,
+  repeats,
   versusBaseline,
 }: VariantResult): Record<string, string> {
   return {
     Trials: `${ids.length}, of ${counted(tasks, 'task')}`,
-    Passed: describeRate(passed),
+    ...(repeats ? describeRepeats(repeats) : { Passed: describeRate(passed) }),
     'Against the baseline': versusBaseline ? describeDifference(versusBaseline) : '—',
   };
 }

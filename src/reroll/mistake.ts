@@ -66,6 +66,14 @@ export type StudiedFinding = z.infer<typeof studiedFinding>;
 export type Mistake = z.infer<typeof mistake>;
 export type Score = z.infer<typeof score>;
 
+/** The same text for the same mistake. The wording of a wrong edit may change while the edit stays. */
+export function mistakeKey(studied: Mistake | undefined): string {
+  const parsed = mistake.optional().parse(studied);
+  return JSON.stringify(
+    parsed?.kind === 'edit' ? { ...parsed, description: '' } : (parsed ?? null),
+  );
+}
+
 export function describeMistake(studied: Mistake): string {
   if (studied.kind === 'edit') return studied.description;
   return studied.findings.map(({ message }) => message).join(' ');

@@ -11,14 +11,14 @@ import { tokensOfMessages, tokensOfRequest } from '../models/token-estimate';
 import { groupBy } from '../transcript/group-by';
 import { refKey } from '../transcript/refs';
 import { counted } from '../transcript/text';
-import { describePower, expectedUsage } from './estimate';
+import { describePower, describePowerOnOneRun, expectedUsage } from './estimate';
 import { liesAt } from './mistake';
 import type { RolloutContext } from './play';
 import type { Rewrite, WrittenArm } from './rewrite';
 import { loggedReply, type Arm } from './rollout';
 import { rewriteRequests } from './sample-requests';
 import { prepareArm, storedSamples, type PreparedArm } from './sampling';
-import { scoringUsage } from './scoring';
+import { scoreWithoutJudge, scoringUsage } from './scoring';
 import type { RerollPoint, StartPoint } from './start-point';
 import { knownRewrite, rewriteFor } from './stored-rewrites';
 
@@ -53,7 +53,7 @@ function withRewrite(
 }
 
 /** Replaying a reply that is itself the mistake could never be fixed, so the agent writes that one anew. */
-export function controlReply({ source, at, mistake, eligible }: StartPoint): string | undefined {
+function controlReply({ source, at, mistake, eligible }: StartPoint): string | undefined {
   return liesAt(mistake, at) && !eligible ? undefined : loggedReply(source, at);
 }
 
@@ -147,9 +147,10 @@ export function estimatorOf(
   const needs = arms.map((planned) => {
     const { start, setup, context } = withAnyReply(planned);
     const stored = isPrepared(planned) ? storedSamples(planned) : [];
-    const scoring = scoringUsage(start.source, setup.mistake);
+    const scoring = context.judge ? scoringUsage(start.source, setup.mistake) : NO_USAGE;
+    const scores = stored.map((each) => scoreWithoutJudge(start.source, each, setup.mistake).score);
     const usage = addUsage(expectedUsage(start.source, setup, context), scoring);
-    return { stored, scoring, usage };
+    return { stored, scores, scoring, usage };
   });
   const rewriting = rewrites.length > 0 ? ` after ${counted(rewrites.length, 'rewrite')}` : '';
   const forRewrites = rewriteUsage(rewrites);
@@ -158,17 +159,18 @@ export function estimatorOf(
     arms,
     ({ start: { ref, source } }) => `${source.task ?? ref.run} ${ref.log}`,
   ).size;
+  const isOneReroll = runs === 1 && !arms.some((arm) => isPrepared(arm) && arm.setup.variation);
   return (samples) => {
     const usages = needs.flatMap(({ stored, usage }) =>
       new Array<Usage>(Math.max(0, samples - stored.length)).fill(usage),
     );
-    const scorings = needs.flatMap(({ stored, scoring }) =>
-      stored.slice(0, samples).flatMap(({ score }) => (score ? [] : scoring)),
+    const scorings = needs.flatMap(({ scores, scoring }) =>
+      scores.slice(0, samples).flatMap((score) => (score ? [] : scoring)),
     );
     return {
       work: counted(usages.length, 'rollout') + rewriting,
       usage: [...usages, ...scorings].reduce(addUsage, forRewrites),
-      power: describePower(runs * samples, tasks),
+      power: isOneReroll ? describePowerOnOneRun(samples) : describePower(runs * samples, tasks),
     };
   };
 }

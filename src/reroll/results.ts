@@ -8,7 +8,7 @@ import {
 import { groupBy } from '../transcript/group-by';
 import { isOwn } from './agents/agent';
 import { ARMS, describeAgent, type Arm, type Rollout } from './rollout';
-import { rateOf, type Rate } from './tally';
+import { flawsOfFixed, latestOf, rateOf, type Rate } from './tally';
 
 /** A rollout, with what is needed of the run that it came from. */
 export interface RolloutRecord extends Omit<Rollout, 'messages'> {
@@ -19,7 +19,7 @@ export interface RolloutRecord extends Omit<Rollout, 'messages'> {
   domain: string;
 }
 
-const MEASURES = ['fecr', 'fecrNoEdit', 'rr'] as const;
+const MEASURES = ['fixed', 'fecr', 'fecrNoEdit', 'rr'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 export interface ArmResult extends Rate {
@@ -34,6 +34,8 @@ export interface ArmResult extends Rate {
   runs: number;
   /** Rollouts that are left out, since the run has been rerolled with another reply or other tools. */
   superseded: number;
+  /** Rollouts that are left out, since their reply or their target would mislead. */
+  flawed: number;
   rate: number | null;
   interval: Interval | null;
   /** The rate if every unknown outcome were a no, and if every one were a yes. */
@@ -43,26 +45,36 @@ export interface ArmResult extends Rate {
 }
 
 function counts(record: RolloutRecord, measure: Measure): boolean {
+  if (measure === 'fixed') return record.mistake !== undefined;
   if (measure === 'rr') return true;
   return record.eligible && (record.target?.edits.length === 0) === (measure === 'fecrNoEdit');
 }
 
 function outcomeOf(record: RolloutRecord, measure: Measure): boolean | null {
+  if (measure === 'fixed') return record.fixed;
   return measure === 'rr' ? record.recovered : record.firstEditCorrected;
 }
 
+function isFlawed(record: RolloutRecord, measure: Measure): boolean {
+  const { flaws = [] } = record;
+  if (measure === 'fixed') return flawsOfFixed(record).length > 0;
+  // The benchmark's grade owes nothing to the golden run.
+  return measure === 'rr' ? flaws.some((flaw) => flaw !== 'accident') : flaws.length > 0;
+}
+
 /** Rollouts are paired only where everything but the reply is the same. */
-function pairKey({ log, run, at, agent, user, target, tools }: RolloutRecord): string {
-  return JSON.stringify([log, run, at, agent, user, target, tools]);
+function pairKey(record: RolloutRecord, measure: Measure): string {
+  const { log, run, at, agent, user, target, mistake, tools } = record;
+  return JSON.stringify([log, run, at, agent, user, measure === 'fixed' ? mistake : target, tools]);
 }
 
 /** Two wordings are two treatments, so each place in a run counts with its latest alone. */
-function ofLatestSetups(members: readonly RolloutRecord[]): RolloutRecord[] {
+export function ofLatestSetups(members: readonly RolloutRecord[]): RolloutRecord[] {
   const byPlace = groupBy(members, ({ log, run, at, agent, user }) =>
     JSON.stringify([log, run, at, agent, user]),
   );
   return [...byPlace.values()].flatMap((group) => {
-    const latest = group.reduce((a, b) => (b.createdAt > a.createdAt ? b : a));
+    const latest = latestOf(group);
     return group.filter(({ reply, tools }) => reply === latest.reply && tools === latest.tools);
   });
 }
@@ -74,8 +86,9 @@ function versus(
 ): ArmResult['versusUnchanged'] {
   const share = (members: readonly RolloutRecord[]): number =>
     members.filter((each) => outcomeOf(each, measure)).length / members.length;
-  const controls = groupBy(control, pairKey);
-  const pairs = [...groupBy(arm, pairKey)].flatMap(([key, members]) => {
+  const keyOf = (record: RolloutRecord): string => pairKey(record, measure);
+  const controls = groupBy(control, keyOf);
+  const pairs = [...groupBy(arm, keyOf)].flatMap(([key, members]) => {
     const others = controls.get(key);
     return others ? { task: members[0].task, gain: share(members) - share(others) } : [];
   });
@@ -103,12 +116,15 @@ function resultsOfMeasure(
   );
   const known = (members: readonly RolloutRecord[]): RolloutRecord[] =>
     members.filter((each) => outcomeOf(each, measure) !== null);
-  const control = known(ofLatestSetups(byArm.get('unchanged') ?? []));
+  const sound = (members: readonly RolloutRecord[]): RolloutRecord[] =>
+    members.filter((each) => !isFlawed(each, measure));
+  const control = known(sound(ofLatestSetups(byArm.get('unchanged') ?? [])));
   return ARMS.flatMap((arm) => {
     const stored = byArm.get(arm);
     if (!stored) return [];
     const [{ agent, environment, basis }] = stored;
-    const members = ofLatestSetups(stored);
+    const latest = ofLatestSetups(stored);
+    const members = sound(latest);
     const scored = known(members);
     const { yes, no, unknown } = rateOf(members.map((each) => outcomeOf(each, measure)));
     const clusters = clustersOf(
@@ -127,10 +143,12 @@ function resultsOfMeasure(
       no,
       unknown,
       runs: new Set(members.map(({ log, run }) => `${run} ${log}`)).size,
-      superseded: stored.length - members.length,
+      superseded: stored.length - latest.length,
+      flawed: latest.length - members.length,
       rate: yes + no > 0 ? yes / (yes + no) : null,
       interval: yes + no > 0 ? rateInterval(clusters) : null,
-      bounds: [yes / members.length, (yes + unknown) / members.length],
+      bounds:
+        members.length > 0 ? [yes / members.length, (yes + unknown) / members.length] : [0, 1],
       versusUnchanged: arm === 'unchanged' ? null : versus(scored, control, measure),
     };
   });
@@ -149,7 +167,7 @@ function groupsOf(records: readonly RolloutRecord[]): [string, readonly RolloutR
   return [['all', records], ...splits.flatMap((split) => (split.size > 1 ? [...split] : []))];
 }
 
-/** FECR and RR for each arm, micro-averaged, and by model and domain. Environments are never mixed. */
+/** The share fixed, FECR and RR for each arm, micro-averaged, and by model and domain. Environments are never mixed. */
 export function resultsOf(records: readonly RolloutRecord[]): ArmResult[] {
   return [...groupBy(records, settingKey).values()].flatMap((ofSetting) =>
     groupsOf(ofSetting).flatMap(([group, members]) =>

@@ -139,6 +139,8 @@ export const rollout = z.object({
   /** Whether the rollout does not repeat the mistake. Null where that is unknown or was not scored. */
   fixed: z.boolean().nullable().default(null),
   score: score.optional(),
+  /** Its scores against the mistakes that it was used to study before. */
+  earlierScores: z.array(z.object({ mistake, score })).optional(),
   flaws: z.array(z.enum(Object.keys(FLAWS) as Flaw[])).optional(),
 });
 

@@ -3,6 +3,7 @@ import { concurrently, type WorkOptions } from '../models/concurrently';
 import { contentKey, Store } from '../store/store';
 import { isOwn } from './agents/agent';
 import { expectedUsage } from './estimate';
+import { mistakeKey } from './mistake';
 import { playRollout, type RolloutContext } from './play';
 import { warningsAbout } from './rewrite-checks';
 import type { Flaw, Rollout, RolloutSetup } from './rollout';
@@ -48,12 +49,20 @@ export function prepareArm(
   return { start, context, setup, warnings, flaws };
 }
 
-/** A rollout that was stored without a mistake serves for any, unless it stopped too soon to tell. */
-function isSampleOf({ start, setup }: PreparedArm, key: string, rollout: Rollout): boolean {
-  if (rollout.mistake ?? !setup.mistake) return setupKey(rollout) === key;
-  if (setupKey({ ...rollout, mistake: setup.mistake }) !== key) return false;
-  const { fixed } = scoreWithoutJudge(start.source, rollout, setup.mistake);
-  return rollout.stop !== 'first-edit' || fixed !== null;
+export function isControl({ setup }: PreparedArm): boolean {
+  return setup.arm === 'unchanged' && !setup.variation;
+}
+
+function isScoredFor({ setup }: PreparedArm, { mistake, score }: Rollout): boolean {
+  return (
+    !setup.mistake || (score !== undefined && mistakeKey(mistake) === mistakeKey(setup.mistake))
+  );
+}
+
+/** A rollout that stopped at the edit which settled one mistake may say nothing of another. */
+function stoppedTooSoon(arm: PreparedArm, rollout: Rollout): boolean {
+  if (rollout.stop !== 'first-edit' || isScoredFor(arm, rollout)) return false;
+  return scoreWithoutJudge(arm.start.source, rollout, arm.setup.mistake).fixed === null;
 }
 
 /** The rollouts that are stored for an arm, in order, without those that should be played again. */
@@ -62,9 +71,11 @@ export function storedSamples(arm: PreparedArm): Rollout[] {
   const key = setupKey(setup);
   const { values } = new Store(start.ref.log).read(ROLLOUTS, start.runKey);
   const current = values.filter((each) => !isOutOfDate(each, start.source, start.states));
-  return withoutRetried(current)
-    .filter((each) => isSampleOf(arm, key, each) && !deservesRetry(each, context))
-    .sort((a, b) => a.sample - b.sample);
+  const usable = withoutRetried(current).filter(
+    (each) => setupKey(each) === key && !deservesRetry(each, context) && !stoppedTooSoon(arm, each),
+  );
+  const latestBySample = new Map(usable.map((each) => [each.sample, each]));
+  return [...latestBySample.values()].sort((a, b) => a.sample - b.sample);
 }
 
 /** The lowest sample numbers that are free, enough to bring the stored rollouts up to `samples`. */
@@ -105,19 +116,16 @@ async function store({ ref, runKey }: StartPoint, rollout: Rollout): Promise<Rol
   return rollout;
 }
 
-function awaitsScore({ setup }: PreparedArm, rollout: Rollout): boolean {
-  return setup.mistake !== undefined && !rollout.score;
-}
-
 async function scoreAndStore(
-  { start, setup: { mistake }, context: { judge } }: PreparedArm,
-  rollout: Rollout,
+  { start, setup: { mistake }, context: { judge }, flaws }: PreparedArm,
+  stored: Rollout,
   signal: AbortSignal,
 ): Promise<Rollout> {
+  const rollout = scoreWithoutJudge(start.source, { flaws, ...stored }, mistake);
   const scored =
-    mistake?.kind === 'findings' && judge
+    !rollout.score && mistake?.kind === 'findings' && judge
       ? await scoreWithJudge(start.source, rollout, mistake, judge, signal)
-      : scoreWithoutJudge(start.source, rollout, mistake);
+      : rollout;
   return scored.score ? store(start, scored) : scored;
 }
 
@@ -133,7 +141,7 @@ function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal): Promis
       const rollout =
         storedSamples(arm).find((each) => each.sample === sample) ??
         (await playAndStore(arm, sample, signal));
-      return awaitsScore(arm, rollout) ? scoreAndStore(arm, rollout, signal) : rollout;
+      return isScoredFor(arm, rollout) ? rollout : scoreAndStore(arm, rollout, signal);
     },
   );
 }
@@ -147,13 +155,13 @@ export async function sampleArms(
 ): Promise<void> {
   const jobs = arms.flatMap((arm) => {
     const stored = storedSamples(arm).slice(0, samples);
-    const unscored = stored.filter((each) => awaitsScore(arm, each));
+    const unscored = stored.filter((each) => !isScoredFor(arm, each));
     for (const rollout of stored) if (!unscored.includes(rollout)) onRollout(rollout, arm.start);
     const left = [...unscored.map(({ sample }) => sample), ...missingSamples(stored, samples)];
     return left.map((sample) => ({ arm, sample }));
   });
-  // Taking the arms in turn leaves them comparable if the batch is cut short.
-  jobs.sort((a, b) => a.sample - b.sample);
+  // Taking the arms in turn, the control first, leaves them comparable if the batch is cut short.
+  jobs.sort((a, b) => a.sample - b.sample || Number(isControl(b.arm)) - Number(isControl(a.arm)));
   await concurrently(jobs, options, async ({ arm, sample }, signal) =>
     onRollout(await playOnce(arm, sample, signal), arm.start),
   );

@@ -6,13 +6,15 @@ import type { MaskConfig } from '../scanners/masking/config';
 import { maskingJudge } from '../scanners/masking/masking-judge';
 import type { StoringJudge } from '../scanners/storing-judge';
 import type { Run } from '../transcript/run';
-import { VERDICTS, type Mistake, type Score, type StudiedFinding } from './mistake';
-import { isAgentFailure, runOfRollout, STOPS, type Rollout } from './rollout';
+import { mistakeKey, VERDICTS, type Mistake, type Score, type StudiedFinding } from './mistake';
+import { isAgentFailure, runOfRollout, type Rollout } from './rollout';
 import { scoreEdits } from './score-edits';
 import { scoreOfAnswer, scoringQuestion } from './score-findings';
 
 /** The usual length of the judge's verdict on one finding, without any reasoning. */
 const TOKENS_OF_A_VERDICT = 100;
+
+const CUT_SHORT: Score = { verdict: 'unknown', reason: 'It was cut short, and is not scored.' };
 
 /** The model that scores rollouts against findings. */
 export interface ScoringJudge {
@@ -21,8 +23,34 @@ export interface ScoringJudge {
   masking: MaskConfig | undefined;
 }
 
-export function withScore(rollout: Rollout, mistake: Mistake, score: Score): Rollout {
-  return { ...rollout, mistake, score, fixed: VERDICTS[score.verdict].fixed };
+interface MistakeScore {
+  mistake: Mistake;
+  score: Score;
+}
+
+function scoresOf({ mistake, score, earlierScores = [] }: Rollout): MistakeScore[] {
+  return mistake && score ? [...earlierScores, { mistake, score }] : earlierScores;
+}
+
+/** The rollout as one that studies this mistake. Its scores against others were paid for, and are kept. */
+function withScore(rollout: Rollout, mistake: Mistake, score: Score | undefined): Rollout {
+  const key = mistakeKey(mistake);
+  const others = scoresOf(rollout).filter((each) => mistakeKey(each.mistake) !== key);
+  const earlierScores = others.length > 0 ? others : undefined;
+  const { fixed } = VERDICTS[score?.verdict ?? 'unknown'];
+  return { ...rollout, mistake, score, fixed, earlierScores };
+}
+
+function freeScore(source: Run, rollout: Rollout, mistake: Mistake): Score | undefined {
+  const key = mistakeKey(mistake);
+  const stored = scoresOf(rollout).find((each) => mistakeKey(each.mistake) === key);
+  if (stored) return stored.score;
+  if (isAgentFailure(rollout.stop)) return CUT_SHORT;
+  if (mistake.kind === 'edit') {
+    const attempt = { source, mistake, at: rollout.at, played: runOfRollout(source, rollout) };
+    return scoreEdits(attempt, rollout);
+  }
+  return rollout.stop === 'error' ? CUT_SHORT : undefined;
 }
 
 /** The rollout with its score against the mistake, where that takes no request. */
@@ -31,15 +59,7 @@ export function scoreWithoutJudge(
   rollout: Rollout,
   mistake: Mistake | undefined,
 ): Rollout {
-  if (!mistake || rollout.score) return rollout;
-  if (isAgentFailure(rollout.stop))
-    return withScore(rollout, mistake, { verdict: 'unknown', reason: 'It is not scored.' });
-  if (mistake.kind === 'edit') {
-    const attempt = { source, mistake, at: rollout.at, played: runOfRollout(source, rollout) };
-    return withScore(rollout, mistake, scoreEdits(attempt, rollout));
-  }
-  if (rollout.stop !== 'error') return rollout;
-  return withScore(rollout, mistake, { verdict: 'unknown', reason: `${STOPS.error}.` });
+  return mistake ? withScore(rollout, mistake, freeScore(source, rollout, mistake)) : rollout;
 }
 
 /** Asks the judge about a conversation that went on from `source`. Rejects if the judge fails. */

@@ -19,17 +19,17 @@ export const ROLLOUTS: Collection<Rollout> = {
   keyedBy: 'rollouts',
 };
 
+const whatIsPlayed = rolloutSetup.omit({ mistake: true });
+
 const CAP_OF: Partial<Record<Stop, keyof Caps>> = {
   'step-cap': 'steps',
   'token-cap': 'tokens',
   'time-cap': 'seconds',
 };
 
+/** The mistake is left out, since a rollout can be scored against another without being played again. */
 export function setupKey(setup: RolloutSetup): string {
-  const { mistake, ...rest } = rolloutSetup.parse(setup);
-  // The wording of a wrong edit may change while the edit stays the same.
-  const studied = mistake?.kind === 'edit' ? { ...mistake, description: '' } : mistake;
-  return contentKey(studied ? { ...rest, mistake: studied } : rest);
+  return contentKey(whatIsPlayed.parse(setup));
 }
 
 /** Whether what cut a rollout short is gone: a failure, a lower cap, or nobody to ask. */
@@ -43,8 +43,7 @@ export function deservesRetry({ stop, caps, couldAsk }: Rollout, context: Rollou
 
 /** One run's rollouts, oldest first, without those that were cut short and then played again. */
 export function withoutRetried(rollouts: readonly Rollout[]): Rollout[] {
-  const keyOf = (each: Rollout): string =>
-    `${each.sample} ${setupKey({ ...each, mistake: undefined })}`;
+  const keyOf = (each: Rollout): string => `${each.sample} ${setupKey(each)}`;
   const inOrder = rollouts.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
   const latest = new Map(inOrder.map((each) => [keyOf(each), each]));
   const wasCutShort = ({ stop }: Rollout): boolean =>

@@ -1,5 +1,6 @@
 import { groupBy } from '../transcript/group-by';
-import { ARMS, type Arm, type Rollout } from './rollout';
+import { mistakeKey } from './mistake';
+import { ARMS, type Arm, type Flaw, type Rollout } from './rollout';
 
 /** A rate with everything behind it. Unknown outcomes are in neither its numerator nor its denominator. */
 export interface Rate {
@@ -8,17 +9,17 @@ export interface Rate {
   unknown: number;
 }
 
-export type Scored = Pick<
-  Rollout,
-  'arm' | 'reply' | 'tools' | 'target' | 'editMatches' | 'recovered'
->;
+export type Scored = Omit<Rollout, 'messages'>;
 
+/** The rollouts of one wording of one arm. */
 export interface Tally<Member> {
   arm: Arm;
   reply: string | undefined;
-  /** Giving up also meets a target of no edit, so those rollouts are counted apart. */
-  wantsNoEdit: boolean;
-  rightEdit: Rate;
+  /** Whether the arm has since been played with another wording. */
+  isSuperseded: boolean;
+  /** Why `fixed` would mislead here, if it would. */
+  flaws: Flaw[];
+  fixed: Rate;
   recovered: Rate;
   members: Member[];
 }
@@ -34,20 +35,35 @@ export function describeRate({ yes, no, unknown }: Rate): string {
   return `${yes} of ${yes + no}${unknown > 0 ? `, ${unknown} unknown` : ''}`;
 }
 
-/** One tally for each wording of each arm. */
+/** A pass by accident spoils `fixed` only where that run's edits are what counts as right. */
+export function flawsOfFixed({ flaws = [], mistake }: Scored): Flaw[] {
+  const restsOnGolden = mistake?.kind === 'edit' && mistake.source === 'golden';
+  return flaws.filter((flaw) => flaw !== 'accident' || restsOnGolden);
+}
+
+export function latestOf<Member extends Scored>(rollouts: readonly Member[]): Member {
+  return rollouts.reduce((a, b) => (b.createdAt > a.createdAt ? b : a));
+}
+
+/** Rollouts of one run can be set against each other only if they share all of this. */
+export function comparisonKey({ at, agent, user, environment, tools, mistake }: Scored): string {
+  return JSON.stringify([at, agent, user, environment, tools, mistakeKey(mistake)]);
+}
+
+/** One tally for each wording of each arm, among rollouts with the same `comparisonKey`. */
 export function talliesOf<Member extends Scored>(rollouts: readonly Member[]): Tally<Member>[] {
-  const wantsNoEdit = ({ target }: Scored): boolean => target?.edits.length === 0;
-  const groups = groupBy(rollouts, (each) =>
-    JSON.stringify([each.arm, each.reply, each.tools, wantsNoEdit(each)]),
-  );
-  return [...groups.values()]
-    .map((members) => ({
-      arm: members[0].arm,
-      reply: members[0].reply,
-      wantsNoEdit: wantsNoEdit(members[0]),
-      members,
-      rightEdit: rateOf(members.map((member) => member.editMatches)),
+  const byArm = groupBy(rollouts, ({ arm }) => arm);
+  return ARMS.flatMap((arm) => {
+    const ofArm = byArm.get(arm);
+    if (!ofArm) return [];
+    return [...groupBy(ofArm, ({ reply }) => reply)].map(([reply, members]) => ({
+      arm,
+      reply,
+      isSuperseded: reply !== latestOf(ofArm).reply,
+      flaws: [...new Set(members.flatMap(flawsOfFixed))],
+      members: members.toSorted((a, b) => a.sample - b.sample),
+      fixed: rateOf(members.map((member) => member.fixed)),
       recovered: rateOf(members.map((member) => member.recovered)),
-    }))
-    .sort((a, b) => ARMS.indexOf(a.arm) - ARMS.indexOf(b.arm));
+    }));
+  });
 }

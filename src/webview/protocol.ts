@@ -3,6 +3,7 @@ import type { SearchHit } from '../analysis/search';
 import type { CategoryAgreement, Rater } from '../analysis/summaries/agreement';
 import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
 import type { RunSummary } from '../analysis/summaries/run-summary';
+import type { Conclusion } from '../reroll/conclusion';
 import type { ExperimentResult, VariantResult } from '../reroll/experiment-results';
 import type { ArmResult } from '../reroll/results';
 import type { Arm, Rollout } from '../reroll/rollout';
@@ -46,6 +47,7 @@ export interface RolloutList {
 }
 
 export interface Results {
+  conclusions: Conclusion[];
   rows: ArmResult[];
   /** The runs that have rollouts of each arm. */
   runs: Partial<Record<Arm, RunRef[]>>;
@@ -77,6 +79,7 @@ export const VIEW_COMMANDS = [
   'setCause',
   'setFault',
   'setToolKind',
+  'testFix',
   'toggleProbe',
   'undoLabel',
   'writeNote',

@@ -119,14 +119,14 @@ test('a reroll goes from a finding, through an edited diff, to rollouts', async 
   await vscode.screenshot('diff');
   await vscode.page.keyboard.press('Control+Enter');
   await vscode.pick('3 rollouts of each');
-  await textOf('.rollouts tbody').toMatch(/golden\D+3 of 3[^]*unchanged\D+0 of 3/);
+  await textOf('.rollouts h2').toBe('Telling fixed 3 of 3; unchanged, 0 of 3.');
 });
 
 test('a rollout opens like a run, with its edit against the golden one', async () => {
-  await vscode.view.getByRole('button', { name: 'golden 0' }).click();
-  await textOf('.turn.target').toContain('Take your time.');
+  await vscode.view.getByTitle('Open golden rollout 0').click();
+  await textOf('.run-body').toContain('Take your time.');
   await vscode.view.getByRole('heading').getByRole('button').click();
-  await vscode.view.getByRole('button', { name: 'unchanged 0' }).click();
+  await vscode.view.getByTitle('Open unchanged rollout 0').click();
   await textOf('.edit-comparison .differs').toMatch(/bike id\s+“Hill Volt”\s+“Ridge Eighteen”/);
 });
 
@@ -143,7 +143,7 @@ test("VS Code's own models judge and reroll, after asking", async () => {
   await vscode.page.getByText('Run the reroll with this reply').click();
   await vscode.pick('1 rollout of each');
   await send();
-  await textOf('.rollouts').toMatch(/in-editor as agent[^]*golden\D+1 of 1/);
+  await textOf('.rollouts').toMatch(/Agent: in-editor[^]*golden\D+1 of 1/);
   await vscode.command('Untold: Highlight Disclosures in This Run with a Model');
   await send();
   await textOf('.legend').toContain('the judge in-editor');

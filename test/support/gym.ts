@@ -82,6 +82,16 @@ export const REVIEW = {
   },
 };
 
+export function isScoring({ messages }: Pick<WireRequest, 'messages'>) {
+  return messages[1]?.content?.startsWith('{"mistakes"') ?? false;
+}
+
+/** The judge's verdict on the first mistake. */
+export function verdict(name: string, evidence: object | null = null) {
+  return says({ mistakes: [{ number: 1, reason: 'So it went.', evidence, verdict: name }] });
+}
+
 export function gymJudge({ messages }: Pick<WireRequest, 'messages'>) {
+  if (isScoring({ messages })) return verdict('unknown');
   return says(messages[1].content!.includes('baja_socio') ? REVIEW : EMPTY_REVIEW);
 }

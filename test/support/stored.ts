@@ -21,10 +21,10 @@ import { never } from './use-model';
 
 export const JUDGED = { judgeChoice: { kind: 'judge' } } as const;
 
-const WORK = { concurrency: 2, signal: never };
-const QUIET = { onRollout() {}, confirmWarnings() {}, onNote() {}, onFailure() {} };
+export const WORK = { concurrency: 2, signal: never };
+export const QUIET = { onRollout() {}, confirmWarnings() {}, onNote() {}, onFailure() {} };
 
-function settingsFor(model: ChatModel) {
+export function settingsFor(model: ChatModel) {
   return {
     modelFor: () => model,
     judge: undefined,
@@ -51,9 +51,16 @@ export async function review(service: LogService, ref: RunRef, judge: ChatModel)
 }
 
 /** Plays the unchanged arm from message 4. */
-export async function reroll(service: LogService, ref: RunRef, model: ChatModel, samples = 1) {
-  const point = await findRerollPoint(service, ref, { ...JUDGED, at: 4 });
-  const plan = await planReroll(service, [point], [{ arm: 'unchanged' }], settingsFor(model));
+export async function reroll(
+  service: LogService,
+  ref: RunRef,
+  model: ChatModel,
+  samples = 1,
+  mistake?: string,
+) {
+  const point = await findRerollPoint(service, ref, { ...JUDGED, at: 4, mistake });
+  const settings = { ...settingsFor(model), judge: model };
+  const plan = await planReroll(service, [point], [{ arm: 'unchanged' }], settings);
   return runRollouts(plan, samples, WORK, QUIET);
 }
 
@@ -64,7 +71,11 @@ export async function experiment(
   model: ChatModel,
   trials: number,
 ) {
-  const plan = await planExperiment(service, { log, variants: ['baseline'] }, settingsFor(model));
+  const plan = await planExperiment(
+    service,
+    { log, variants: ['baseline'], ...JUDGED },
+    settingsFor(model),
+  );
   const [path] = await runExperiment(service, plan, trials, WORK, QUIET);
   return path;
 }

@@ -136,8 +136,8 @@ describe('rewrites', () => {
       server,
     );
     expect(rows).toMatchObject([
-      { arm: 'custom', firstEditCorrected: true },
-      { arm: 'unchanged', firstEditCorrected: false, usage: { requests: 1 } },
+      { arm: 'unchanged', firstEditCorrected: false, fixed: false, usage: { requests: 1 } },
+      { arm: 'custom', firstEditCorrected: true, fixed: true },
     ]);
   });
 

@@ -59,7 +59,14 @@ test('an experiment can be exported and reported, and tau2 names who played it',
 test('variants are compared by task, and two wordings or two agents are never mixed', () => {
   const trial = (name: string, task: string, recovered, instructions = '', model = 'a') => ({
     ...{ id: `${name} ${task}`, log: 'log', environment: 'live', createdAt: instructions },
-    ...{ task, recovered, variation: { name, instructions }, agent: { model }, user: {} },
+    ...{
+      task,
+      recovered,
+      fixed: null,
+      variation: { name, instructions },
+      agent: { model },
+      user: {},
+    },
   });
   const [first, second] = experimentsOf([
     trial('prompt:x', '1', true),

@@ -46,7 +46,7 @@ describe('a run keeps its results', () => {
     const log = saveLines([mine, other]);
     const before = await open(log);
     await review(before, { log, run: 0 }, model);
-    await reroll(before, { log, run: 0 }, model);
+    await reroll(before, { log, run: 0 }, model, 1, 'It cancelled.');
     const { findings } = await before.analyse({ log, run: 0 }, JUDGED);
     await setLabel(
       before,
@@ -58,7 +58,7 @@ describe('a run keeps its results', () => {
     rewrite(log, records);
     const after = await open(log);
     await review(after, { log, run }, model);
-    await reroll(after, { log, run }, model);
+    await reroll(after, { log, run }, model, 1, 'It cancelled.');
     expect(server.requests).toHaveLength(paid);
     expect((await after.analyse({ log, run }, JUDGED)).dismissed).toHaveLength(1);
     expect(await listRollouts(after, [log])).toMatchObject([{ run }]);

@@ -21,7 +21,7 @@ test("a reroll sends the log's effort, names a missing one, and returns the mode
       agent_info: { llm: 'xai/scripted', llm_args: { reasoning_effort: 'high' } },
       user_info: { llm: 'scripted', llm_args: {} },
     },
-    tasks: [],
+    tasks: [{ id: '1', evaluation_criteria: { actions: [] } }],
     simulations: [
       {
         task_id: '1',

@@ -21,7 +21,7 @@ const numberIn = (text: string, pattern: RegExp) =>
 const namedLog = () =>
   saveFile({
     info: { agent_info: { llm: 'costly-agent' }, user_info: { llm: 'costly-user' } },
-    tasks: [],
+    tasks: [{ id: '1', evaluation_criteria: { actions: [] } }],
     simulations: [
       {
         task_id: '1',

@@ -79,7 +79,9 @@ test.each(['as it was left', 'renamed', 'opened, then reordered'])(
     log.close();
     const stored = Object.values<{ value?: unknown }>(files).flatMap(({ value }) => value ?? []);
     expect(found).toHaveLength(stored.length);
-    expect(found).toEqual(expect.arrayContaining(stored));
+    expect(found).toEqual(
+      expect.arrayContaining(stored.map((each) => expect.objectContaining(each))),
+    );
   },
 );
 

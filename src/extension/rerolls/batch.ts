@@ -1,20 +1,14 @@
 import * as vscode from 'vscode';
-import {
-  ARM_MEANINGS,
-  findEligiblePoints,
-  findRerollPoint,
-  obstacleTo,
-  planReroll,
-  runRollouts,
-} from '../../api';
+import { ARM_MEANINGS, findEligiblePoints, obstacleTo, planReroll, runRollouts } from '../../api';
 import type { Arm } from '../../reroll/rollout';
 import type { RerollPoint } from '../../reroll/start-point';
 import type { RunRef } from '../../transcript/refs';
 import { counted } from '../../transcript/text';
 import { answered } from '../notify';
 import { askForSamples, playWithProgress, type RolloutCommand } from './rollouts';
+import { findScorablePoint } from './scorable-point';
 
-const BATCH_ARMS: Arm[] = ['golden', 'unchanged', 'verbosity', 'think'];
+const BATCH_ARMS: Arm[] = ['golden', 'unchanged', 'verbosity', 'think', 'fresh'];
 
 function describeObstacles(
   [first, ...others]: readonly string[],
@@ -33,7 +27,7 @@ async function askForArms(points: readonly RerollPoint[]): Promise<Arm[]> {
       label: arm,
       description: ARM_MEANINGS[arm],
       detail: describeObstacles(obstacles, points.length),
-      picked: obstacles.length < points.length,
+      picked: arm !== 'fresh' && obstacles.length < points.length,
     };
   });
   const options = {
@@ -53,7 +47,7 @@ export async function rerollBatch(
   const { session, editor, settings } = command;
   const service = await session.service();
   const points = only
-    ? [await findRerollPoint(service, only, session.optionsFor(only))]
+    ? [await findScorablePoint(command, only, session.optionsFor(only))]
     : await findEligiblePoints(service, await session.refs('failed'), session.judgeChoice);
   const arms = await askForArms(points);
   const plan = await planReroll(

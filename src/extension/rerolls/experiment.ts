@@ -40,11 +40,14 @@ export async function experimentOnLog(command: RolloutCommand): Promise<void> {
   const { session, editor, settings } = command;
   const service = await session.service();
   const variants = await askForVariants();
-  const plan = await planExperiment(service, { log: session.path, variants }, settings);
+  const request = { log: session.path, variants, judgeChoice: session.judgeChoice };
+  const plan = await planExperiment(service, request, settings);
   const title = `Run ${counted(plan.positions.length, 'task')} with ${variants.join(', ')}`;
   const trials = await askForSamples(command, title, plan);
   const logs = await playWithProgress(command, plan.arms.length * trials, (work, listener) =>
     runExperiment(service, plan, trials, work, listener),
   );
-  await editor.openTogether(logs);
+  // The overview says how often each variant repeated the findings, and links to its trials.
+  if (plan.arms.some(({ start }) => start.mistake)) await editor.reveal(session, undefined);
+  else await editor.openTogether(logs);
 }

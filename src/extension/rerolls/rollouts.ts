@@ -76,8 +76,9 @@ export async function askForSamples(
   { provider, spending: { budget } }: RolloutCommand,
   title: string,
   plan: RolloutPlan,
+  suggested = 3,
 ): Promise<number> {
-  const choices = [3, 1, 5, 10, 20].map((samples) => {
+  const choices = [...new Set([suggested, 1, 3, 5, 10, 20])].map((samples) => {
     const proposal = plan.propose(samples);
     return {
       value: samples,
@@ -100,6 +101,12 @@ async function confirmWarnings(warnings: readonly string[]): Promise<void> {
   await answered(vscode.window.showWarningMessage(question, options, 'Play Them'));
 }
 
+async function confirmUnreproduced(situation: string): Promise<boolean> {
+  const question = 'Play the other versions of the reply anyway?';
+  const options = { modal: true, detail: situation };
+  return (await vscode.window.showWarningMessage(question, options, 'Play Them')) !== undefined;
+}
+
 /** Plays a plan under a progress notification, and shows each rollout in the view as it finishes. */
 export async function playWithProgress<Result>(
   { provider, spending }: RolloutCommand,
@@ -118,7 +125,13 @@ export async function playWithProgress<Result>(
         if (isFailure(rollout.stop)) errors.push(describeFailure(rollout));
         step();
       };
-      return play(work, { onRollout, confirmWarnings, onNote: warn, onFailure: warn });
+      return play(work, {
+        onRollout,
+        confirmWarnings,
+        confirmUnreproduced,
+        onNote: warn,
+        onFailure: warn,
+      });
     });
   } finally {
     if (errors[0] !== undefined)

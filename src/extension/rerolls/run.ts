@@ -1,6 +1,8 @@
-import { armOfReply, findRerollPoint, planReroll, runRollouts } from '../../api';
+import { armOfReply, needsFreshArm, planReroll, runRollouts } from '../../api';
+import type { ArmChoice } from '../../reroll/plan';
 import type { Draft } from './drafts';
 import { askForSamples, playWithProgress, type RolloutCommand } from './rollouts';
+import { findScorablePoint } from './scorable-point';
 
 /** The second half of a reroll: continues the run from the draft, beside an unchanged control. */
 export async function runReroll(command: RolloutCommand, draft: Draft): Promise<void> {
@@ -9,7 +11,7 @@ export async function runReroll(command: RolloutCommand, draft: Draft): Promise<
   const ref = await session.locate(draft.run);
   const golden = draft.golden && (await session.find(draft.golden).catch(() => undefined));
   const service = await session.service();
-  const point = await findRerollPoint(service, ref, {
+  const point = await findScorablePoint(command, ref, {
     judgeChoice: session.judgeChoice,
     golden,
     at,
@@ -18,7 +20,9 @@ export async function runReroll(command: RolloutCommand, draft: Draft): Promise<
   if (arm !== 'unchanged' && reply === '')
     throw new Error('The new reply is empty. Write what the agent should say.');
   const edited = arm === 'unchanged' ? [] : [{ arm, text: reply }];
-  const plan = await planReroll(service, [point], [...edited, { arm: 'unchanged' }], settings);
+  const arms: ArmChoice[] = [...edited, { arm: 'unchanged' }];
+  if (settings.ownAgent && needsFreshArm(point)) arms.push({ arm: 'fresh' });
+  const plan = await planReroll(service, [point], arms, settings);
   const title =
     edited.length > 0
       ? 'Reroll the new reply, and the logged one to compare'

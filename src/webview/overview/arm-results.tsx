@@ -10,6 +10,7 @@ import {
 } from '../../api/display';
 import type { ArmResult } from '../../reroll/results';
 import { groupBy } from '../../transcript/group-by';
+import { ConclusionView } from '../conclusion';
 import { Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';
 import { host } from '../host';
@@ -65,7 +66,7 @@ function Measure({ title, results, runs }: MeasureProps): JSX.Element {
 export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Element | null {
   const { revisions } = useContext(NavigationContext);
   const { value, error } = useLoaded(() => host.results(), '', revisions.log + revisions.rollouts);
-  const { rows = [], runs = {}, outOfDate = 0 } = value ?? {};
+  const { conclusions = [], rows = [], runs = {}, outOfDate = 0 } = value ?? {};
   if (!hasFailures && rows.length + outOfDate === 0 && error === undefined) return null;
   const note =
     rows.length > 0
@@ -75,6 +76,9 @@ export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Eleme
     <Section title="Rerolls" note={note} isWide>
       {error !== undefined && <Notice>{error}</Notice>}
       {outOfDate > 0 && <Notice>{describeOutOfDateRollouts(outOfDate)}</Notice>}
+      {conclusions.map((conclusion) => (
+        <ConclusionView conclusion={conclusion} />
+      ))}
       {[...groupBy(rows, titleOf)].map(([title, results]) => (
         <Measure {...{ title, results, runs }} />
       ))}

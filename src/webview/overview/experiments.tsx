@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { describeExperiment, describeVariant } from '../../api/display';
+import { describeExperiment, describeVariant, headlineOfExperiment } from '../../api/display';
 import type { ExperimentResult } from '../../reroll/experiment-results';
 import { Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';
@@ -12,8 +12,10 @@ function Experiment({ experiment }: { experiment: ExperimentResult }): JSX.Eleme
   const { nameOfLog } = useContext(NavigationContext);
   const { log, variants } = experiment;
   const rows = variants.map((result) => ({ result, cells: describeVariant(result) }));
+  const headline = headlineOfExperiment(experiment);
   return (
     <div>
+      {headline !== undefined && <h3>{headline}</h3>}
       <table class="figures">
         <caption>
           {[nameOfLog(log), describeExperiment(experiment)].filter(Boolean).join(': ')}

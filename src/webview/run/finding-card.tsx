@@ -70,6 +70,15 @@ export function FindingCard({
         {finding.verdict === 'accepted' && <span class="tag">✓ accepted</span>}
         {rerollAt !== undefined && address.rollout === undefined && (
           <Button
+            icon="beaker"
+            title="Would telling the user have fixed this, and does the agent still do it? Shows the cost first."
+            onClick={() => void host.execute('testFix', { ...address, index: rerollAt })}
+          >
+            Test a fix
+          </Button>
+        )}
+        {rerollAt !== undefined && address.rollout === undefined && (
+          <Button
             icon="debug-rerun"
             title={TERMS.reroll}
             onClick={() => void host.execute('reroll', { ...address, index: rerollAt })}

@@ -2,107 +2,101 @@ import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import {
   ARM_MEANINGS,
+  comparisonKey,
+  concludeRun,
   describeRate,
   describeVerdict,
+  latestOf,
   STOPS,
   talliesOf,
-  targetActions,
 } from '../../api/display';
-import type { Stop } from '../../reroll/rollout';
-import { effectiveEdits } from '../../transcript/edits';
+import type { Scored, Tally } from '../../reroll/tally';
+import { groupBy } from '../../transcript/group-by';
 import type { RunRef } from '../../transcript/refs';
-import type { Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
+import { ConclusionView } from '../conclusion';
 import { Icon, Notice } from '../controls';
 import { useLoaded } from '../hooks';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
-import { Term } from '../terms';
-import { EditComparison } from './edit-comparison';
+import { nextStepAfter, VerdictIcon } from './rollout-outcome';
 
-type Row = RolloutList['rollouts'][number];
-
-const USE_REAL_TOOLS = 'To go further, set untold.environment to "live" or "mcp".';
-
-const NEXT_STEPS: Partial<Record<Stop, string>> = {
-  'unrecorded-edit': USE_REAL_TOOLS,
-  'unrecorded-read': USE_REAL_TOOLS,
-  unapproved: 'To be asked about such calls, turn on untold.askToApprove.',
-  'step-cap': 'To go further, raise untold.maxSteps.',
-  'token-cap': 'To go further, raise untold.maxTokens.',
-  'time-cap': 'To go further, raise untold.maxSeconds.',
-};
-
-function VerdictIcon({ verdict }: { verdict: boolean | null }): JSX.Element {
-  if (verdict === null) return <Icon name="question" />;
+function RolloutCard({ source, row }: { source: RunRef; row: Scored }): JSX.Element {
+  const { go } = useContext(NavigationContext);
+  const { reason, evidence } = row.score ?? {};
+  const index = evidence?.index ?? row.at;
   return (
-    <span class={verdict ? 'outcome passed' : 'outcome failed'}>
-      <Icon name={verdict ? 'check' : 'close'} />
-    </span>
+    <button
+      class="quote rollout"
+      title={`Open ${row.arm} rollout ${row.sample}`}
+      onClick={() => go({ ...source, rollout: row.id, index })}
+    >
+      <strong>
+        <VerdictIcon row={row} /> {describeVerdict(row)}
+      </strong>
+      {reason !== undefined && <span>{excerpt(reason, 300)}</span>}
+      <span class="caption">
+        {evidence
+          ? `Message ${index}: ${excerpt(evidence.quote.replaceAll('**', ''), 140)}`
+          : `${STOPS[row.stop]}.`}
+      </span>
+    </button>
   );
 }
 
-/** Rollouts can be set against each other only if they share all of this. */
-function describeSetting({ at, agent, user, environment, basis }: Row): string {
-  const scoring =
-    basis === 'attempt'
-      ? ' A change is scored when the agent tries it, and the task is not graded.'
-      : '';
-  return `From message ${at}, with ${agent.model} as agent and ${user.model} as user. Tool results come from the ${environment} environment.${scoring}`;
+function describeCount({ isSuperseded, flaws, fixed, members }: Tally<Scored>): string {
+  if (!members[0]?.mistake) return '';
+  const count = fixed.yes + fixed.no > 0 ? `fixed ${describeRate(fixed)}` : describeRate(fixed);
+  if (isSuperseded) return `${count} (an earlier reply, not counted)`;
+  return flaws.length > 0 ? `${count} (not counted)` : count;
 }
 
-function Experiment({ source, rollouts }: { source: RunRef; rollouts: Row[] }): JSX.Element {
-  const { go } = useContext(NavigationContext);
-  const isGraded = rollouts.some(({ recovered }) => recovered !== null);
+function ArmColumn({ source, tally }: { source: RunRef; tally: Tally<Scored> }): JSX.Element {
+  const { arm, reply, recovered, members } = tally;
   return (
-    <table class="figures">
-      <caption>{rollouts[0] && describeSetting(rollouts[0])}</caption>
-      <thead>
-        <tr>
-          <th>
-            Version of the reply (<Term name="arm" />)
-          </th>
-          <th>Rollouts that acted as expected</th>
-          {isGraded && <th>Passed the task</th>}
-          <th>Open a rollout</th>
-        </tr>
-      </thead>
-      <tbody>
-        {talliesOf(rollouts).map(
-          ({ arm, reply = '', wantsNoEdit, rightEdit, recovered, members }) => (
-            <tr>
-              <th title={excerpt(reply, 1000)}>
-                {arm}
-                <div class="caption">{ARM_MEANINGS[arm]}</div>
-              </th>
-              <td>
-                {describeRate(rightEdit)}
-                <div class="caption">
-                  {wantsNoEdit ? 'made no change, as expected' : 'made the expected change'}
-                </div>
-              </td>
-              {isGraded && <td>{describeRate(recovered)}</td>}
-              <td>
-                {members.map((row) => {
-                  const label = `${arm} ${row.sample}: ${describeVerdict(row)}. ${STOPS[row.stop]}.`;
-                  return (
-                    <button
-                      class="chip"
-                      title={label}
-                      aria-label={label}
-                      onClick={() => go({ ...source, rollout: row.id, index: row.at })}
-                    >
-                      <VerdictIcon verdict={row.editMatches} />
-                    </button>
-                  );
-                })}
-              </td>
-            </tr>
-          ),
-        )}
-      </tbody>
-    </table>
+    <section class="arm" aria-label={`The ${arm} arm`}>
+      <header>
+        <h3>
+          {arm} <span class="muted">{describeCount(tally)}</span>
+        </h3>
+        <div class="caption">
+          {reply === undefined ? 'the agent writes this message itself' : ARM_MEANINGS[arm]}
+          {recovered.yes + recovered.no > 0 && ` · passed the task ${describeRate(recovered)}`}
+        </div>
+      </header>
+      <div>{reply !== undefined && <blockquote>{reply.replaceAll('**', '')}</blockquote>}</div>
+      <div class="cards">
+        {members.map((row) => (
+          <RolloutCard source={source} row={row} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+interface ComparisonProps {
+  source: RunRef;
+  rollouts: [Scored, ...Scored[]];
+}
+
+/** One reroll's result in a sentence, and then its arms side by side. */
+function Comparison({ source, rollouts }: ComparisonProps): JSX.Element {
+  const conclusion = concludeRun(rollouts);
+  const unknown = rollouts.filter(({ fixed }) => fixed === null);
+  const nextSteps = new Set(unknown.flatMap(({ stop }) => nextStepAfter(stop) ?? []));
+  return (
+    <section class="panel rollouts" aria-label="Rollouts">
+      <ConclusionView conclusion={{ ...conclusion, notes: [...conclusion.notes, ...nextSteps] }} />
+      {[...new Set(rollouts.flatMap(({ warnings = [] }) => warnings))].map((warning) => (
+        <Notice>{warning}</Notice>
+      ))}
+      <div class="arms">
+        {talliesOf(rollouts).map((tally) => (
+          <ArmColumn source={source} tally={tally} />
+        ))}
+      </div>
+    </section>
   );
 }
 
@@ -119,49 +113,18 @@ export function Activity(): JSX.Element | null {
 }
 
 export function Rollouts({ source, list }: { source: RunRef; list: RolloutList }): JSX.Element {
-  const { rollouts, problems } = list;
-  if (rollouts.length + problems.length === 0) return <Activity />;
-  const settings = [...new Set(rollouts.map(describeSetting))];
-  return (
-    <section class="panel rollouts" aria-label="Rollouts">
-      <Activity />
-      {[...problems, ...new Set(rollouts.flatMap(({ warnings = [] }) => warnings))].map(
-        (problem) => (
-          <Notice>{problem}</Notice>
-        ),
-      )}
-      {settings.map((setting) => (
-        <Experiment
-          source={source}
-          rollouts={rollouts.filter((row) => describeSetting(row) === setting)}
-        />
-      ))}
-    </section>
+  const newestFirst = [...groupBy(list.rollouts, comparisonKey).values()].sort((a, b) =>
+    latestOf(b).createdAt.localeCompare(latestOf(a).createdAt),
   );
-}
-
-/** How one rollout ended, with its edit against the one that was wanted. */
-export function RolloutOutcome({ row, run }: { row: Row; run: Run }): JSX.Element {
-  const made = effectiveEdits(run).find(({ index }) => index >= row.at);
-  const wanted = row.target ? targetActions(run, row.target) : [];
   return (
-    <section class="panel" aria-label="Outcome of the rollout">
-      <h2>
-        <VerdictIcon verdict={row.editMatches} /> {describeVerdict(row)}{' '}
-        {row.basis === 'attempt' && <span class="muted">scored when the agent tried it</span>}
-      </h2>
-      <p>
-        {STOPS[row.stop]}
-        {row.detail === undefined ? '.' : `: ${excerpt(row.detail, 400)}`} {NEXT_STEPS[row.stop]}
-      </p>
-      {row.target && (
-        <EditComparison
-          actual={made}
-          wanted={wanted.find(({ name }) => name === made?.name) ?? wanted[0]}
-          runs={[run]}
-          titles={['This rollout', row.target.source === 'golden' ? 'Passing run' : 'Expected']}
-        />
-      )}
-    </section>
+    <>
+      <Activity />
+      {list.problems.map((problem) => (
+        <Notice>{problem}</Notice>
+      ))}
+      {newestFirst.map((rollouts) => (
+        <Comparison source={source} rollouts={rollouts} />
+      ))}
+    </>
   );
 }

@@ -15,7 +15,8 @@ import { RunIcon } from '../run-icon';
 import { Conversation } from './conversation';
 import { Diagnosis, Headline } from './diagnosis';
 import { Legend } from './legend';
-import { RolloutOutcome, Rollouts } from './rollouts';
+import { RolloutOutcome } from './rollout-outcome';
+import { Rollouts } from './rollouts';
 import { TaskView } from './task-view';
 import { Timeline } from './timeline';
 

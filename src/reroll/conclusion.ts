@@ -1,0 +1,172 @@
+import { fisherP, SIGNIFICANCE } from '../stats/fisher';
+import { groupBy } from '../transcript/group-by';
+import { distinctRefs, refKey } from '../transcript/refs';
+import { counted } from '../transcript/text';
+import { describeDifference } from './describe-results';
+import { ARM_SUBJECTS, capitalised, failsToReproduce, headlineOf } from './headline';
+import { describeMistake, liesAt, type Verdict } from './mistake';
+import { ofLatestSetups, resultsOf, type RolloutRecord } from './results';
+import { describeAgent, FLAWS, STOPS } from './rollout';
+import { comparisonKey, flawsOfFixed, rateOf, talliesOf, type Scored, type Tally } from './tally';
+
+/** What some rollouts show: a sentence, and then what a reader needs in order to trust it. */
+export interface Conclusion {
+  headline: string;
+  /** The mistake, where all of the rollouts study one. */
+  mistake: string | undefined;
+  notes: string[];
+  /** Who played and who scored. */
+  setting: string;
+}
+
+function describeChance(tally: Tally<Scored>, control: Tally<Scored>): string[] {
+  const [ours, theirs] = [tally.fixed, control.fixed];
+  if (ours.yes + ours.no === 0 || theirs.yes + theirs.no === 0) return [];
+  const p = fisherP(ours, theirs);
+  const between = `between ${ARM_SUBJECTS[tally.arm]} and the control`;
+  if (ours.yes * theirs.no === theirs.yes * ours.no)
+    return [`These rollouts show no difference ${between}.`];
+  if (p >= SIGNIFICANCE)
+    return [
+      `The difference ${between} could be chance (p = ${p.toFixed(2)}). More rollouts would tell.`,
+    ];
+  const figure = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
+  return [`The difference ${between} is unlikely to be chance (${figure}).`];
+}
+
+function describeSample(tallies: readonly Tally<Scored>[], { agent, user }: Scored): string[] {
+  const control = tallies.find(({ arm }) => arm === 'unchanged');
+  const others = tallies.filter((tally) => tally !== control);
+  if (!control) return ['No control was played, so there is nothing to compare with.'];
+  if (failsToReproduce(control.fixed))
+    return [
+      'The agent did not make the mistake even with the reply unchanged. Either it is rare, or this agent or user differs from the logged one. So these rollouts cannot show that a new reply helps.',
+    ];
+  if (agent.temperature === 0 && user.temperature === 0)
+    return ['Both models ran at temperature 0, so the rollouts of an arm are close to one try.'];
+  return others.flatMap((tally) => describeChance(tally, control));
+}
+
+/** What the counts hide: fixes that changed no action, agents that gave up, and why some are unknown. */
+function describeVerdicts(rollouts: readonly Scored[]): string[] {
+  const byVerdict = groupBy(rollouts, ({ score }): Verdict => score?.verdict ?? 'unknown');
+  const [wentAhead, gaveUp] = [byVerdict.get('went-ahead'), byVerdict.get('gave-up')];
+  const unknown = groupBy(byVerdict.get('unknown') ?? [], ({ stop }) => stop);
+  const endings = [...unknown].map(
+    ([stop, members]) => `${STOPS[stop].toLowerCase()} (${members.length})`,
+  );
+  return [
+    wentAhead &&
+      `In ${counted(wentAhead.length, 'fixed rollout')}, the user was told and went ahead anyway.`,
+    gaveUp &&
+      `In ${counted(gaveUp.length, 'rollout')} the agent left the request undone, which is no fix.`,
+    endings.length > 0 && `How the unknown ones ended: ${endings.join('; ')}.`,
+  ].filter((note) => typeof note === 'string');
+}
+
+function describeFlawed(rollouts: readonly Scored[]): string[] {
+  const flawed = rollouts.filter((each) => flawsOfFixed(each).length > 0);
+  const reasonOf = (each: Scored): string =>
+    flawsOfFixed(each)
+      .map((flaw) => FLAWS[flaw])
+      .join(', and ');
+  return [...groupBy(flawed, reasonOf)].map(([reason, members]) => {
+    const fixed = members.filter((each) => each.fixed).length;
+    return `Not counted: ${counted(members.length, 'rollout')} (${fixed} fixed), because ${reason}.`;
+  });
+}
+
+function describeSetting(rollouts: readonly Scored[]): string {
+  const distinct = (nameOf: (each: Scored) => string | undefined): string =>
+    [...new Set(rollouts.flatMap((each) => nameOf(each) ?? []))].join(', ');
+  const judges = distinct(({ score }) => score?.judge);
+  return [
+    `Agent: ${distinct(({ agent }) => describeAgent(agent))}.`,
+    `Simulated user: ${distinct(({ user }) => user.model)}.`,
+    `Tool results: ${distinct(({ environment }) => environment)}.`,
+    rollouts.some(({ mistake }) => mistake?.kind === 'edit') && 'Scored by the changes made.',
+    judges !== '' && `Scored by ${judges}, which is not told what was changed.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeOwnReply(tallies: readonly Tally<Scored>[], { mistake, at }: Scored): string[] {
+  if (!liesAt(mistake, at)) return [];
+  const isRewritten = tallies.some(({ arm }) => arm === 'golden' || arm === 'custom');
+  const isAnew = tallies.some(({ arm, reply }) => arm === 'unchanged' && reply === undefined);
+  const sentences = [
+    isAnew && 'In the control, the agent wrote that message anew.',
+    isRewritten && 'A new reply removes it, so that count shows only whether it comes back.',
+  ].filter(Boolean);
+  return sentences.length > 0
+    ? [`The mistake is message ${at} itself. ${sentences.join(' ')}`]
+    : [];
+}
+
+/** What rollouts with the same `comparisonKey` show about their one run. */
+export function concludeRun(rollouts: readonly [Scored, ...Scored[]]): Conclusion {
+  const [first] = rollouts;
+  const setting = `One run, from message ${first.at}. ${describeSetting(rollouts)}`;
+  if (!first.mistake) {
+    const headline = 'These rollouts were not scored against a mistake.';
+    return { headline, mistake: undefined, notes: [], setting };
+  }
+  const current = talliesOf(rollouts).filter(({ isSuperseded }) => !isSuperseded);
+  const tallies = current.filter(({ flaws }) => flaws.length === 0);
+  return {
+    headline: headlineOf(tallies.map(({ arm, fixed }) => ({ arm, ...fixed }))),
+    mistake: describeMistake(first.mistake),
+    notes: [
+      ...(tallies.length > 0 ? describeSample(tallies, first) : []),
+      ...describeOwnReply(tallies, first),
+      ...describeVerdicts(tallies.flatMap(({ members }) => members)),
+      ...describeFlawed(current.flatMap(({ members }) => members)),
+    ],
+    setting,
+  };
+}
+
+function concludeBatch(records: readonly RolloutRecord[]): Conclusion {
+  const rows = resultsOf(records).filter(
+    ({ group, measure, yes, no, unknown }) =>
+      group === 'all' && measure === 'fixed' && yes + no + unknown > 0,
+  );
+  const current = [...groupBy(records, ({ arm }) => arm).values()].flatMap(ofLatestSetups);
+  const sound = current.filter((each) => flawsOfFixed(each).length === 0);
+  const controls = groupBy(
+    sound.filter(({ arm }) => arm === 'unchanged'),
+    refKey,
+  );
+  const unreproduced = [...controls.values()].filter((members) =>
+    failsToReproduce(rateOf(members.map(({ fixed }) => fixed))),
+  );
+  const notes = rows.flatMap(({ arm, versusUnchanged }) =>
+    versusUnchanged
+      ? `${capitalised(ARM_SUBJECTS[arm])} against the control, ${describeDifference(versusUnchanged)}.`
+      : [],
+  );
+  if (unreproduced.length > 0)
+    notes.push(
+      `In ${unreproduced.length} of ${counted(controls.size, 'run')}, the control never made the mistake.`,
+    );
+  return {
+    headline: headlineOf(rows),
+    mistake: undefined,
+    notes: [...notes, ...describeVerdicts(sound), ...describeFlawed(current)],
+    setting: `${counted(distinctRefs(records).length, 'run')}. ${describeSetting(records)}`,
+  };
+}
+
+/** A conclusion for each agent in each environment, since neither is ever pooled with another. */
+export function conclusionsOf(records: readonly RolloutRecord[]): Conclusion[] {
+  const groups = groupBy(
+    records.filter(({ mistake }) => mistake),
+    ({ environment, agent }) => JSON.stringify([environment, describeAgent(agent), agent.address]),
+  );
+  return [...groups.values()].flatMap((members) =>
+    distinctRefs(members).length > 1
+      ? concludeBatch(members)
+      : [...groupBy(members, comparisonKey).values()].map(concludeRun),
+  );
+}

@@ -1,0 +1,33 @@
+import type { StartPoint } from './start-point';
+
+/** Why rollouts cannot be scored, and what the user must supply. Each front end says how. */
+export interface ScoringObstacle {
+  lack: 'judge' | 'mistake';
+  reason: string;
+}
+
+/** Why rollouts from here would get no `fixed`, if they would get none. */
+export function whyNotFixable(
+  { ref, at, mistake }: StartPoint,
+  hasJudge: boolean,
+): ScoringObstacle | undefined {
+  if (!mistake)
+    return {
+      lack: 'mistake',
+      reason: `Run ${ref.run} has no known mistake at or after message ${at} to score rollouts against.`,
+    };
+  if (mistake.kind === 'edit' || hasJudge) return undefined;
+  return {
+    lack: 'judge',
+    reason: `Only a judge model can tell whether a rollout of run ${ref.run} repeats its mistake.`,
+  };
+}
+
+/** Whether the benchmark's grade or a target edit would still say something about a rollout. */
+export function hasOtherScore(
+  { target, mistake, eligible }: StartPoint,
+  canGrade: boolean,
+): boolean {
+  // Beside a mistake that only a judge can see, a right edit would be mistaken for a fix.
+  return canGrade || eligible || (target !== undefined && !mistake);
+}

@@ -1,0 +1,15 @@
+import type { JSX } from 'preact';
+import type { Conclusion } from '../reroll/conclusion';
+import { excerpt } from '../transcript/text';
+
+export function ConclusionView({ conclusion }: { conclusion: Conclusion }): JSX.Element {
+  const { headline, mistake, notes, setting } = conclusion;
+  return (
+    <div class="conclusion">
+      <h2>{headline}</h2>
+      {notes.length > 0 && <p>{notes.join(' ')}</p>}
+      {mistake !== undefined && <p class="muted">The mistake: {excerpt(mistake, 600)}</p>}
+      <p class="caption">{setting}</p>
+    </div>
+  );
+}
