@@ -29,6 +29,15 @@ def history_of(request: Message, keeps_prompt: bool) -> list[BaseMessage]:
     return convert_to_messages([{**each, "id": str(uuid.uuid4())} for each in messages])
 
 
+def chat_message_of(message: BaseMessage) -> Message:
+    return {
+        **convert_to_openai_messages(message),
+        # A reasoning model's content has other blocks besides its text.
+        "content": str(message.text),
+        "is_error": getattr(message, "status", "") == "error",
+    }
+
+
 async def answer(graph: Any, history: list[BaseMessage], runs_tools: bool) -> list[Message]:
     state = await graph.ainvoke(
         {"messages": history},
@@ -38,11 +47,8 @@ async def answer(graph: Any, history: list[BaseMessage], runs_tools: bool) -> li
     )
     # A graph may trim its history, so new messages are told by their ids.
     known = {message.id for message in history}
-    return [
-        {**convert_to_openai_messages(each), "is_error": getattr(each, "status", "") == "error"}
-        for each in state["messages"]
-        if each.id not in known and each.type in ("ai", "tool")
-    ]
+    new = [each for each in state["messages"] if each.id not in known]
+    return [chat_message_of(each) for each in new if each.type in ("ai", "tool")]
 
 
 async def main() -> None:
