@@ -10,13 +10,17 @@ const KEPT_ERROR_OUTPUT = 20_000;
 /** Python would otherwise hold its answer in a buffer, and write it in the system's encoding. */
 const PYTHON_SETTINGS = { PYTHONUNBUFFERED: '1', PYTHONIOENCODING: 'utf-8' };
 
+const ANSWER_FIELD = /^(?:messages?|role|content|choices|reply|response|answer|output|text|error)$/;
+
 /** Structured loggers write JSON too, and nearly all of them give a level or a time. */
 const LOG_FIELD = /level|severity|time|^ts$|^event$|^msg$|debug|^log/i;
 
 /** Whether a line of JSON was meant as the answer, rightly formed or not. */
 function isMeantAsAnswer(value: Json): boolean {
   if (Array.isArray(value)) return value.some((item) => isJsonObject(item) && 'role' in item);
-  return isJsonObject(value) && !Object.keys(value).some((field) => LOG_FIELD.test(field));
+  const fields = isJsonObject(value) ? Object.keys(value) : [];
+  const has = (pattern: RegExp): boolean => fields.some((field) => pattern.test(field));
+  return has(ANSWER_FIELD) && !has(LOG_FIELD);
 }
 
 /** One process of the user's agent, which reads and writes JSON Lines. */

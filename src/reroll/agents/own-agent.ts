@@ -62,6 +62,8 @@ export class OwnAgent implements Agent {
       throw new Error(
         'Your agent must be an http address, or a command that begins with a program, such as "python agent.py".',
       );
+    if (choice.version?.trim() === '')
+      throw new Error("Your agent's version is empty. Give a name, or leave it out.");
     this.identity = {
       model: this.url?.origin ?? nameOfCommand(this.command, folder),
       address: contentKey(this.url?.href ?? [folder, this.command]),
