@@ -103,7 +103,9 @@ describe('a command', () => {
   });
 
   test('may print other lines, of which the user is told once', async () => {
-    const noise = { out: 'Loading…\r\n\n42\n{"level":30,"message":"up"}\n{"status":"ready"}\n[1, 2]\n' };
+    const noise = {
+      out: 'Loading…\r\n\n42\n{"level":30,"message":"up"}\n{"status":"ready"}\n[1, 2]\n',
+    };
     const { reroll, notices } = await gym();
     const [rollout] = await reroll(scripted([noise, WARNS]).command);
     expect(rollout.fixed).toBe(true);
