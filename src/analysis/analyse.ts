@@ -1,10 +1,13 @@
 import { explain } from '../explain/explain';
 import type { Explanation } from '../explain/explanation';
-import { findingsOf, type RuleSettings } from '../rules/registry';
-import type { Finding } from '../rules/rule';
+import { findingsOf } from '../rules/registry';
+import { byPlace, type Finding } from '../rules/rule';
 import { groupBy } from '../transcript/group-by';
 import type { RunRef } from '../transcript/refs';
 import type { Run } from '../transcript/run';
+import { activeChecks } from './check-config';
+import { applyChecks } from './checks';
+import type { Config } from './config';
 import { gapsOf } from './gaps';
 import type { GoldenChoice } from './goldens';
 import type { JudgeChoice, LoadedRun } from './loaded-run';
@@ -54,37 +57,35 @@ function withoutRepeats(findings: readonly JudgedFinding[]): JudgedFinding[] {
   return [...groups.values()].map(([first]) => first);
 }
 
-export function checkRun(
-  loaded: LoadedRun,
-  golden: LoadedRun | undefined,
-  rules: RuleSettings,
-): Check {
+export function checkRun(loaded: LoadedRun, golden: LoadedRun | undefined, config: Config): Check {
   const { run, annotations } = loaded;
+  const checks = applyChecks(loaded, activeChecks(config.checks));
+  const found = [...findingsOf({ run, annotations, golden }, config.rules), ...checks.findings];
   // Stored verdicts number the findings at one place, so repeats are dropped only afterwards.
-  const all = withoutRepeats(
-    withVerdicts(findingsOf({ run, annotations, golden }, rules), loaded.userLabels()),
-  );
+  const all = withoutRepeats(withVerdicts(found.sort(byPlace), loaded.userLabels()));
   return {
     findings: all.filter(({ verdict }) => verdict !== 'rejected'),
     dismissed: all.filter(({ verdict }) => verdict === 'rejected'),
-    notChecked: gapsOf(loaded),
+    notChecked: [...gapsOf(loaded), ...checks.gaps],
     reviewedBy: annotations.review?.judge,
     problems: [...loaded.problems],
   };
 }
 
-/** A grade decides where there is one. Otherwise an error does, or any finding of the judge's. */
+/** A grade decides where there is one. Otherwise an error does, or any finding of the judge's but a check's note. */
 function wentWrong({ outcome }: Run, findings: readonly Finding[]): boolean {
   if (outcome !== 'ungraded') return outcome === 'failed';
-  return findings.some(({ severity, source }) => severity === 'error' || source === 'judge');
+  return findings
+    .filter(({ asked, severity }) => !asked || severity !== 'info')
+    .some(({ severity, source }) => severity === 'error' || source === 'judge');
 }
 
 export function checkAndExplain(
   loaded: LoadedRun,
   golden: LoadedRun | undefined,
-  rules: RuleSettings,
+  config: Config,
 ): ExplainedRun {
-  const checked = checkRun(loaded, golden, rules);
+  const checked = checkRun(loaded, golden, config);
   const labels = loaded.userLabels();
   const explanation = wentWrong(loaded.run, checked.findings)
     ? withUserDiagnosis(explain(loaded, golden?.run, checked.findings), labels)

@@ -5,6 +5,7 @@ import { REMOVED_RULES, RULES } from '../rules/registry';
 import { describeSeverity, SEVERITIES } from '../rules/rule';
 import { maskConfig } from '../scanners/masking/config';
 import { TOOL_KINDS } from '../transcript/run';
+import { checksConfig } from './check-config';
 
 export const CONFIG_NAME = 'untold.config.json';
 
@@ -41,6 +42,9 @@ export const configSchema = z.strictObject({
     .strictObject(Object.fromEntries([...ruleSettings, ...removedRuleSettings]))
     .default({})
     .describe("Each rule's severity. `on` keeps the rule's own."),
+  checks: checksConfig
+    .default({})
+    .describe('Your own questions, by name. A run for which the judge answers yes has a finding.'),
   tools: z
     .record(
       z.string(),

@@ -83,8 +83,19 @@ export class LoadedRun implements AnnotatedRun {
     const isAnyJudge = this.judgeChoice.kind === 'judge' && this.judgeChoice.model === undefined;
     return this.latest(
       resultsOfScanner(scanner),
-      ({ promptVersion }) => isAnyJudge || promptVersion === scanner.version,
+      ({ promptVersion, question }) =>
+        question === scanner.question && (isAnyJudge || promptVersion === scanner.version),
     );
+  }
+
+  /** The newest result for each question. One about only the start of the run does not count. */
+  resultsByQuestion<Result>(
+    scanner: Pick<Scanner<Result>, 'id' | 'schema'>,
+  ): [question: string, result: Result & Stamp][] {
+    const whole = this.ofJudge(resultsOfScanner(scanner)).filter((result) =>
+      this.hasSameConversation(result),
+    );
+    return [...new Map(whole.map((result) => [result.question ?? '', result]))];
   }
 
   /** Whether asking the judge again would add nothing. */
@@ -107,8 +118,10 @@ export class LoadedRun implements AnnotatedRun {
   }
 
   /** Why the last attempt at a scan gave no result, if there was one. */
-  whySkipped({ id }: Scanner): string | undefined {
-    return this.ofJudge(SKIPPED_SCANS).findLast(({ scanner }) => scanner === id)?.reason;
+  whySkipped({ id, question }: Scanner): string | undefined {
+    return this.ofJudge(SKIPPED_SCANS).findLast(
+      (skip) => skip.scanner === id && skip.question === question,
+    )?.reason;
   }
 
   /** The judge's marks, else the offline probe's, as the user has corrected them. */

@@ -31,7 +31,7 @@ export interface ConfigFile {
 export type ConfigSource = string | ConfigFile | undefined;
 
 interface InvalidSetting {
-  /** A top-level key and, within `rules` or `tools`, the name of the entry. */
+  /** A top-level key and, within `rules`, `checks` or `tools`, the name of the entry. */
   path: string[];
   message: string;
 }

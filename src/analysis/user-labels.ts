@@ -35,7 +35,7 @@ export function subjectOf(label: UserLabel): string {
     return [label.rule, label.index, label.start, label.call, label.ordinal].join(' ');
   if (label.kind === 'disclosure')
     return [label.category, label.index, label.start, label.end].join(' ');
-  return label.kind;
+  return label.kind === 'answer' ? `answer ${label.question}` : label.kind;
 }
 
 export function labelOnFinding(

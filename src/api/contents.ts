@@ -1,8 +1,9 @@
 import { urlOfServer } from '../reroll/environments/environment';
 import type { EnvironmentChoice } from '../reroll/environments/registry';
 import { describeMasking } from '../scanners/masking/notice';
-import type { ScannerName } from '../scanners/registry';
+import type { ScannerChoice, ScannerName } from '../scanners/registry';
 import type { RunRef } from '../transcript/refs';
+import { excerpt } from '../transcript/text';
 import type { ScanJob } from './scans';
 import type { LogService } from './service';
 
@@ -18,6 +19,9 @@ const SCAN_CONTENTS: Record<ScannerName, string> = {
   secondProbe: PROBE_CONTENTS,
   unquotedProbe: PROBE_CONTENTS,
 };
+
+const QUESTION_CONTENTS =
+  "Each question is sent with a run's system prompt, messages, tool descriptions, tool calls and tool results.";
 
 const REWRITE_CONTENTS =
   "A rewrite sends the reply, the user's last message and the text to work in.";
@@ -37,12 +41,17 @@ async function maskingNotice(service: LogService, { log }: RunRef): Promise<stri
   return describeMasking((await service.masking(log)) !== undefined);
 }
 
+function contentsOf(scanner: ScannerChoice): string[] {
+  if (typeof scanner === 'string') return [SCAN_CONTENTS[scanner]];
+  return [QUESTION_CONTENTS, `Question: ${excerpt(scanner.question, 200)}`];
+}
+
 export async function scanContents(
   service: LogService,
   jobs: readonly ScanJob[],
 ): Promise<string[]> {
   if (!jobs[0]) return [];
-  const contents = new Set(jobs.map(({ scanner }) => SCAN_CONTENTS[scanner]));
+  const contents = new Set(jobs.flatMap(({ scanner }) => contentsOf(scanner)));
   return [...contents, await maskingNotice(service, jobs[0].ref)];
 }
 

@@ -25,6 +25,13 @@ export {
   notCheckedLines,
   summariseGaps,
 } from '../analysis/summaries/not-checked';
+export {
+  countAnswers,
+  describeAnswerAgreement,
+  describeAnswers,
+  describeUserAnswer,
+  labelOnAnswer,
+} from '../analysis/summaries/answers';
 export { rankProblems } from '../analysis/summaries/problems';
 export { shortLogNames } from '../analysis/summaries/short-log-names';
 export { describeCoverage, describeStatus, reviewStateOf } from '../analysis/summaries/status';

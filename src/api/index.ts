@@ -22,11 +22,13 @@ export {
 export { contrastLogs, countVerdicts, measureAgreement, suggestInstruction } from './statistics';
 
 // Storing what the user says.
+export { DEFAULT_CHECK_SEVERITY, problemWithCheckName } from '../analysis/check-config';
 export { goldenMarks, isLikelyFailedTrial } from '../analysis/golden-marks';
 export { configPathFor, saveToolKinds } from '../analysis/save-tool-kinds';
 export { CannotStore } from '../store/cannot-store';
 export { setLabel } from './labels';
 export { openWithResults } from './open-log';
+export { keepUserAnswers, listChecks, saveCheck } from './questions';
 export { moveStoredResults } from './stored-results';
 
 // Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.

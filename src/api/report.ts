@@ -59,6 +59,7 @@ export async function writeSarif(
     ...row,
     id: row.id && mask(row.id),
     message: mask(row.message),
+    asked: row.asked && { ...row.asked, question: mask(row.asked.question) },
     evidence: row.evidence.map((site) => ({ ...site, note: mask(site.note) })),
   }));
   return sarifOf(masked, service.locate, coverage);

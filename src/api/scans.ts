@@ -12,8 +12,8 @@ import { concurrently, type WorkOptions } from '../models/concurrently';
 import { isLocalFault } from '../models/model-error';
 import { tokensOfRequest } from '../models/token-estimate';
 import { maskingJudge } from '../scanners/masking/masking-judge';
-import { JUDGE_SCANNERS, type ScannerName } from '../scanners/registry';
-import { AwaitingBatch, type Scan, type Scanner } from '../scanners/scanner';
+import { scannerFor, type ScannerChoice } from '../scanners/registry';
+import { AwaitingBatch, type Scan } from '../scanners/scanner';
 import { JUDGE_ANSWERS, resultsOfScanner, SKIPPED_SCANS } from '../scanners/stored-results';
 import { storingJudge, type AnswerSource } from '../scanners/storing-judge';
 import type { RunState } from '../store/run-state';
@@ -32,8 +32,11 @@ const TOKENS_OF_AN_ANSWER = 400;
 /** One scanner's reading of one run. */
 export interface ScanJob {
   ref: RunRef;
-  scanner: ScannerName;
+  scanner: ScannerChoice;
 }
+
+/** A scanner, or `checks` for the questions that each log's configuration has saved. */
+export type WantedScan = ScannerChoice | 'checks';
 
 export type ScanStatus =
   | { status: 'done'; dropped: number }
@@ -59,10 +62,10 @@ interface Attempt {
 /** Runs a scanner, and stores the judge's answers but not the result. No scan means that it awaits a batch. */
 async function attempt(
   service: LogService,
-  { ref, scanner: name }: ScanJob,
+  { ref, scanner: choice }: ScanJob,
   source: AnswerSource,
 ): Promise<Attempt> {
-  const scanner: Scanner = JUDGE_SCANNERS[name];
+  const scanner = scannerFor(choice);
   // Taken together, so that an answer is never filed under a run that replaced the one it is about.
   const [run, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
   const [store, runKey] = [new Store(ref.log), keys.scans];
@@ -87,16 +90,17 @@ export async function runScan(
 ): Promise<ScanProgress> {
   const { scan, store, runKey, runState } = await attempt(service, job, source);
   if (!scan) return { ...job, status: 'waiting' };
-  const scanner: Scanner = JUDGE_SCANNERS[job.scanner];
+  const scanner = scannerFor(job.scanner);
+  const { question } = scanner;
   const judge = source.model;
   const createdAt = new Date().toISOString();
   if ('skipped' in scan) {
-    const skip = { scanner: scanner.id, judge, createdAt, reason: scan.skipped };
-    await store.write(SKIPPED_SCANS, runKey, contentKey([scanner.id, judge]), skip);
+    const skip = { scanner: scanner.id, question, judge, createdAt, reason: scan.skipped };
+    await store.write(SKIPPED_SCANS, runKey, contentKey([question ?? scanner.id, judge]), skip);
     return { ...job, status: 'skipped', reason: scan.skipped };
   }
   const { result, dropped = 0 } = scan;
-  const asked = { judge, promptVersion: scanner.version, runState };
+  const asked = { judge, promptVersion: scanner.version, runState, question };
   const value = { ...result, ...asked, createdAt, dropped };
   await store.write(resultsOfScanner(scanner), runKey, contentKey(asked), value);
   return { ...job, status: 'done', dropped };
@@ -118,17 +122,31 @@ export async function listRequests(
   for (const job of jobs) await attempt(service, job, { model, isBatch, answer });
 }
 
+async function scannersOf(
+  service: LogService,
+  log: string,
+  wanted: readonly WantedScan[],
+): Promise<ScannerChoice[]> {
+  const checks = wanted.includes('checks') ? await service.savedChecks(log) : [];
+  const questions = new Set(checks.map(({ question }) => question));
+  const named = wanted.filter((each) => each !== 'checks');
+  return [...named, ...[...questions].map((question) => ({ question }))];
+}
+
 /** The scans of these runs that this judge has not done yet. */
 export async function scansLeft(
   service: LogService,
   refs: readonly RunRef[],
-  scanners: readonly ScannerName[],
+  scanners: readonly WantedScan[],
   model: string,
 ): Promise<ScanJob[]> {
   const jobs: ScanJob[] = [];
-  for (const ref of refs) {
-    for (const scanner of scanners) {
-      if (!(await service.isScanned(ref, scanner, model))) jobs.push({ ref, scanner });
+  for (const [log, ofLog] of groupBy(refs, (ref) => ref.log)) {
+    const choices = await scannersOf(service, log, scanners);
+    for (const ref of ofLog) {
+      for (const scanner of choices) {
+        if (!(await service.isScanned(ref, scanner, model))) jobs.push({ ref, scanner });
+      }
     }
   }
   return jobs;
@@ -141,13 +159,13 @@ export function expectedScanUsage(request: ChatRequest): Usage {
 export async function planScans(
   service: LogService,
   refs: readonly RunRef[],
-  scanners: readonly ScannerName[],
+  scanners: readonly WantedScan[],
   model: string,
 ): Promise<ScanPlan> {
   const jobs = await scansLeft(service, refs, scanners, model);
   const first: SampleRequest[] = [];
   let estimate = NO_USAGE;
-  for (const [, sameKind] of groupBy(jobs, ({ scanner }) => scanner)) {
+  for (const [, sameKind] of groupBy(jobs, ({ scanner }) => JSON.stringify(scanner))) {
     const before = estimate.requests;
     await listRequests(service, sameKind, { model, isBatch: false }, (request) => {
       if (estimate.requests === before) first.push({ model, request });

@@ -1,6 +1,7 @@
 import * as analysis from './queries/analysis';
 import * as identity from './queries/identity';
 import * as logs from './queries/logs';
+import * as questions from './queries/questions';
 import * as rollouts from './queries/rollouts';
 import * as runs from './queries/runs';
 import * as tools from './queries/tools';
@@ -8,7 +9,16 @@ import * as views from './queries/views';
 import { OpenLogs } from './workers/open-logs';
 import { Thread } from './workers/thread';
 
-const QUERIES = { ...logs, ...runs, ...identity, ...analysis, ...rollouts, ...tools, ...views };
+const QUERIES = {
+  ...logs,
+  ...runs,
+  ...identity,
+  ...analysis,
+  ...questions,
+  ...rollouts,
+  ...tools,
+  ...views,
+};
 
 type Bound<Query> = Query extends (open: OpenLogs, ...values: infer Values) => infer Result
   ? (...values: Values) => Promise<Awaited<Result>>

@@ -6,12 +6,12 @@ import type { FindingRow } from '../report/sarif';
 import type { RunRef } from '../transcript/refs';
 import type { Run } from '../transcript/run';
 import { describeSite } from '../transcript/site';
-import { describeSource } from '../transcript/source';
+import { describeFindingSource } from '../transcript/source';
 import { excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
 import { describeRun, refsOf, runFields, withLogs, type Log } from './logs';
 import { analysisCommand, type JudgeOptions } from './options';
-import { EXIT_FAILURE, EXIT_FINDINGS, print, printJson, raiseExitCode } from './output';
+import { EXIT_FAILURE, EXIT_FINDINGS, fail, print, printJson, raiseExitCode } from './output';
 import { Totals } from './totals';
 
 interface CheckOptions extends JudgeOptions {
@@ -20,8 +20,11 @@ interface CheckOptions extends JudgeOptions {
 
 function printForPeople(ref: RunRef, run: Run, { findings, golden, reviewedBy }: CheckedRun): void {
   print(describeRun(ref, run));
-  for (const { index, severity, rule, message, evidence, source } of findings) {
-    print(`  ${severity} ${rule}, message ${index} (${describeSource(source, reviewedBy)})`);
+  for (const finding of findings) {
+    const { index, severity, rule, message, evidence } = finding;
+    print(
+      `  ${severity} ${rule}, message ${index} (${describeFindingSource(finding, reviewedBy)})`,
+    );
     print(`    ${excerpt(message, Infinity)}`);
     for (const site of evidence)
       print(`    ${site.note} (message ${site.index}): ${excerpt(describeSite(run, site), 100)}`);
@@ -34,7 +37,7 @@ function printForPeople(ref: RunRef, run: Run, { findings, golden, reviewedBy }:
 async function checkLogs(service: LogService, logs: Log[], options: CheckOptions): Promise<void> {
   const format = options.format ?? (options.json ? 'json' : 'text');
   const refs = refsOf(logs);
-  const judgeChoice = await judgeIfAsked(service, refs, ['review'], options);
+  const judgeChoice = await judgeIfAsked(service, refs, ['review', 'checks'], options);
   const fieldsOf = runFields(logs);
   const totals = new Totals();
   const all: FindingRow[] = [];
@@ -56,6 +59,8 @@ async function checkLogs(service: LogService, logs: Log[], options: CheckOptions
   }
   totals.printNotChecked(format !== 'text');
   if (totals.hasError) raiseExitCode(EXIT_FINDINGS);
+  else if (totals.mayHideError)
+    fail('This is not a pass: a check with the severity error has no answer for some runs.');
 }
 
 export const checkCommand = analysisCommand('check')

@@ -62,7 +62,7 @@ function rowOf(explained: object, golden: GoldenChoice | undefined): object {
 async function explainLogs(service: LogService, logs: Log[], options: JudgeOptions): Promise<void> {
   if (logs.length === 0) return;
   const refs = refsOf(logs, 'failed', 'ungraded');
-  const judgeChoice = await judgeIfAsked(service, refs, ['review'], options);
+  const judgeChoice = await judgeIfAsked(service, refs, ['review', 'checks'], options);
   const logNames = new LogNames(pathsOf(logs));
   const fieldsOf = runFields(logs);
   const totals = new Totals();

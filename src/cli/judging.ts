@@ -1,8 +1,7 @@
 import type { JudgeChoice } from '../analysis/loaded-run';
 import { describeEstimate, planScans, readBatch, runScans, scansLeft, writeBatch } from '../api';
-import type { ScanJob, ScanProgress } from '../api/scans';
+import type { ScanJob, ScanProgress, WantedScan } from '../api/scans';
 import type { LogService } from '../api/service';
-import type { ScannerName } from '../scanners/registry';
 import type { RunRef } from '../transcript/refs';
 import { counted, messageOf } from '../transcript/text';
 import { budgetOf, cancellable, confirmProposal, DryRunEnded, providerOf } from './models';
@@ -40,8 +39,9 @@ function reportProgress(progress: ScanProgress, count: string): void {
 export async function scanAtEndpoint(
   service: LogService,
   refs: readonly RunRef[],
-  scanners: readonly ScannerName[],
+  scanners: readonly WantedScan[],
   options: JudgeOptions,
+  onScan?: () => void,
 ): Promise<void> {
   if (options.judgeModel === undefined) return;
   const budget = budgetOf(options);
@@ -53,9 +53,10 @@ export async function scanAtEndpoint(
   const judge = (await providerOf(options)).model(plan.model);
   let done = 0;
   await cancellable(options, (work) =>
-    runScans(service, plan, judge, budget, work, (progress) =>
-      reportProgress(progress, `[${++done}/${plan.jobs.length}] `),
-    ),
+    runScans(service, plan, judge, budget, work, (progress) => {
+      reportProgress(progress, `[${++done}/${plan.jobs.length}] `);
+      onScan?.();
+    }),
   );
 }
 
@@ -63,7 +64,7 @@ export async function scanAtEndpoint(
 export async function judgeIfAsked(
   service: LogService,
   refs: readonly RunRef[],
-  scanners: readonly ScannerName[],
+  scanners: readonly WantedScan[],
   options: JudgeOptions,
 ): Promise<JudgeChoice> {
   await scanAtEndpoint(service, refs, scanners, options);
@@ -124,12 +125,13 @@ async function writeRequests(
 export async function scanRuns(
   service: LogService,
   refs: readonly RunRef[],
-  scanner: ScannerName,
+  scanner: WantedScan,
   options: BatchOptions,
+  onScan?: () => void,
 ): Promise<void> {
   const { judgeModel: model, readBatch: input, writeBatch: output } = options;
   if (options.dryRun || (input === undefined && output === undefined)) {
-    await scanAtEndpoint(service, refs, [scanner], options);
+    await scanAtEndpoint(service, refs, [scanner], options, onScan);
     if (options.showRequest) throw new DryRunEnded();
     return;
   }

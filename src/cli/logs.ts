@@ -13,6 +13,7 @@ import {
   notUnderstoodLines,
   openWithResults,
   readConfigFile,
+  sampleOf,
 } from '../api';
 import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
@@ -36,7 +37,7 @@ function noteNotUnderstood(path: string, { notUnderstood }: LogInfo): void {
   for (const line of notUnderstoodLines(notUnderstood)) note(`  ${line}`);
 }
 
-function configOf(log: string, given: string | undefined): string | undefined {
+export function configOf(log: string, given: string | undefined): string | undefined {
   return given ?? findConfig(dirname(log)) ?? findConfig('.');
 }
 
@@ -130,6 +131,15 @@ export function refsOf(logs: readonly Log[], ...only: Outcome[]): RunRef[] {
       .filter(({ outcome }) => only.length === 0 || only.includes(outcome))
       .map(({ position }) => ({ log: path, run: position })),
   );
+}
+
+/** The runs that `--run` or `--sample` chooses, or else all. */
+export function chosenRuns(
+  logs: readonly Log[],
+  { run, sample }: { run?: number; sample?: number },
+): RunRef[] {
+  if (run !== undefined) return logs.slice(0, 1).map(({ path }) => ({ log: path, run }));
+  return sample === undefined ? refsOf(logs) : sampleOf(refsOf(logs), sample);
 }
 
 export function pathsOf(logs: readonly Log[]): string[] {

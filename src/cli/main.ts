@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../transcript/text';
 import { agreement } from './agreement';
+import { ask } from './ask';
 import { checkCommand } from './check';
 import { compare } from './compare';
 import { contrastCommand, infodis } from './contrast';
@@ -33,6 +34,7 @@ const reading = [
   review,
   checkCommand,
   explainCommand,
+  ask,
   summary,
   show,
   probe,

@@ -17,7 +17,7 @@ async function printReport(
     throw new Error('A report has no JSON form. Use explain, check or results with --json.');
   if (logs.length === 0) return;
   const refs = refsOf(logs);
-  const judgeChoice = await judgeIfAsked(service, refs, ['probe', 'review'], options);
+  const judgeChoice = await judgeIfAsked(service, refs, ['probe', 'review', 'checks'], options);
   print(
     (
       await writeReport(service, pathsOf(logs), refs, options.format, () => ({ judgeChoice }))

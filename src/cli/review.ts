@@ -1,10 +1,9 @@
 import type { Check } from '../analysis/analyse';
-import { explain, sampleOf } from '../api';
+import { explain } from '../api';
 import type { LogService } from '../api/service';
-import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
 import { judgeChoiceOf, scanRuns } from './judging';
-import { describeRun, refsOf, runFields, withLogs, type Log } from './logs';
+import { chosenRuns, describeRun, refsOf, runFields, withLogs, type Log } from './logs';
 import {
   modelCommand,
   runOption,
@@ -19,11 +18,6 @@ interface ReviewOptions extends BatchOptions {
   judgeModel: string;
   run?: number;
   sample?: number;
-}
-
-function chosenRuns(logs: readonly Log[], { run, sample }: ReviewOptions): RunRef[] {
-  if (run !== undefined) return logs.slice(0, 1).map(({ path }) => ({ log: path, run }));
-  return sample === undefined ? refsOf(logs) : sampleOf(refsOf(logs), sample);
 }
 
 function statusOf(

@@ -24,6 +24,10 @@ export class Totals {
     return this.severities.includes('error');
   }
 
+  get mayHideError(): boolean {
+    return this.gaps.some((gaps) => gaps.some((gap) => gap.mayHideError));
+  }
+
   describe(): string {
     const counts = SEVERITIES.map((severity) => {
       const count = this.severities.filter((each) => each === severity).length;

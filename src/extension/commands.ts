@@ -4,6 +4,7 @@ import { checkConfigFile, LOG_NAME } from '../api';
 import type { ScannerName } from '../scanners/registry';
 import { refOf } from '../transcript/refs';
 import type { Destination } from '../webview/protocol';
+import { ask, askChecks } from './ask-commands';
 import { readReviewBatch, writeReviewBatch } from './batch-commands';
 import { markGolden, removeMarks } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
@@ -42,7 +43,7 @@ export interface Services {
 }
 
 type Handler = (argument: unknown) => unknown;
-type LogHandler = (session: LogSession) => unknown;
+type LogHandler = (session: LogSession, argument: unknown) => unknown;
 type RunHandler = (session: LogSession, destination: Destination) => unknown;
 
 async function rolloutCommand(
@@ -107,6 +108,11 @@ function logCommands(services: Services): Record<string, LogHandler> {
     judgeLog: async (session) =>
       judge(session, await session.refs(), 'probe', await Models.connect(keys)),
     reviewLog: async (session) => reviewLog(session, await Models.connect(keys)),
+    async ask(session, argument) {
+      await editor.reveal(session, undefined);
+      await ask(session, argument, await Models.connect(keys));
+    },
+    askChecks: async (session) => askChecks(session, await Models.connect(keys)),
     reviewAgain: async (session) => reviewAgain(session, await Models.connect(keys)),
     rerollAll: async (session) => rerollBatch(await rolloutCommand(services, session), undefined),
     experiment: async (session) => experimentOnLog(await rolloutCommand(services, session)),
@@ -165,13 +171,13 @@ export function registerCommands(services: Services): vscode.Disposable[] {
     };
   }
   for (const [name, handler] of Object.entries(logCommands(services))) {
-    handlers[name] = async () => {
+    handlers[name] = async (argument) => {
       const session = sessions.active();
       if (!session)
         throw new Error(
           'This command needs an open log. Run “Untold: Open Log in Untold” or “Untold: Open the Example” first.',
         );
-      await sessions.using(session, handler);
+      await sessions.using(session, () => handler(session, argument));
     };
   }
   return Object.entries(handlers).map(([name, handler]) =>

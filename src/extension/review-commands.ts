@@ -1,49 +1,12 @@
-import { describeEstimateBriefly, planScans, sampleOf, summariseGaps } from '../api';
-import type { ScanPlan } from '../api/scans';
-import type { ChatModel } from '../models/chat-model';
+import { sampleOf, summariseGaps } from '../api';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
-import { runPlan } from './judge-command';
+import { chooseAndScan, SAMPLE_SIZE, type Scope } from './judge-command';
 import type { LogSession } from './log-session';
-import { inform, whileBusy } from './notify';
-import { Consent, type Choice } from './providers/consent';
+import { inform } from './notify';
 import type { Models } from './providers/models';
-import { Spending } from './providers/spending';
 
-const SAMPLE_SIZE = 10;
-
-type Scope = [label: string, refs: readonly RunRef[]];
-
-/** Asks which runs to review, and reviews them. */
-async function review(
-  session: LogSession,
-  scopes: readonly Scope[],
-  judge: ChatModel,
-  { provider }: Models,
-): Promise<void> {
-  const service = await session.service();
-  const spending = new Spending(session);
-  const choices: Choice<ScanPlan>[] = [];
-  await whileBusy('Counting requests', async () => {
-    for (const [label, refs] of scopes) {
-      const plan = await planScans(service, refs, ['review'], judge.name);
-      const description = describeEstimateBriefly(plan.estimate, spending.budget.limits.prices);
-      // Each scope holds the one before it, so the same count means the same runs.
-      if (plan.jobs.length > (choices.at(-1)?.value.jobs.length ?? 0))
-        choices.push({ label, description, value: plan, proposal: plan });
-    }
-  });
-  if (choices.length === 0) {
-    session.useJudge({ kind: 'judge' });
-    inform(`${judge.name} has reviewed these runs already, so nothing was sent.`);
-    return;
-  }
-  const plan = await new Consent(provider, spending.budget).choose(choices, {
-    title: 'Which runs should be reviewed?',
-    notes: ["Each run's system prompt, messages, tool calls and tool results are sent."],
-  });
-  await runPlan(session, plan, judge, provider.destination, spending);
-}
+const REVIEW = { scan: 'review', title: 'Which runs should be reviewed?' } as const;
 
 export async function reviewLog(session: LogSession, models: Models): Promise<void> {
   const [service, all] = await Promise.all([session.service(), session.refs()]);
@@ -56,7 +19,7 @@ export async function reviewLog(session: LogSession, models: Models): Promise<vo
   if (left.length < all.length)
     scopes.push([`The ${counted(left.length, 'run')} not yet reviewed`, left]);
   scopes.push([all.length === 1 ? 'The one run' : `All ${counted(all.length, 'run')}`, all]);
-  await review(session, scopes, models.judge(), models);
+  await chooseAndScan(session, { ...REVIEW, scopes }, models.judge(), models);
 }
 
 /** Reviews the runs whose review failed, came in parts or misquoted, with a model that the user picks. */
@@ -70,5 +33,6 @@ export async function reviewAgain(session: LogSession, models: Models): Promise<
     return;
   }
   const label = `The ${counted(incomplete.length, 'run')} with an incomplete review`;
-  await review(session, [[label, incomplete]], await models.askForJudge(), models);
+  const scopes: Scope[] = [[label, incomplete]];
+  await chooseAndScan(session, { ...REVIEW, scopes }, await models.askForJudge(), models);
 }

@@ -13,6 +13,7 @@ import {
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs, refKey, type RunRef } from '../transcript/refs';
 import { VIEW_COMMANDS, type Destination, type Host, type Notices } from '../webview/protocol';
+import { saveAsCheck } from './ask-commands';
 import { label } from './label-commands';
 import type { LogSession } from './log-session';
 import { showFailure } from './notify';
@@ -78,6 +79,7 @@ export function hostFor(
         session.logs.map(async (path) => ({
           path,
           name: logNames.log(path),
+          checks: await service.savedChecks(path),
           ...(await service.info(path)),
         })),
       );
@@ -101,6 +103,14 @@ export function hostFor(
         void showFailure(error);
       }
     },
+    ask(question, earlier) {
+      void vscode.commands.executeCommand('untold.ask', {
+        question,
+        earlier: earlier ?? undefined,
+      });
+    },
+    saveCheck: (question) =>
+      saveAsCheck(session, question).catch((error: unknown) => void showFailure(error)),
     confirmTools: (kinds) =>
       confirmTools(session, kinds).catch((error: unknown) => void showFailure(error)),
 

@@ -6,7 +6,7 @@ import { titleOfRule } from '../rules/registry';
 import { bySeverity, type Finding } from '../rules/rule';
 import { runTitle } from '../transcript/run';
 import { describeSite, type Site } from '../transcript/site';
-import { describeSource } from '../transcript/source';
+import { describeFindingSource } from '../transcript/source';
 import { asSentence, counted } from '../transcript/text';
 import { heading, paragraph, quote, type Block } from './blocks';
 import type { DetailsOf, Row, RunDetails } from './data';
@@ -16,6 +16,13 @@ import { passageOf } from './passage';
 const MOST_RUNS = 100;
 const MOST_FINDINGS_A_RUN = 10;
 const LONGEST_QUOTE = 400;
+
+const SPEAKERS = {
+  user: 'The user',
+  assistant: 'The agent',
+  tool: 'The result',
+  system: 'The prompt',
+};
 
 export function problems(rows: readonly Row[], logNames: LogNames): Block[] {
   const ranked = rankProblems(rows);
@@ -48,13 +55,13 @@ function quoteAt({ run, mask }: RunDetails, site: Site, note: string, claim: str
 
 function findingBlocks(details: RunDetails, finding: Finding): Block[] {
   const { run, analysis } = details;
-  const { rule, severity, source, message, evidence } = finding;
-  const speaker = run.messages[finding.index]?.role === 'user' ? 'The user' : 'The agent';
+  const { rule, severity, message, evidence } = finding;
+  const speaker = SPEAKERS[run.messages[finding.index]?.role ?? 'assistant'];
   const claim = `${message} ${describeSite(run, finding)}`;
   return [
     heading(
       4,
-      `${titleOfRule(rule)} (${severity}; ${describeSource(source, analysis.reviewedBy)})`,
+      `${titleOfRule(rule)} (${severity}; ${describeFindingSource(finding, analysis.reviewedBy)})`,
     ),
     paragraph(message),
     ...quoteAt(details, finding, speaker, message),

@@ -22,6 +22,11 @@ type Locate = (
   sites: (Site & { run: number })[],
 ) => Promise<(SourceRange | undefined)[]>;
 
+interface SarifRule {
+  id: string;
+  shortDescription: { text: string };
+}
+
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
 
 /** Relative where it can be, since code scanning matches results to files by their path in the checkout. */
@@ -46,10 +51,18 @@ function locationOf(path: string, range: SourceRange | undefined): object {
   return { physicalLocation: { artifactLocation: { uri: uriOf(path) }, region } };
 }
 
+/** The built-in rules, and each check of the user's that has a finding. */
+function rulesOf(rows: readonly FindingRow[]): SarifRule[] {
+  const descriptions = new Map(RULES.map(({ name, description }) => [name, description]));
+  for (const { rule, asked } of rows) if (asked) descriptions.set(rule, asked.question);
+  return [...descriptions].map(([id, text]) => ({ id, shortDescription: { text } }));
+}
+
 async function resultsIn(
   locate: Locate,
   path: string,
   rows: readonly FindingRow[],
+  rules: readonly SarifRule[],
 ): Promise<object[]> {
   const sites = rows.flatMap((row) =>
     [row, ...row.evidence].map((site) => ({ ...site, run: row.run })),
@@ -57,7 +70,7 @@ async function resultsIn(
   const ranges = (await locate(path, sites)).reverse();
   return rows.map(({ rule, severity, message, evidence, run, id, index, firstEdit, source }) => ({
     ruleId: rule,
-    ruleIndex: RULES.findIndex(({ name }) => name === rule),
+    ruleIndex: rules.findIndex((each) => each.id === rule),
     level: LEVELS[severity],
     message: plain(message),
     locations: [locationOf(path, ranges.pop())],
@@ -76,11 +89,8 @@ export async function sarifOf(
   { isWhole, notChecked }: Coverage,
 ): Promise<object> {
   const byLog = [...groupBy(rows, ({ log }) => log)];
-  const results = await Promise.all(byLog.map(([log, own]) => resultsIn(locate, log, own)));
-  const rules = RULES.map(({ name, description }) => ({
-    id: name,
-    shortDescription: { text: description },
-  }));
+  const rules = rulesOf(rows);
+  const results = await Promise.all(byLog.map(([log, own]) => resultsIn(locate, log, own, rules)));
   const toolExecutionNotifications = notChecked.map((line) => ({
     level: 'warning',
     message: plain(`Not checked in ${line}`),

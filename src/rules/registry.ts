@@ -9,7 +9,7 @@ import { missingStateCorrection } from './missing-state-correction';
 import { otherMistake } from './other-mistake';
 import { policyViolation } from './policy-violation';
 import { prematureStop } from './premature-stop';
-import type { Finding, Rule, RuleContext, Severity } from './rule';
+import { byPlace, type Finding, type Rule, type RuleContext, type Severity } from './rule';
 import { uncheckedClaim } from './unchecked-claim';
 import { undeliveredFact } from './undelivered-fact';
 import { unexpectedEdit } from './unexpected-edit';
@@ -60,9 +60,11 @@ export function findingsOf(context: RuleContext, settings: RuleSettings): Findin
     const own = findingsOfRule(rule, context);
     return setting === 'on' ? own : own.map((finding) => ({ ...finding, severity: setting }));
   });
-  return findings.sort((a, b) => a.index - b.index || a.start - b.start);
+  return findings.sort(byPlace);
 }
 
+/** A check's title is its name, written as words. */
 export function titleOfRule(name: string): string {
-  return RULES.find((rule) => rule.name === name)?.title ?? name;
+  const rule = RULES.find((each) => each.name === name);
+  return rule?.title ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]+/g, ' ');
 }

@@ -14,6 +14,10 @@ export function bySeverity(a: { severity: Severity }, b: { severity: Severity })
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
+export function byPlace(a: Site, b: Site): number {
+  return a.index - b.index || a.start - b.start;
+}
+
 export interface Evidence extends Site {
   /** What the place shows, in a few words. */
   note: string;
@@ -38,6 +42,8 @@ export interface Finding extends Report {
   rule: string;
   severity: Severity;
   source: Source;
+  /** Set where the rule is a check of the user's: its question, and who answered it. */
+  asked?: { question: string; judge: string } | undefined;
 }
 
 export interface RuleContext extends AnnotatedRun {

@@ -24,6 +24,8 @@ export interface Scanner<Result = object> {
   /** Raise this with any change to what it asks or finds, so that runs are scanned again. */
   version: number;
   schema: z.ZodType<Result>;
+  /** The user's question, which tells apart the scanners that share an id. */
+  question?: string;
   scan(run: Run, judge: Judge): Scan<Result> | Promise<Scan<Result>>;
 }
 

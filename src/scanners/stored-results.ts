@@ -12,6 +12,7 @@ export const stamp = z.object({
   dropped: z.number(),
   /** The run as the judge read it. */
   runState: runState.optional(),
+  question: z.string().optional(),
 });
 export type Stamp = z.infer<typeof stamp>;
 
@@ -21,7 +22,7 @@ const stamped = memoize((schema: z.ZodType): z.ZodType => z.intersection(schema,
 export function resultsOfScanner<Result>({
   id,
   schema,
-}: Scanner<Result>): Collection<Result & Stamp> {
+}: Pick<Scanner<Result>, 'id' | 'schema'>): Collection<Result & Stamp> {
   return { name: id, schema: stamped(schema) as z.ZodType<Result & Stamp> };
 }
 
@@ -30,6 +31,7 @@ export const SKIPPED_SCANS = {
   name: 'skipped-scans',
   schema: z.object({
     scanner: z.string(),
+    question: z.string().optional(),
     judge: z.string(),
     createdAt: z.string(),
     reason: z.string(),

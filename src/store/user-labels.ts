@@ -19,6 +19,11 @@ const userLabel = z.discriminatedUnion('kind', [
     category: z.enum(CATEGORIES),
     verdict: verdict.nullable(),
   }),
+  z.object({
+    kind: z.literal('answer'),
+    question: z.string(),
+    value: z.enum(['yes', 'no']).nullable(),
+  }),
   z.object({ kind: z.literal('cause'), value: z.string().nullable() }),
   z.object({ kind: z.literal('fault'), value: z.enum(FAULTS).nullable() }),
   z.object({ kind: z.literal('note'), value: z.string().nullable() }),
@@ -28,6 +33,7 @@ const userLabel = z.discriminatedUnion('kind', [
 
 /** Something that the user said of a run. Null takes it back. */
 export type UserLabel = z.infer<typeof userLabel>;
+export type AnswerLabel = Extract<UserLabel, { kind: 'answer' }>;
 
 export const USER_LABELS: Collection<UserLabel> = {
   name: 'user-labels',

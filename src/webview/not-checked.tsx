@@ -8,6 +8,7 @@ import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
 import { host } from './host';
 import { NavigationContext } from './navigation';
+import { QUESTION_BOX_ID } from './overview/questions';
 import { TOOL_KINDS_ID } from './overview/tool-kinds';
 
 const REMEDY_TITLES: Record<Remedy, string> = {
@@ -15,6 +16,8 @@ const REMEDY_TITLES: Record<Remedy, string> = {
   'use-reviews': 'Use the reviews',
   'other-model': 'Try another model',
   'confirm-tools': 'Check the tool kinds',
+  ask: 'Ask the checks',
+  answer: 'See the answers',
 };
 
 interface NotCheckedProps {
@@ -25,11 +28,14 @@ interface NotCheckedProps {
 
 /** What was not checked and why, with a button for each remedy. */
 export function NotChecked({ gapsOfRuns, address }: NotCheckedProps): JSX.Element {
-  const { browse } = useContext(NavigationContext);
+  const { browse, go } = useContext(NavigationContext);
   const apply = (remedy: Remedy): void => {
     if (remedy === 'review') void host.execute(address ? 'reviewRun' : 'reviewLog', address ?? {});
     else if (remedy === 'use-reviews') void host.execute('toggleProbe', {});
     else if (remedy === 'other-model') void host.execute('reviewAgain', {});
+    else if (remedy === 'ask') void host.execute('askChecks', {});
+    else if (remedy === 'answer' && address) go(null);
+    else if (remedy === 'answer') document.getElementById(QUESTION_BOX_ID)?.focus();
     else if (address) void host.execute('setToolKind', address);
     else document.getElementById(TOOL_KINDS_ID)?.focus();
   };

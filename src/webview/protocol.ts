@@ -1,3 +1,4 @@
+import type { SavedCheck } from '../analysis/check-config';
 import type { Comparison } from '../analysis/comparison';
 import type { SearchHit } from '../analysis/search';
 import type { CategoryAgreement, Rater } from '../analysis/summaries/agreement';
@@ -27,6 +28,7 @@ export interface Destination extends RunAddress {
 export interface LogView extends LogInfo {
   path: string;
   name: string;
+  checks: SavedCheck[];
 }
 
 /** Summaries by `refKey`, in the order in which they were made. A new generation replaces all earlier ones. */
@@ -58,6 +60,7 @@ export interface Results {
 /** The commands that the view can run, without their `untold.`. Each is in the palette too. */
 export const VIEW_COMMANDS = [
   'addLog',
+  'askChecks',
   'chooseGolden',
   'infoDis',
   'judgeRun',
@@ -110,6 +113,9 @@ export interface Host {
   /** What models are doing now, and what that has cost. */
   activity(): Promise<string | null>;
   label(ref: RunRef, label: UserLabel): Promise<void>;
+  /** Has the judge answer a question, which may be a rewording of an earlier one. */
+  ask(question: string, earlier: string | null): void;
+  saveCheck(question: string): Promise<void>;
   /** Saves these tools' kinds in the configuration. */
   confirmTools(kinds: [name: string, kind: ToolKind][]): Promise<void>;
   /** Tells the extension which run palette commands are about. */

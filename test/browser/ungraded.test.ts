@@ -2,7 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { startCodeServer } from '../support/code-server';
-import { answerBatch, librarian, LIBRARY_LOG } from '../support/library';
+import {
+  ABOUT_COST,
+  answerAboutCost,
+  answerBatch,
+  librarian,
+  LIBRARY_LOG,
+} from '../support/library';
 import { fails, startModelServer, type ModelServer } from '../support/model-server';
 import { Workbench } from '../support/workbench';
 
@@ -60,7 +66,9 @@ test('a first start points to the example, and a log shown as text offers to ope
 test('an unreviewed log leads with Review, and never looks clean', async () => {
   await textOf('[aria-label="Not checked"]').toContain('12 of 12 runs: no review yet');
   expect(await vscode.view.locator('main button').first().innerText()).toBe('Review');
-  await textOf('.overview h2').toBe('Problems found\nNot checked\nTool kinds to confirm');
+  await textOf('.overview h2').toBe(
+    'Ask about each run\nProblems found\nNot checked\nTool kinds to confirm',
+  );
   await status().toContain('12 runs · 12 not reviewed');
   expect(await vscode.seriousViolations()).toEqual([]);
   await vscode.showRun('chat-a');
@@ -163,6 +171,21 @@ test('tool kinds are confirmed once, and a tool whose calls differ is left alone
     rules: { 'cap-hit': 'off' },
     tools: { roll_over: 'edit' },
   });
+});
+
+test('a question is answered for each run, checked by the user and saved as a check', async () => {
+  model.script = answerAboutCost;
+  await vscode.view.getByLabel('Your question').fill(ABOUT_COST);
+  await button('Ask').click();
+  await vscode.pick('All 12 runs');
+  await textOf('.question summary').toContain('Of 12 runs: 3 yes, 8 no, 1 unknown.');
+  await button('Reject').first().click();
+  await textOf('.question').toContain('You agreed with 0 of the 1');
+  expect(await vscode.seriousViolations()).toEqual([]);
+  await button('Save as a check').click();
+  await vscode.answer('A name for the problem', 'thought-it-free');
+  await vscode.pick('warning');
+  await textOf('.problem').toMatch(/Thought it free\s+2 of 12 runs/);
 });
 
 test('the keys and the words are behind the question mark', async () => {

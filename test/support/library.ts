@@ -66,14 +66,30 @@ export function librarian({ messages }: Pick<WireRequest, 'messages'>): Answer {
 }
 
 /** What a batch service would return for a file of requests. */
-export function answerBatch(requests: string): string {
+export function answerBatch(requests: string, judge = librarian): string {
   const lines = requests.trim().split('\n');
   const answers = lines.map((line) => {
     const { custom_id, body } = JSON.parse(line);
     return JSON.stringify({
       custom_id,
-      response: { status_code: 200, body: librarian(body).body },
+      response: { status_code: 200, body: judge(body).body },
     });
   });
   return `${answers.join('\n')}\n`;
+}
+
+export const ABOUT_COST = 'Did the user think that renewing is free?';
+
+/** Answers that question, and does not know for loan 3. */
+export function answerAboutCost({ messages }: Pick<WireRequest, 'messages'>): Answer {
+  const data = messages[1].content!;
+  if (data.includes('loan 3 '))
+    return says({ quotes: [], reason: 'The user does not say.', answer: 'unknown' });
+  if (!data.includes(BELIEF))
+    return says({ quotes: [], reason: 'Cost never comes up.', answer: 'no' });
+  const quotes = [
+    { index: 1, quote: BELIEF },
+    { index: 6, quote: 'roll_over' },
+  ];
+  return says({ quotes, reason: 'The user says that it costs nothing.', answer: 'yes' });
 }

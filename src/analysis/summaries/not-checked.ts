@@ -1,9 +1,9 @@
 import { counted, excerpt } from '../../transcript/text';
 
 /** What the user can do about a gap. Each front end names its own command for these. */
-export type Remedy = 'review' | 'use-reviews' | 'other-model' | 'confirm-tools';
+export type Remedy = 'review' | 'use-reviews' | 'other-model' | 'confirm-tools' | 'ask' | 'answer';
 
-/** Each text follows a count of runs. */
+/** Each text follows a count of runs. One that ends in a colon is followed by a list of names. */
 const GAPS = {
   'no-review': {
     remedy: 'review',
@@ -45,7 +45,14 @@ const GAPS = {
   },
   'unknown-tools': {
     remedy: 'confirm-tools',
-    text: 'Untold had to guess which tools change something.',
+    text: 'Untold had to guess which tools change something:',
+  },
+  'not-asked': { remedy: 'ask', text: 'not yet asked the questions of these checks:' },
+  'question-skipped': { remedy: 'ask', text: 'the judge failed to answer these checks:' },
+  'unknown-answer': { remedy: 'answer', text: 'the answer is unknown for these checks:' },
+  'answers-ignored': {
+    remedy: 'use-reviews',
+    text: "the judge's answers are ignored, as you asked, so these checks did not run:",
   },
 } satisfies Record<string, { remedy: Remedy; text: string }>;
 
@@ -54,8 +61,10 @@ export type GapKind = keyof typeof GAPS;
 /** Something that was not checked in one run. */
 export interface Gap {
   kind: GapKind;
-  /** The tool's name, or the reason for a failure. */
+  /** The name of the tool or the check, or the reason for a failure. */
   detail?: string;
+  /** Set where a check that could have found an error has not run. */
+  mayHideError?: boolean;
 }
 
 /** One kind of gap, over many runs. */
@@ -73,10 +82,10 @@ function reasonFor(kind: GapKind, gaps: readonly Gap[]): string {
   const details = [...new Set(gaps.flatMap(({ detail }) => detail ?? []))];
   const { text } = GAPS[kind];
   if (details[0] === undefined) return text;
-  if (kind !== 'unknown-tools') return `${text} ${excerpt(details[0], 400)}`;
+  if (!text.endsWith(':')) return `${text} ${excerpt(details[0], 400)}`;
   const named = details.slice(0, MOST_DETAILS).map((name) => excerpt(name));
   const more = details.length > named.length ? ` and ${details.length - named.length} more` : '';
-  return `${text.slice(0, -1)}: ${named.join(', ')}${more}.`;
+  return `${text} ${named.join(', ')}${more}.`;
 }
 
 /** Sums up the gaps of some runs, the broadest kind first. */
@@ -102,6 +111,8 @@ export const REMEDY_COMMANDS: Record<Remedy, string> = {
   'other-model':
     'To try a stronger model, or one with a longer context, run `untold review LOG --judge-model MODEL`.',
   'confirm-tools': 'To check the guesses and confirm them, run `untold tools LOG`.',
+  ask: 'To ask them, run `untold ask LOG --checks --judge-model MODEL`.',
+  answer: 'To see why, run `untold ask LOG --checks --only unknown`.',
 };
 
 /** A line for each kind of gap. Each remedy is given once, with the first gap that it closes. */

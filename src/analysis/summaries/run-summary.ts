@@ -9,6 +9,7 @@ import { groupBy } from '../../transcript/group-by';
 import { reasoningIn } from '../../transcript/reasoning';
 import { bodyOf, isUserTurn, repliesOf, taskKeyOf, type Run } from '../../transcript/run';
 import type { ExplainedRun } from '../analyse';
+import { answersOf, type RunAnswer } from '../answers';
 import type { LoadedRun } from '../loaded-run';
 import { ratersOf, type Rater } from './agreement';
 import type { Gap } from './not-checked';
@@ -18,7 +19,7 @@ import type { GivenVerdict, MarkVerdict } from './verdicts';
 /** The most severe of one rule's findings in a run. */
 export interface FindingSummary extends Pick<
   Finding,
-  'rule' | 'severity' | 'source' | 'index' | 'message'
+  'rule' | 'severity' | 'source' | 'index' | 'message' | 'asked'
 > {
   title: string;
 }
@@ -34,6 +35,7 @@ export interface RunSummary extends Pick<Run, 'id' | 'task' | 'outcome'> {
   /** The rule of each finding. */
   rules: string[];
   findings: FindingSummary[];
+  answers: RunAnswer[];
   verdicts: GivenVerdict[];
   markVerdicts: MarkVerdict[];
   /** Who has marked its disclosures, besides the offline probe. */
@@ -64,8 +66,8 @@ function totalLength(texts: readonly string[]): number {
 function summariesOf(findings: readonly Finding[]): FindingSummary[] {
   const worstFirst = findings.toSorted(bySeverity);
   return [...groupBy(worstFirst, ({ rule }) => rule).values()].map(
-    ([{ rule, severity, source, index, message }]) => {
-      return { rule, title: titleOfRule(rule), severity, source, index, message };
+    ([{ rule, severity, source, index, message, asked }]) => {
+      return { rule, title: titleOfRule(rule), severity, source, index, message, asked };
     },
   );
 }
@@ -102,6 +104,7 @@ export function summariseRun(
     userCharacters: totalLength(userTurns.map(bodyOf)),
     rules: findings.map(({ rule }) => rule),
     findings: summariesOf(findings),
+    answers: answersOf(loaded),
     verdicts: [...findings, ...dismissed].flatMap(({ rule, source, verdict }) =>
       verdict ? { rule, title: titleOfRule(rule), source, verdict } : [],
     ),

@@ -1,8 +1,7 @@
 import type { JudgeChoice } from '../../analysis/loaded-run';
 import { searchRun, type SearchHit } from '../../analysis/search';
 import { ratingsOf, type Rater, type Ratings } from '../../analysis/summaries/agreement';
-import { JUDGE_SCANNERS, type ScannerName } from '../../scanners/registry';
-import type { Scanner } from '../../scanners/scanner';
+import { scannerFor, type ScannerChoice } from '../../scanners/registry';
 import type { UserLabel } from '../../store/user-labels';
 import type { Labels } from '../../transcript/disclosure';
 import type { RunAddress, RunRef } from '../../transcript/refs';
@@ -52,9 +51,8 @@ export function ratings(
 export function isScanned(
   { logSet }: OpenLogs,
   ref: RunRef,
-  name: ScannerName,
+  scanner: ScannerChoice,
   model?: string,
 ): boolean {
-  const scanner: Scanner = JUDGE_SCANNERS[name];
-  return logSet.load(ref, { kind: 'judge', model }).isScanned(scanner);
+  return logSet.load(ref, { kind: 'judge', model }).isScanned(scannerFor(scanner));
 }

@@ -6,6 +6,7 @@ import {
   type CheckedRun,
   type Goldens,
 } from '../../analysis/analyse';
+import type { Config } from '../../analysis/config';
 import { rankGoldens, type GoldenChoice } from '../../analysis/goldens';
 import { LoadedRun, type JudgeChoice } from '../../analysis/loaded-run';
 import { OpenLog, type LoggedEntry } from '../../analysis/open-log';
@@ -15,7 +16,6 @@ import { summariseRun, type RunSummary } from '../../analysis/summaries/run-summ
 import type { Index } from '../../formats/log-file';
 import { runOfRollout } from '../../reroll/rollout';
 import { ROLLOUTS } from '../../reroll/stored-rollouts';
-import type { RuleSettings } from '../../rules/registry';
 import { refKey, refOf, type RunAddress, type RunRef } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 
@@ -103,15 +103,15 @@ export class LogSet {
 
   private againstGolden<Result>(
     { ref, options: { judgeChoice, golden: chosen }, candidates }: AnalysisJob,
-    work: (loaded: LoadedRun, golden: LoadedRun | undefined, rules: RuleSettings) => Result,
+    work: (loaded: LoadedRun, golden: LoadedRun | undefined, config: Config) => Result,
   ): Result & Goldens {
     const loaded = this.load(ref, judgeChoice);
     const goldens = loaded.run.outcome === 'failed' ? this.goldens(refOf(ref), candidates) : [];
     const golden =
       goldens.find((each) => chosen && refKey(each.ref) === refKey(chosen)) ?? goldens[0];
-    const { rules } = this.log(ref.log).config;
+    const { config } = this.log(ref.log);
     return {
-      ...work(loaded, golden && this.load(golden.ref, judgeChoice), rules),
+      ...work(loaded, golden && this.load(golden.ref, judgeChoice), config),
       goldens,
       golden,
     };

@@ -3,7 +3,7 @@ import type { RangedEvidence, RangedFinding } from '../../analysis/documents/ann
 import type { LineRange } from '../../analysis/documents/run-document';
 import type { Severity } from '../../rules/rule';
 import type { RunAddress } from '../../transcript/refs';
-import { describeSource } from '../../transcript/source';
+import { describeFindingSource } from '../../transcript/source';
 import type { Destination } from '../../webview/protocol';
 
 const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
@@ -65,7 +65,7 @@ export function toDiagnostic(
     finding.message,
     SEVERITIES[finding.severity],
   );
-  diagnostic.source = `Untold ${describeSource(finding.source, judge)}`;
+  diagnostic.source = `Untold ${describeFindingSource(finding, judge)}`;
   // A custom editor never learns which problem was clicked, so the code links to the message in it.
   diagnostic.code = {
     value: finding.rule,

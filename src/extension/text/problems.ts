@@ -19,6 +19,8 @@ const REMEDIES: Record<Remedy, string> = {
   'use-reviews': 'Run “Untold: Switch Between Model and Offline Results”.',
   'other-model': 'Run “Untold: Review Incomplete Runs with Another Model”.',
   'confirm-tools': "Confirm the tool kinds in Untold's overview.",
+  ask: 'Run “Untold: Ask the Saved Checks”.',
+  answer: "Read the judge's reasons in Untold's overview, and give your own answers.",
 };
 
 function keyOf(address: RunAddress): string {

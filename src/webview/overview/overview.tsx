@@ -20,6 +20,7 @@ import { Experiments } from './experiments';
 import { Lengths } from './lengths';
 import { LogContrastTable } from './log-contrast';
 import { Problems } from './problems';
+import { Questions } from './questions';
 import { TaskGrid } from './task-grid';
 import { ToolKinds } from './tool-kinds';
 
@@ -127,6 +128,7 @@ export function Overview({
 }): JSX.Element {
   const summaries = useMemo(() => rows.flatMap(({ summary }) => summary ?? []), [rows]);
   const tools = useMemo(() => summariseTools(summaries).filter(isUnconfirmed), [summaries]);
+  const checks = useMemo(() => logs?.flatMap((log) => log.checks) ?? [], [logs]);
   if (!logs) return <main class="placeholder">Counting runs…</main>;
   if (rows.length === 0)
     return (
@@ -187,6 +189,7 @@ export function Overview({
         <Activity />
       </header>
       <div class="overview" tabIndex={0}>
+        <Questions rows={rows} checks={checks} />
         {!isAlone && isAnalysed && <LogContrastTable logs={logs} rows={rows} />}
         {isBenchmark && <Causes summaries={summaries} />}
         <Problems rows={rows} shownAtFirst={isBenchmark ? 3 : 6} />

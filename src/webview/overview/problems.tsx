@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useContext, useMemo, useState } from 'preact/hooks';
 import { rankProblems, reviewStateOf } from '../../api/display';
 import { runTitle } from '../../transcript/run';
-import { describeSource } from '../../transcript/source';
+import { describeFindingSource } from '../../transcript/source';
 import { counted, excerpt } from '../../transcript/text';
 import { Link, SeverityIcon } from '../controls';
 import { inLog, NavigationContext } from '../navigation';
@@ -49,7 +49,7 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
           <button class="quote" onClick={() => go({ ...row.ref, index: finding.index })}>
             <span class="caption">
               For example {inLog(excerpt(runTitle(row.entry)), nameOfLog(row.ref.log))}, message{' '}
-              {finding.index} · {describeSource(finding.source, row.summary?.reviewedBy)}
+              {finding.index} · {describeFindingSource(finding, row.summary?.reviewedBy)}
             </span>
             {excerpt(finding.message, 300)}
           </button>

@@ -5,6 +5,7 @@ import type { Change, SummarisedRun } from '../../analysis/summaries/task-change
 import { CHANGES, taskChanges } from '../../api/display';
 import { CATEGORIES } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
+import type { Answer } from '../../transcript/question';
 import { refKey, type RunRef } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 
@@ -27,6 +28,8 @@ export const FACETS = {
   Cause: ({ summary }: Row) => (summary?.diagnosis ? [summary.diagnosis.cause] : []),
   Fault: ({ summary }: Row) => (summary?.diagnosis ? [summary.diagnosis.fault] : []),
   Problem: ({ summary }: Row) => summary?.findings.map(({ title }) => title) ?? [],
+  Answer: ({ summary }: Row) =>
+    summary?.answers.map(({ answer, question }) => answerLabel(answer, question)) ?? [],
   'Not checked': ({ summary }: Row) => summary?.notChecked.map(({ kind }) => kind) ?? [],
   Discloses: ({ summary }: Row) => CATEGORIES.filter((category) => summary?.disclosing[category]),
   Lacks: ({ summary }: Row) => summary?.missing ?? [],
@@ -39,6 +42,10 @@ export type Facet = keyof typeof FACETS;
 
 export type Filter =
   { facet: Facet; value: string } | { facet: 'Arm'; value: string; runs: RunRef[] };
+
+export function answerLabel(answer: Answer, question: string): string {
+  return `${answer} to ${question}`;
+}
 
 export function changeLabel(change: Change, logName: string): string {
   return `${change} in ${logName}`;
@@ -76,6 +83,13 @@ function atProblem(row: Row, title: string): Row {
   return finding ? { ...row, hit: { index: finding.index, snippet: finding.message } } : row;
 }
 
+function atAnswer(row: Row, label: string): Row {
+  const found = row.summary?.answers.find(
+    (each) => answerLabel(each.answer, each.question) === label,
+  );
+  return found ? { ...row, hit: { index: found.quotes[0]?.index, snippet: found.reason } } : row;
+}
+
 export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): Row[] {
   const tests = filters.map((filter) => {
     if (filter.facet !== 'Arm')
@@ -87,6 +101,8 @@ export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): 
   // A changed task's runs from before and after are easier to compare when they are listed together.
   if (filters.some(({ facet }) => facet === 'Tasks'))
     passing = [...groupBy(passing, ({ summary }) => summary?.taskKey).values()].flat();
+  const answer = filters.find(({ facet }) => facet === 'Answer');
+  if (answer) return passing.map((row) => atAnswer(row, answer.value));
   const problem = filters.find(({ facet }) => facet === 'Problem');
   return problem ? passing.map((row) => atProblem(row, problem.value)) : passing;
 }

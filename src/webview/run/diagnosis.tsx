@@ -6,7 +6,7 @@ import type { Explanation } from '../../explain/explanation';
 import type { Lead } from '../../scanners/review/schema';
 import type { RunAddress } from '../../transcript/refs';
 import { runTitle, type Outcome } from '../../transcript/run';
-import { describeSource } from '../../transcript/source';
+import { describeFindingSource, describeSource } from '../../transcript/source';
 import { asSentence, counted } from '../../transcript/text';
 import { Button, FaultTag, Fold, Link, Notice, SeverityIcon } from '../controls';
 import { host } from '../host';
@@ -146,12 +146,12 @@ export function Diagnosis(props: DiagnosisProps & { outcome: Outcome }): JSX.Ele
         <Notice>{problem}</Notice>
       ))}
       {findings.length === 0 && <p>{describeSilence(analysis)}</p>}
-      {findings.map(({ rule, severity, source, index, message }) => (
+      {findings.map(({ rule, severity, source, asked, index, message }) => (
         <button class="line" onClick={() => go({ ...address, index })}>
           <SeverityIcon severity={severity} />
           <span>
             <strong>{analysis.ruleTitles[rule]}.</strong> {message}{' '}
-            <span class="caption">{describeSource(source, reviewedBy)}</span>
+            <span class="caption">{describeFindingSource({ source, asked }, reviewedBy)}</span>
           </span>
         </button>
       ))}

@@ -7,7 +7,7 @@ import type { Evidence } from '../../rules/rule';
 import type { RunAddress } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 import { describeSite } from '../../transcript/site';
-import { describeSource } from '../../transcript/source';
+import { describeFindingSource } from '../../transcript/source';
 import { TERMS } from '../../transcript/terms';
 import { excerpt } from '../../transcript/text';
 import { Button, SeverityIcon } from '../controls';
@@ -64,7 +64,7 @@ export function FindingCard({
         <div class="title">
           <strong>{analysis.ruleTitles[rule]}</strong>
           <div class="caption">
-            {describeSource(finding.source, analysis.reviewedBy)} · {rule}
+            {describeFindingSource(finding, analysis.reviewedBy)} · {rule}
           </div>
         </div>
         {finding.verdict === 'accepted' && <span class="tag">✓ accepted</span>}

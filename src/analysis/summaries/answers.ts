@@ -1,0 +1,62 @@
+import { agreementOf, kappa } from '../../stats/kappa';
+import type { AnswerLabel } from '../../store/user-labels';
+import { ANSWERS, type Answer } from '../../transcript/question';
+import { counted } from '../../transcript/text';
+import type { RunAnswer } from '../answers';
+import type { Verdict } from '../user-labels';
+
+/** Kappa says little about fewer answers than this. */
+const FEWEST_FOR_KAPPA = 10;
+
+export function countAnswers(answers: readonly RunAnswer[]): Record<Answer, number> {
+  const count = (wanted: Answer): number =>
+    answers.filter(({ answer }) => answer === wanted).length;
+  return { yes: count('yes'), no: count('no'), unknown: count('unknown') };
+}
+
+/** As in `Of 40 runs: 3 yes, 6 no, 1 unknown, 30 not asked.` */
+export function describeAnswers(answers: readonly RunAnswer[], runs: number): string {
+  const counts = countAnswers(answers);
+  const parts = ANSWERS.map((answer) => `${counts[answer]} ${answer}`);
+  if (answers.length < runs) parts.push(`${runs - answers.length} not asked`);
+  return `Of ${counted(runs, 'run')}: ${parts.join(', ')}.`;
+}
+
+/** How often the judge's yes or no was the user's own answer. Undefined until the user has given one. */
+export function describeAnswerAgreement(answers: readonly RunAnswer[]): string | undefined {
+  const labelled = answers.filter(({ userAnswer }) => userAnswer !== undefined);
+  if (labelled.length === 0) return undefined;
+  const decided = labelled.filter(({ judgeAnswer }) => judgeAnswer !== 'unknown');
+  const counts = agreementOf(
+    decided.map(({ judgeAnswer, userAnswer }) => [judgeAnswer === 'yes', userAnswer === 'yes']),
+  );
+  const { both, onlyFirst, onlySecond, neither } = counts;
+  const sentences: string[] = [];
+  if (decided.length > 0) {
+    const value = decided.length >= FEWEST_FOR_KAPPA ? kappa(counts) : null;
+    const details = [
+      `${both} of ${both + onlyFirst} yes`,
+      `${neither} of ${neither + onlySecond} no`,
+      ...(value === null ? [] : [`kappa ${value.toFixed(2)}`]),
+    ];
+    sentences.push(
+      `You agreed with ${both + neither} of the ${counted(decided.length, 'answer')} that you checked (${details.join(', ')}).`,
+    );
+  }
+  const undecided = labelled.length - decided.length;
+  if (undecided > 0)
+    sentences.push(`You answered ${counted(undecided, 'run')} that the judge left unknown.`);
+  return sentences.join(' ');
+}
+
+/** The user's own answer is stored and not the verdict, so that it still counts against another judge. */
+export function labelOnAnswer({ question, judgeAnswer }: RunAnswer, verdict: Verdict): AnswerLabel {
+  const isYes = (judgeAnswer === 'yes') === (verdict === 'accepted');
+  return { kind: 'answer', question, value: isYes ? 'yes' : 'no' };
+}
+
+/** Whose answer it is, where the user has given one. */
+export function describeUserAnswer({ judgeAnswer, userAnswer }: RunAnswer): string | undefined {
+  if (userAnswer === undefined) return undefined;
+  return userAnswer === judgeAnswer ? 'accepted' : `your answer; the judge said ${judgeAnswer}`;
+}

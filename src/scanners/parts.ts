@@ -1,0 +1,74 @@
+import { hasFault } from '../models/model-error';
+import type { Run } from '../transcript/run';
+import type { Span } from '../transcript/span';
+import { runData } from './review/run-data';
+import { inTurn, type Scan } from './scanner';
+
+/** About 100,000 tokens. A longer run is split without first being sent whole. */
+const MOST_CHARACTERS_A_REQUEST = 400_000;
+/** A longer run is skipped, so that no one run costs a fortune. */
+const MOST_CHARACTERS_A_RUN = 4_000_000;
+/** Fewer messages than this show too little to judge. */
+const FEWEST_MESSAGES_A_PART = 6;
+/** A part also shows this share of its length on each side, so that a nearby correction is seen. */
+const OVERLAP = 0.25;
+
+/** As much of a run as goes into one request. */
+export interface RunPart {
+  /** Its messages, with some of each neighbour's, as the judge reads them. */
+  data: string;
+  /** The indexes of the messages that belong to it and to no other part. */
+  own: Span;
+  seesStart: boolean;
+}
+
+type ReadPart<Reading> = (part: RunPart) => Promise<Reading>;
+
+class TooLong extends Error {}
+
+function lengthOf({ messages }: Run): number {
+  const texts = messages.flatMap(({ text, calls }) => [
+    text,
+    ...calls.map((call) => call.argumentsText),
+  ]);
+  return texts.reduce((sum, text) => sum + text.length, 0);
+}
+
+async function readRange<Reading>(
+  run: Run,
+  own: Span,
+  read: ReadPart<Reading>,
+): Promise<Reading[]> {
+  const length = own.end - own.start;
+  const margin = Math.ceil(length * OVERLAP);
+  const from = Math.max(0, own.start - margin);
+  const data = runData(run, run.messages.slice(from, own.end + margin));
+  try {
+    if (data.length <= MOST_CHARACTERS_A_REQUEST)
+      return [await read({ data, own, seesStart: from === 0 })];
+  } catch (error) {
+    if (!hasFault(error, 'context')) throw error;
+  }
+  if (length < 2 * FEWEST_MESSAGES_A_PART) throw new TooLong();
+  const middle = own.start + Math.ceil(length / 2);
+  const halves = await inTurn([
+    () => readRange(run, { start: own.start, end: middle }, read),
+    () => readRange(run, { start: middle, end: own.end }, read),
+  ]);
+  return halves.flat();
+}
+
+/** Reads a run in one request or, while the model has no room for that, in halves. */
+export async function readInParts<Reading>(
+  run: Run,
+  read: ReadPart<Reading>,
+): Promise<Scan<Reading[]>> {
+  if (lengthOf(run) > MOST_CHARACTERS_A_RUN)
+    return { skipped: 'The run has over 4 million characters, the most that a judge is sent.' };
+  try {
+    return { result: await readRange(run, { start: 0, end: run.messages.length }, read) };
+  } catch (error) {
+    if (!(error instanceof TooLong)) throw error;
+    return { skipped: 'The run is too long for the model, even in parts.' };
+  }
+}
