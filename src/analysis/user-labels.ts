@@ -126,10 +126,13 @@ export function isFact({ kind }: UserLabel): boolean {
 /** What the user has said in place of the log. */
 export function changesFrom(
   facts: readonly UserLabel[],
-): Partial<Pick<Run, 'task' | 'isTaskNamedByUser' | 'brief' | 'outcome' | 'isOutcomeSetByUser'>> {
+): Partial<
+  Pick<Run, 'task' | 'isTaskNamedByUser' | 'brief' | 'userBrief' | 'outcome' | 'isOutcomeSetByUser'>
+> {
   const changes: ReturnType<typeof changesFrom> = {};
   for (const fact of facts) {
-    if (fact.kind === 'brief' && fact.value) changes.brief = fact.value;
+    if (fact.kind === 'brief' && fact.value)
+      Object.assign(changes, { brief: fact.value, userBrief: { key: fact.key } });
     if (fact.kind === 'outcome' && fact.value)
       Object.assign(changes, { outcome: fact.value, isOutcomeSetByUser: true });
     if (fact.kind === 'task' && fact.value)

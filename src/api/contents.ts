@@ -24,7 +24,10 @@ const QUESTION_CONTENTS =
   "Each question is sent with a run's system prompt, messages, tool descriptions, tool calls and tool results.";
 
 const REWRITE_CONTENTS =
-  "A rewrite sends the reply, the user's last message and the text to work in.";
+  "A rewrite sends the run's system prompt, tool descriptions, messages, tool calls and tool results as far as the reply, and any replies of a passing run that told its user more.";
+
+const BRIEF_CONTENTS =
+  'Writing a brief sends what the user and the agent said to each other, but no tool calls or results.';
 
 const SCORING_CONTENTS =
   "Scoring sends the judge the mistake that is being studied, and each rollout's system prompt, messages, tool descriptions, tool calls and tool results.";
@@ -57,6 +60,10 @@ export async function scanContents(
 
 export async function rewriteContents(service: LogService, ref: RunRef): Promise<string[]> {
   return [REWRITE_CONTENTS, await maskingNotice(service, ref)];
+}
+
+export async function briefContents(service: LogService, ref: RunRef): Promise<string[]> {
+  return [BRIEF_CONTENTS, await maskingNotice(service, ref)];
 }
 
 export async function scoringContents(service: LogService, ref: RunRef): Promise<string[]> {

@@ -34,13 +34,14 @@ export { moveStoredResults } from './stored-results';
 // Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.
 export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
+export { deriveBrief, findBrief, proposeBrief } from './briefs';
 export { planExperiment, runExperiment, saveTrials } from './experiment';
 export { describeAgentRisk } from './own-agent';
 export { describeProposal, showRequest } from './proposal';
 export { replayRuns } from './replay';
 export {
   draftGoldenReply,
-  findEligiblePoints,
+  findBatchPoints,
   findRerollPoint,
   needsFreshArm,
   obstacleToScoring,
@@ -73,6 +74,7 @@ export { DEFAULT_AGENT_TIMEOUT, OwnAgent } from '../reroll/agents/own-agent';
 export { urlOfServer } from '../reroll/environments/environment';
 export { ENVIRONMENTS } from '../reroll/environments/registry';
 export { DEFAULT_CAPS } from '../reroll/play';
+export { describeDeclined } from '../reroll/plan';
 export { armOfReply, obstacleTo } from '../reroll/start-point';
 export { VARIANT_MEANINGS, VARIANT_NAMES } from '../reroll/variants';
 

@@ -23,7 +23,7 @@ export async function setLabel(
     isFact(label) ? USER_FACTS : USER_LABELS,
     keys.labels,
     contentKey(subject),
-    label,
+    label.kind === 'brief' ? { ...label, key: contentKey(label.value) } : label,
   );
   return labels.find((each) => subjectOf(each) === subject) ?? retraction(label);
 }

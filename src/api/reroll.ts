@@ -3,11 +3,18 @@ import type { JudgeChoice } from '../analysis/loaded-run';
 import { accidentOf } from '../compare/golden';
 import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
-import { describedMistake, mistakeFrom } from '../reroll/choose-mistake';
+import { describedMistake, findingsFrom, mistakeFrom } from '../reroll/choose-mistake';
 import { liesAt } from '../reroll/mistake';
-import { planArm, rewriteUsage, type ArmChoice, type PlannedArm } from '../reroll/plan';
-import type { Rewrite } from '../reroll/rewrite';
-import { warningsAbout } from '../reroll/rewrite-checks';
+import {
+  describeDeclined,
+  planArm,
+  rewriteUsage,
+  type ArmChoice,
+  type PlannedArm,
+} from '../reroll/plan';
+import type { Declined, Rewrite } from '../reroll/rewrite';
+import { doubtsAbout } from '../reroll/rewrite-checks';
+import { problemsUpTo, repliesWith } from '../reroll/rewrite-hints';
 import { loggedReply, type Arm } from '../reroll/rollout';
 import { rewriteRequests } from '../reroll/sample-requests';
 import {
@@ -22,12 +29,14 @@ import { hasOtherScore, whyNotFixable, type ScoringObstacle } from '../reroll/un
 import { annotate } from '../scanners/annotations';
 import type { RunRef } from '../transcript/refs';
 import { counted } from '../transcript/text';
+import { explain } from './check';
 import { rewriteContents } from './contents';
 import { personalDataOf } from './personal-data';
 import type { Proposal } from './proposal';
 import { planRollouts, type RolloutPlan, type RolloutSettings } from './rollout-plan';
 import type { LogService } from './service';
 import { sourceRun } from './source-run';
+import { recordRuns } from './stored-results';
 
 export interface RerollOptions extends AnalysisOptions {
   /** The agent's message to rewrite, in place of the suggested one. */
@@ -37,8 +46,8 @@ export interface RerollOptions extends AnalysisOptions {
 }
 
 export interface RerollPlan extends RolloutPlan {
-  /** The arms that some runs have nothing to write from. */
-  leftOut: { ref: RunRef; arm: Arm; reason: string }[];
+  /** The arms that some runs have nothing to write from. `isJudged` where that is the judge's answer. */
+  leftOut: { ref: RunRef; arm: Arm; reason: string; isJudged: boolean }[];
 }
 
 /** Where a run would be rerolled, and with what. Throws, saying why, if it cannot be rerolled there. */
@@ -66,6 +75,11 @@ export async function findRerollPoint(
     options.mistake === undefined
       ? mistakeFrom(source, at, passed, analysis.findings)
       : describedMistake(options.mistake);
+  const facts = golden ? await service.missingFacts(ref, at, golden, options.judgeChoice) : [];
+  const problems =
+    options.mistake === undefined
+      ? problemsUpTo(source, at, findingsFrom(at, analysis.findings))
+      : [{ problem: options.mistake, passages: [] }];
   return {
     ref,
     runKey: keys.rollouts,
@@ -77,7 +91,8 @@ export async function findRerollPoint(
     eligible: isEligible(source, at, target),
     mistake,
     flaws: passed && accidentOf(annotate(passed)) !== undefined ? ['accident'] : [],
-    facts: golden ? await service.missingFacts(ref, at, golden, options.judgeChoice) : [],
+    facts,
+    hints: { problems, otherReplies: passed ? repliesWith(passed, facts) : [] },
     untrue: untrueSentences(source, at, analysis),
     advice: analysis.explanation?.shouldHaveSaid?.find(({ index }) => index === at)?.text,
     personalData: await personalDataOf(service, golden ? [ref, golden] : [ref]),
@@ -85,7 +100,7 @@ export async function findRerollPoint(
 }
 
 /** The points of those failed runs whose first edit differs from their golden run's. */
-export async function findEligiblePoints(
+async function findEligiblePoints(
   service: LogService,
   failed: readonly RunRef[],
   judgeChoice: JudgeChoice,
@@ -96,10 +111,49 @@ export async function findEligiblePoints(
     if (hasSpoken && (await service.goldens(ref)).length > 0)
       points.push(await findRerollPoint(service, ref, { judgeChoice }));
   }
-  const eligible = points.filter((point) => point.eligible);
-  if (eligible.length === 0)
-    throw new Error('No failed run has a passing run of its task with another first edit.');
-  return eligible;
+  return points.filter((point) => point.eligible);
+}
+
+/** The points of those runs that have a finding which a reroll could test. */
+async function findPointsWithFindings(
+  service: LogService,
+  refs: readonly RunRef[],
+  judgeChoice: JudgeChoice,
+): Promise<RerollPoint[]> {
+  const points: RerollPoint[] = [];
+  for await (const [ref, analysis] of explain(service, refs, () => ({ judgeChoice }))) {
+    if (analysis.findings.length === 0) continue;
+    if (suggestedIndex(await sourceRun(service, ref, judgeChoice), analysis) !== undefined)
+      points.push(await findRerollPoint(service, ref, { judgeChoice }));
+  }
+  return points.filter(({ mistake }) => mistake);
+}
+
+/**
+ * Where a batch rerolls: in the eligible runs, and in the ungraded ones with a finding. Other failed
+ * runs would change what FECR measures, so they are taken only where no run is eligible.
+ */
+export async function findBatchPoints(
+  service: LogService,
+  refs: Record<'failed' | 'ungraded', readonly RunRef[]>,
+  choices: Record<'failed' | 'ungraded', JudgeChoice>,
+  hasJudge: boolean,
+): Promise<RerollPoint[]> {
+  const eligible = await findEligiblePoints(service, refs.failed, choices.failed);
+  if (eligible.length > 0 && !hasJudge) return eligible;
+  const takesAnyFailed = eligible.length === 0 && hasJudge;
+  const points = [
+    ...(takesAnyFailed
+      ? await findPointsWithFindings(service, refs.failed, choices.failed)
+      : eligible),
+    ...(await findPointsWithFindings(service, refs.ungraded, choices.ungraded)),
+  ];
+  if (points.length > 0) return points;
+  throw new Error(
+    refs.failed.length > 0 && !hasJudge
+      ? 'No failed run has a passing run of its task with another first edit. With a judge model, a finding alone is enough.'
+      : 'No run has a finding to reroll. A review may find some.',
+  );
 }
 
 /** What it takes for the judge to write the reply that `draftGoldenReply` gives. */
@@ -118,16 +172,22 @@ export async function proposeGoldenReply(
   };
 }
 
-/** The reply with the golden run's information worked in, for the user to edit before it is played. */
+/** The reply with the golden information in it, for the user to edit before it is played. */
 export async function draftGoldenReply(
+  service: LogService,
   point: RerollPoint,
   writer: { judge: ChatModel; budget: Budget } | undefined,
   signal: AbortSignal,
-): Promise<Rewrite> {
-  writer?.budget.expect(rewriteUsage(await rewriteRequests(point, 'golden', writer.judge.name)));
+): Promise<Rewrite | Declined> {
+  if (writer) {
+    writer.budget.expect(rewriteUsage(await rewriteRequests(point, 'golden', writer.judge.name)));
+    await recordRuns(service, [point.ref.log]);
+  }
   const judge = writer?.budget.metered(writer.judge);
-  const { reply, warnings } = await rewriteFor(point, 'golden', judge, signal);
-  return { reply, warnings: [...warnings, ...warningsAbout(point.source, point.at, reply)] };
+  const rewrite = await rewriteFor(point, 'golden', judge, signal);
+  if ('declined' in rewrite) return rewrite;
+  const doubts = doubtsAbout(point, rewrite).map(({ warning }) => warning);
+  return { ...rewrite, warnings: [...rewrite.warnings, ...doubts] };
 }
 
 /** The control makes the agent repeat its logged reply, so a changed agent needs an arm in which it does not. */
@@ -158,9 +218,17 @@ export async function planReroll(
     for (const point of points) {
       const context = await contextFor(point);
       for (const choice of choices) {
-        const reason = obstacleTo(point, choice.arm);
-        if (reason === undefined) arms.push(planArm(point, context, choice, settings.judge?.name));
-        else leftOut.push({ ref: point.ref, arm: choice.arm, reason });
+        const place = { ref: point.ref, arm: choice.arm };
+        const reason =
+          choice.text === undefined ? obstacleTo(point, choice.arm, !!settings.judge) : undefined;
+        if (reason !== undefined) {
+          leftOut.push({ ...place, reason, isJudged: false });
+          continue;
+        }
+        const planned = planArm(point, context, choice, settings.judge?.name);
+        if ('declined' in planned)
+          leftOut.push({ ...place, reason: describeDeclined(planned), isJudged: true });
+        else arms.push(planned);
       }
     }
     return arms;

@@ -20,6 +20,7 @@ import {
   type Estimate,
   type PlannedArm,
 } from '../reroll/plan';
+import { describeBrief, pendingBriefs, writeBriefs } from '../reroll/plan-briefs';
 import type { RolloutContext } from '../reroll/play';
 import type { Caps, Rollout } from '../reroll/rollout';
 import { openingRequests } from '../reroll/sample-requests';
@@ -31,7 +32,7 @@ import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
 import { counted } from '../transcript/text';
-import { rewriteContents, rolloutContents, scoringContents } from './contents';
+import { briefContents, rewriteContents, rolloutContents, scoringContents } from './contents';
 import { describeAgentVersion } from './own-agent';
 import type { Proposal } from './proposal';
 import type { LogService } from './service';
@@ -112,12 +113,17 @@ async function proposerOf(
   environments: Environments,
 ): Promise<RolloutPlan['propose']> {
   const rewrites = await pendingRewrites(arms, judge?.name);
-  const estimateFor = estimatorOf(arms, rewrites);
+  const briefs = await pendingBriefs(arms);
+  const estimateFor = estimatorOf(arms, rewrites, briefs);
   const models = describeRoles(arms, ownAgent);
   const contents = rolloutContents(environment);
   if (judge && arms[0] && rewrites.length > 0) {
     models.push(`Judge, which rewrites the replies: ${judge.name}.`);
     contents.push(...(await rewriteContents(service, arms[0].start.ref)));
+  }
+  if (judge && arms[0] && briefs.length > 0) {
+    models.push(`Judge, which writes the simulated user's brief: ${judge.name}.`);
+    contents.push(...(await briefContents(service, arms[0].start.ref)));
   }
   const judged = arms.find(({ start }) => start.mistake?.kind === 'findings');
   if (judge && judged) {
@@ -130,7 +136,8 @@ async function proposerOf(
     if (!planned) return [];
     const { ref, source } = planned.start;
     const recorded = await environments.recorded(ref.log, source);
-    return [...rewrites.slice(0, 1), ...(await openingRequests(withAnyReply(planned), recorded))];
+    const opening = await openingRequests(withAnyReply(planned), recorded);
+    return [...rewrites.slice(0, 1), ...briefs.slice(0, 1), ...opening];
   };
   return (count) => {
     const { work, usage, power } = estimateFor(count);
@@ -156,6 +163,7 @@ export async function planRollouts(
     return { agent, user, environment, toolTokens, budget, caps, judge };
   });
   const missing = arms.flatMap(({ start }) => missingFromLog(start.source, ownAgent !== undefined));
+  missing.push(...arms.flatMap((arm) => describeBrief(arm) ?? []));
   const notes = [...new Set(missing), ...describeWarnings(arms.filter(isPrepared))];
   if (ownAgent) notes.push(describeAgentVersion(ownAgent));
   const propose = await proposerOf(service, arms, settings, environments);
@@ -196,12 +204,11 @@ export async function runRollouts(
   try {
     await recordRuns();
     const writer = judge && budget.metered(judge);
-    const prepared = await writeReplies(arms, writer, options, (message) =>
-      listener.onFailure(message),
-    );
+    const written = await writeReplies(arms, writer, options, listener);
     const planned = new Set(arms);
-    const newWarnings = describeWarnings(prepared.filter((arm) => !planned.has(arm)));
+    const newWarnings = describeWarnings(written.filter((arm) => !planned.has(arm)));
     if (newWarnings.length > 0) await listener.confirmWarnings(newWarnings);
+    const prepared = await writeBriefs(written, options, (note) => listener.onNote(note));
 
     const told = new Set(prepared.flatMap(({ warnings }) => warnings));
     const onRollout = (rollout: Rollout, start: StartPoint): void => {

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { messageOf } from '../transcript/text';
 import { agreement } from './agreement';
 import { ask } from './ask';
+import { brief } from './brief';
 import { checkCommand } from './check';
 import { compare } from './compare';
 import { contrastCommand, infodis } from './contrast';
@@ -42,6 +43,7 @@ const reading = [
   tools,
   dismiss,
   mark,
+  brief,
   agreement,
   report,
 ];

@@ -3,7 +3,7 @@ import {
   ARMS,
   describeFailure,
   describeVerdict,
-  findEligiblePoints,
+  findBatchPoints,
   findRerollPoint,
   isFailure,
   needsFreshArm,
@@ -16,6 +16,7 @@ import type { ArmChoice } from '../reroll/plan';
 import type { Arm, Rollout } from '../reroll/rollout';
 import type { RerollPoint } from '../reroll/start-point';
 import { distinctRefs, type RunRef } from '../transcript/refs';
+import { asSentence } from '../transcript/text';
 import { judgeChoiceOf, reviewChoiceOf, scanAtEndpoint } from './judging';
 import { refsOf, withLogs, type Log } from './logs';
 import { cancellable } from './models';
@@ -78,7 +79,12 @@ async function pointsOf(
   if (run === undefined) {
     if (at !== undefined || options.golden !== undefined || mistake !== undefined)
       throw new Error('--at, --golden and --mistake need --run.');
-    return findEligiblePoints(service, refsOf(logs, 'failed'), judgeChoiceOf(options));
+    const refs = { failed: refsOf(logs, 'failed'), ungraded: refsOf(logs, 'ungraded') };
+    const choices = {
+      failed: judgeChoiceOf(options),
+      ungraded: await reviewChoiceOf(service, refs.ungraded, options),
+    };
+    return findBatchPoints(service, refs, choices, options.judgeModel !== undefined);
   }
   const log = logs[0]?.path ?? '';
   const golden = options.golden === undefined ? undefined : { log, run: options.golden };
@@ -116,10 +122,10 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   }
 
   const plan = await planReroll(service, points, withOwnReply(arms, points, options), settings);
-  for (const { ref, arm, reason } of plan.leftOut) {
+  for (const { ref, arm, reason, isJudged } of plan.leftOut) {
     // In a batch, some runs are bound not to suit an arm.
-    const tell = options.run === undefined || arm === 'think' ? note : fail;
-    tell(`Run ${ref.run} has no ${arm} arm: ${reason}.`);
+    const tell = options.run === undefined || arm === 'think' || isJudged ? note : fail;
+    tell(`Run ${ref.run} has no ${arm} arm: ${asSentence(reason)}`);
   }
   if (plan.arms.length === 0 || !(await confirmPlan(plan, options.samples, options))) return;
 
@@ -132,7 +138,7 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
 }
 
 export const reroll = rolloutCommand('reroll')
-  .description('continue failed runs from a rewritten reply, beside controls')
+  .description('continue runs that went wrong from a rewritten reply, beside controls')
   .addOption(runOption('reroll only this run'))
   .option(
     '--at <index>',

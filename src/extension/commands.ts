@@ -20,6 +20,7 @@ import { Spending } from './providers/spending';
 import { rerollBatch } from './rerolls/batch';
 import { chooseGolden } from './rerolls/choose-golden';
 import type { Drafts } from './rerolls/drafts';
+import { editBrief } from './rerolls/edit-brief';
 import { experimentOnLog } from './rerolls/experiment';
 import { prepareReroll } from './rerolls/prepare';
 import { rolloutSettingsOf, type RolloutCommand } from './rerolls/rollouts';
@@ -27,7 +28,6 @@ import { runReroll } from './rerolls/run';
 import { testFix } from './rerolls/test-fix';
 import { reviewAgain, reviewLog } from './review-commands';
 import type { Sessions } from './sessions';
-import { setBrief } from './text/brief-files';
 import { openRunAsText, revealInSource } from './text/opening';
 import { destinationSchema } from './text/run-uri';
 import { setToolKind } from './tool-commands';
@@ -73,7 +73,8 @@ function runCommands(services: Services): Record<string, RunHandler> {
       judge(session, [refOf(destination)], scanner, await Models.connect(keys));
   return {
     ...{ openRunAsText, revealInSource, setCause, setFault, setToolKind, writeNote },
-    ...{ setBrief, markGolden },
+    markGolden,
+    setBrief: (session, destination) => editBrief(session, refOf(destination), keys),
     reveal: (session, destination) => editor.reveal(session, destination),
     compare: (session, destination) =>
       editor.reveal(session, { ...refOf(destination), tab: 'compare' }),

@@ -55,7 +55,7 @@ function lastChance({ index, evidence, rerollAt = index }: Finding): number {
 }
 
 /** The findings that belong to the message at `at`, or else to the nearest that is still to come. */
-function findingsFrom(at: number, all: readonly Finding[]): Finding[] {
+export function findingsFrom(at: number, all: readonly Finding[]): Finding[] {
   const open = all.filter((each) => !NOT_THE_AGENTS.has(each.rule) && lastChance(each) >= at);
   const distance = ({ index, rerollAt = index }: Finding): number => Math.abs(rerollAt - at);
   const nearest = open.reduce((least, each) => Math.min(least, distance(each)), Infinity);

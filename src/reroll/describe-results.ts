@@ -49,7 +49,7 @@ export function describeResult({
       : [`${percent(rate)} (${yes} of ${yes + no}; 95% interval ${range(interval)})`];
   if (rate !== null && unknown > 0)
     parts.push(`${unknown} more unknown, so the rate over all lies from ${range(bounds)}`);
-  if (superseded > 0) parts.push(`${superseded} left out for using an older reply or other tools`);
+  if (superseded > 0) parts.push(`${superseded} left out for using an older reply, brief or tools`);
   if (flawed > 0) parts.push(`${flawed} left out for a reply or a target that would mislead`);
   return parts.join('; ');
 }

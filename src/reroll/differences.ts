@@ -18,12 +18,9 @@ function unknownSettings(who: string, { temperature, reasoningEffort }: Particip
 }
 
 /** What a reroll needs and the log does not record, with what is used instead. */
-export function missingFromLog({ agent, user, brief }: Run, hasOwnAgent: boolean): string[] {
-  const notes = [
+export function missingFromLog({ agent, user }: Run, hasOwnAgent: boolean): string[] {
+  return [
     ...(hasOwnAgent ? [] : unknownSettings('agent', agent)),
     ...unknownSettings('simulated user', user),
   ];
-  if (brief === undefined)
-    notes.push('The log has no task brief; the simulated user goes by its logged messages.');
-  return notes;
 }

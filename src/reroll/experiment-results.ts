@@ -6,7 +6,7 @@ import { outOf } from './headline';
 import { repeatsOf, type Repeats } from './repeats';
 import type { RolloutRecord } from './results';
 import { describeAgent } from './rollout';
-import { describeRate, rateOf, type Rate } from './tally';
+import { describeRate, latestOf, rateOf, type Rate } from './tally';
 
 const BASELINE = 'baseline';
 
@@ -82,6 +82,14 @@ function variantsOf(trials: readonly RolloutRecord[]): VariantResult[] {
   });
 }
 
+/** A task whose brief has been edited counts with the trials of its latest brief alone. */
+function ofLatestBriefs(trials: readonly RolloutRecord[]): RolloutRecord[] {
+  return [...groupBy(trials, ({ run }) => run).values()].flatMap((ofRun) => {
+    const latest = latestOf(ofRun);
+    return ofRun.filter(({ brief }) => brief === latest.brief);
+  });
+}
+
 /** Sums up stored trials by variant. Agents and environments are never mixed. */
 export function experimentsOf(trials: readonly RolloutRecord[]): ExperimentResult[] {
   const bySetting = groupBy(trials, ({ log, agent, environment, tools, mistake }) =>
@@ -89,7 +97,12 @@ export function experimentsOf(trials: readonly RolloutRecord[]): ExperimentResul
   );
   return [...bySetting.values()].map((members) => {
     const [{ log, agent, environment }] = members;
-    return { log, agent: describeAgent(agent), environment, variants: variantsOf(members) };
+    return {
+      log,
+      agent: describeAgent(agent),
+      environment,
+      variants: variantsOf(ofLatestBriefs(members)),
+    };
   });
 }
 

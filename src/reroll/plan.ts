@@ -10,11 +10,11 @@ import { isLocalFault } from '../models/model-error';
 import { tokensOfMessages, tokensOfRequest } from '../models/token-estimate';
 import { groupBy } from '../transcript/group-by';
 import { refKey } from '../transcript/refs';
-import { counted } from '../transcript/text';
+import { counted, excerpt } from '../transcript/text';
 import { describePower, describePowerOnOneRun, expectedUsage } from './estimate';
 import { liesAt } from './mistake';
 import type { RolloutContext } from './play';
-import type { Rewrite, WrittenArm } from './rewrite';
+import type { Declined, Rewrite, WrittenArm } from './rewrite';
 import { loggedReply, type Arm } from './rollout';
 import { rewriteRequests } from './sample-requests';
 import { prepareArm, storedSamples, type PreparedArm } from './sampling';
@@ -22,8 +22,11 @@ import { scoreWithoutJudge, scoringUsage } from './scoring';
 import type { RerollPoint, StartPoint } from './start-point';
 import { knownRewrite, rewriteFor } from './stored-rewrites';
 
+const LONGEST_REASON = 400;
+const TOKENS_OF_A_REWRITE = 700;
+
 const INSERTED_AS_QUOTED =
-  'The golden facts were inserted as quoted, and may clash with the reply. A judge model would reword the reply to hold them.';
+  'The golden information was inserted as quoted, and may clash with the reply. A judge model would write it from this run’s own records.';
 
 /** An arm whose reply the judge has yet to write. */
 interface UnwrittenArm {
@@ -46,9 +49,9 @@ export function isPrepared(planned: PlannedArm): planned is PreparedArm {
 
 function withRewrite(
   { start, context, arm }: UnwrittenArm,
-  { reply, warnings }: Rewrite,
+  { reply, warnings, unsupported, workedOut }: Rewrite,
 ): PreparedArm {
-  const prepared = prepareArm(start, context, { arm, reply });
+  const prepared = prepareArm(start, context, { arm, reply }, { unsupported, workedOut });
   return { ...prepared, warnings: [...warnings, ...prepared.warnings] };
 }
 
@@ -57,20 +60,38 @@ function controlReply({ source, at, mistake, eligible }: StartPoint): string | u
   return liesAt(mistake, at) && !eligible ? undefined : loggedReply(source, at);
 }
 
+/** Why there is no golden arm, in words that follow "because". */
+export function describeDeclined({ declined }: Declined): string {
+  return `the judge finds that telling would not help: “${excerpt(declined, LONGEST_REASON)}”`;
+}
+
+/** A reply that the user has edited may keep the judge's arithmetic. Its other facts are the user's to answer for. */
+function groundsOf(
+  start: RerollPoint,
+  text: string | undefined,
+  judge: string | undefined,
+): Pick<Rewrite, 'unsupported' | 'workedOut'> {
+  const written = knownRewrite(start, 'golden', judge);
+  if (!written || 'declined' in written) return {};
+  const { reply, unsupported, workedOut } = written;
+  return reply === text ? { unsupported, workedOut } : { workedOut };
+}
+
 /** Prepares an arm as far as that takes no request. */
 export function planArm(
   start: RerollPoint,
   context: RolloutContext,
   { arm, text }: ArmChoice,
   judge: string | undefined,
-): PlannedArm {
+): PlannedArm | Declined {
   if (arm === 'unchanged') return prepareArm(start, context, { arm, reply: controlReply(start) });
   if (arm === 'fresh') return prepareArm(start, context, { arm });
   if (arm === 'custom' || text !== undefined)
-    return prepareArm(start, context, { arm, reply: text });
+    return prepareArm(start, context, { arm, reply: text }, groundsOf(start, text, judge));
   const unwritten = { start, context, arm };
   const rewrite = knownRewrite(start, arm, judge);
   if (!rewrite) return unwritten;
+  if ('declined' in rewrite) return rewrite;
   const isInserted = judge === undefined && arm === 'golden';
   return withRewrite(
     unwritten,
@@ -78,22 +99,25 @@ export function planArm(
   );
 }
 
-/** Has the judge write the replies that are missing. An arm that it fails on is reported and left out. */
+/** Has the judge write the replies that are missing. An arm that it fails on, or declines, is reported and left out. */
 export async function writeReplies(
   arms: readonly PlannedArm[],
   judge: ChatModel | undefined,
   options: WorkOptions,
-  onFailure: (message: string) => void,
+  listener: { onNote(note: string): void; onFailure(message: string): void },
 ): Promise<PreparedArm[]> {
   const written = new Map<PlannedArm, PreparedArm>();
   await concurrently(arms, options, async (planned, signal) => {
     if (isPrepared(planned)) return;
     const { start, arm } = planned;
     try {
-      written.set(planned, withRewrite(planned, await rewriteFor(start, arm, judge, signal)));
+      const rewrite = await rewriteFor(start, arm, judge, signal);
+      if ('declined' in rewrite)
+        listener.onNote(`Run ${start.ref.run} has no ${arm} arm: ${describeDeclined(rewrite)}`);
+      else written.set(planned, withRewrite(planned, rewrite));
     } catch (error) {
       if (!isLocalFault(error)) throw error;
-      onFailure(`Run ${start.ref.run} has no ${arm} arm: ${error.message}`);
+      listener.onFailure(`Run ${start.ref.run} has no ${arm} arm: ${error.message}`);
     }
   });
   return arms.flatMap((planned) => (isPrepared(planned) ? planned : (written.get(planned) ?? [])));
@@ -108,13 +132,13 @@ export interface Estimate {
   power: string;
 }
 
-/** A rewritten reply is about as long as the logged one with the material added, which its request holds. */
+/** What the judge writes is no longer than its data, and seldom longer than a long reply with its quotes. */
 export function rewriteUsage(requests: readonly SampleRequest[]): Usage {
   return requests
     .map(({ request }) => ({
       requests: 1,
       inputTokens: tokensOfRequest(request),
-      outputTokens: tokensOfMessages(request.messages.slice(-1)),
+      outputTokens: Math.min(TOKENS_OF_A_REWRITE, tokensOfMessages(request.messages.slice(-1))),
     }))
     .reduce(addUsage, NO_USAGE);
 }
@@ -143,6 +167,7 @@ export async function pendingRewrites(
 export function estimatorOf(
   arms: readonly PlannedArm[],
   rewrites: readonly SampleRequest[],
+  briefs: readonly SampleRequest[],
 ): (samples: number) => Estimate {
   const needs = arms.map((planned) => {
     const { start, setup, context } = withAnyReply(planned);
@@ -152,8 +177,12 @@ export function estimatorOf(
     const usage = addUsage(expectedUsage(start.source, setup, context), scoring);
     return { stored, scores, scoring, usage };
   });
-  const rewriting = rewrites.length > 0 ? ` after ${counted(rewrites.length, 'rewrite')}` : '';
-  const forRewrites = rewriteUsage(rewrites);
+  const written = [
+    ...(briefs.length > 0 ? [counted(briefs.length, 'brief')] : []),
+    ...(rewrites.length > 0 ? [counted(rewrites.length, 'rewrite')] : []),
+  ];
+  const rewriting = written.length > 0 ? ` after ${written.join(' and ')}` : '';
+  const forRewrites = rewriteUsage([...briefs, ...rewrites]);
   const runs = groupBy(arms, ({ start }) => refKey(start.ref)).size;
   const tasks = groupBy(
     arms,

@@ -3,7 +3,8 @@ import { callId } from '../formats/writing';
 import type { ChatAnswer, ChatMessage, ChatRequest, RawAnswer } from '../models/chat-model';
 import type { MessageDraft } from '../transcript/conversation';
 import type { Message, Party, Run, ToolCall, ToolSchema } from '../transcript/run';
-import { bodyOf, isUserTurn } from '../transcript/run';
+import { bodyOf } from '../transcript/run';
+import { briefOf } from './brief';
 import type { ToolResult } from './environments/environment';
 import { withInstructions, type Variation } from './rollout';
 import { THINK_TOOL } from './variants';
@@ -85,12 +86,6 @@ export function agentTools(
   return { tools: think === 'none' ? others : [...others, THINK_TOOL] };
 }
 
-function briefOf(source: Run): string {
-  if (source.brief !== undefined) return source.brief;
-  const said = source.messages.filter(isUserTurn).map(bodyOf);
-  return `In an earlier attempt you wrote these messages. You want the same now.\n${JSON.stringify(said)}`;
-}
-
 export function userPrompt(
   source: Run,
   messages: readonly Message[],
@@ -99,7 +94,10 @@ export function userPrompt(
   const view = viewOf('user', messages, raw);
   // Many chat templates insist that the other side speaks first.
   if (view[0]?.role !== 'user') view.unshift({ role: 'user', text: GREETING });
-  return [{ role: 'system', text: `${USER_PREAMBLE}\n\nYour brief:\n${briefOf(source)}` }, ...view];
+  return [
+    { role: 'system', text: `${USER_PREAMBLE}\n\nYour brief:\n${briefOf(source).text}` },
+    ...view,
+  ];
 }
 
 export function draftOfAnswer(

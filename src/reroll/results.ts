@@ -32,7 +32,7 @@ export interface ArmResult extends Rate {
   measure: Measure;
   arm: Arm;
   runs: number;
-  /** Rollouts that are left out, since the run has been rerolled with another reply or other tools. */
+  /** Rollouts that are left out, since the run has been rerolled with another reply, brief or tools. */
   superseded: number;
   /** Rollouts that are left out, since their reply or their target would mislead. */
   flawed: number;
@@ -64,8 +64,17 @@ function isFlawed(record: RolloutRecord, measure: Measure): boolean {
 
 /** Rollouts are paired only where everything but the reply is the same. */
 function pairKey(record: RolloutRecord, measure: Measure): string {
-  const { log, run, at, agent, user, target, mistake, tools } = record;
-  return JSON.stringify([log, run, at, agent, user, measure === 'fixed' ? mistake : target, tools]);
+  const { log, run, at, agent, user, target, mistake, tools, brief } = record;
+  return JSON.stringify([
+    log,
+    run,
+    at,
+    agent,
+    user,
+    measure === 'fixed' ? mistake : target,
+    tools,
+    brief,
+  ]);
 }
 
 /** Two wordings are two treatments, so each place in a run counts with its latest alone. */
@@ -75,7 +84,10 @@ export function ofLatestSetups(members: readonly RolloutRecord[]): RolloutRecord
   );
   return [...byPlace.values()].flatMap((group) => {
     const latest = latestOf(group);
-    return group.filter(({ reply, tools }) => reply === latest.reply && tools === latest.tools);
+    return group.filter(
+      ({ reply, tools, brief }) =>
+        reply === latest.reply && tools === latest.tools && brief === latest.brief,
+    );
   });
 }
 

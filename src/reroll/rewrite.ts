@@ -28,14 +28,27 @@ export interface RewriteRequest {
 export interface Rewrite {
   reply: string;
   warnings: string[];
+  /** The judge's word on what the user was missing. */
+  reason?: string | undefined;
+  /** The judge's facts whose quotes are not in the run. */
+  unsupported?: string[] | undefined;
+  /** The numbers that the judge worked out from the run's own. */
+  workedOut?: number[] | undefined;
 }
+
+/** The judge's answer that telling would not help, and why. */
+export interface Declined {
+  declined: string;
+}
+
+/** A request for one of the arms that control for the golden arm. */
+export type ControlRequest = RewriteRequest & { arm: 'think' | 'verbosity' };
 
 const WEAVING = `Change as little as you can, keep the agent's voice, and copy every value exactly. Remove or
 correct a sentence only if it is listed as untrue, or the material shows it to be. Add nothing else. If the reply is
 empty, write a short one.`;
 
-const INSTRUCTIONS: Record<WrittenArm, string> = {
-  golden: `Edit a service agent's reply so that it also tells the user each fact in the material. ${WEAVING}`,
+const INSTRUCTIONS: Record<ControlRequest['arm'], string> = {
   think: `Edit a service agent's reply so that it also shares the agent's private notes, which are the material. ${WEAVING}`,
   verbosity: `Make a service agent's reply longer by about the given number of characters, with courtesy and
 restatement only. Add no fact, number, option, rule or promise, and remove nothing.`,
@@ -60,12 +73,12 @@ export function reasoningBefore(run: Run, at: number): string[] {
   return upTo.slice(turnStart, latest + 1).flatMap(reasoningIn);
 }
 
-export function rewriteRequest(
-  arm: WrittenArm,
+export function rewriteRequest<Written extends WrittenArm>(
+  arm: Written,
   run: Run,
   at: number,
   { facts, untrue }: { facts: string[]; untrue: string[] },
-): RewriteRequest {
+): RewriteRequest & { arm: Written } {
   const asked = run.messages
     .slice(0, at)
     .findLast(({ role, delivered }) => role === 'user' && delivered);
@@ -113,19 +126,16 @@ export function holdsFacts(reply: string, facts: readonly string[]): boolean {
 }
 
 /** Why a rewrite does not do what its arm is for, if it does not. */
-function flawIn(reply: string, request: RewriteRequest): string | undefined {
+function flawIn(reply: string, request: ControlRequest): string | undefined {
   if (request.arm === 'verbosity') {
     const before = new Set(termsOf(request.reply));
     if (termsOf(reply).some((term) => isValue(term) && !before.has(term))) return 'added a value';
     return reply.length > request.reply.length ? undefined : 'was no longer';
   }
-  if (request.arm === 'think')
-    return reply.length > request.reply.length ? undefined : 'added nothing';
-  if (request.untrue.some((sentence) => reply.includes(sentence))) return 'kept an untrue sentence';
-  return holdsFacts(reply, request.material) ? undefined : 'left out a fact';
+  return reply.length > request.reply.length ? undefined : 'added nothing';
 }
 
-function questionFor(request: RewriteRequest): Question<z.infer<typeof rewritten>> {
+function questionFor(request: ControlRequest): Question<z.infer<typeof rewritten>> {
   const { arm, material, untrue, ...context } = request;
   const data =
     arm === 'verbosity'
@@ -140,7 +150,7 @@ function questionFor(request: RewriteRequest): Question<z.infer<typeof rewritten
 
 /** The judge sees placeholders for any `personalData`, and the reply comes back with the real values. */
 export async function rewriteWithJudge(
-  request: RewriteRequest,
+  request: ControlRequest,
   personalData: PersonalData | undefined,
   judge: ChatModel,
   signal: AbortSignal,

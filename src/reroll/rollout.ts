@@ -9,7 +9,7 @@ export const ARMS = ['golden', 'verbosity', 'think', 'custom', 'unchanged', 'fre
 export type Arm = (typeof ARMS)[number];
 
 export const ARM_MEANINGS: Record<Arm, string> = {
-  golden: 'adds what a passing run told its user',
+  golden: 'adds what the user should have been told',
   verbosity: 'longer, with no new fact',
   think: "adds the agent's own reasoning",
   custom: 'your own reply',
@@ -100,6 +100,8 @@ export const rolloutSetup = z.object({
   environment: z.string(),
   /** A hash of the tools file or MCP server that the user named. */
   tools: z.string().optional(),
+  /** A hash of the simulated user's brief, where the user or a judge wrote it. */
+  brief: z.string().optional(),
   /** `attempt` where the environment cannot say whether a differing edit would take effect. */
   basis: z.enum(['effect', 'attempt']),
   agent: agentIdentity,

@@ -1,10 +1,12 @@
 import { NO_USAGE, type ChatModel, type SampleRequest } from '../models/chat-model';
+import type { MaskConfig } from '../scanners/masking/config';
 import { modelAgent } from './agents/model-agent';
 import type { Environment } from './environments/environment';
 import { playRollout } from './play';
 import type { WrittenArm } from './rewrite';
-import type { PreparedArm } from './sampling';
+import { briefedSource, type PreparedArm } from './sampling';
 import type { RerollPoint } from './start-point';
+import { askForBrief, needsBrief, type StoredRun } from './stored-briefs';
 import { rewriteFor } from './stored-rewrites';
 
 // The real code makes these requests, with models that send nothing, so they cannot differ from what is sent.
@@ -47,14 +49,27 @@ export function rewriteRequests(
   return record((kept, signal) => rewriteFor(point, arm, recorder(judge, kept), signal));
 }
 
+/** The request that has the judge write a run's brief. There is none if the run needs none. */
+export function briefRequests(
+  run: StoredRun,
+  judge: string,
+  masking: MaskConfig | undefined,
+): Promise<SampleRequest[]> {
+  if (!needsBrief(run, judge)) return Promise.resolve([]);
+  return record((kept, signal) =>
+    askForBrief(run.source, { model: recorder(judge, kept), masking }, signal),
+  );
+}
+
 /** A rollout's requests up to the agent's first, in an environment that starts no program. */
 export function openingRequests(
-  { start, setup, context }: PreparedArm,
+  arm: PreparedArm,
   environment: Environment,
 ): Promise<SampleRequest[]> {
+  const { setup, context } = arm;
   return record((kept, signal) => {
     const agent = modelAgent(recorder(setup.agent.model, kept));
     const user = recorder(setup.user.model, kept, USER_PLACEHOLDER);
-    return playRollout(start.source, setup, { ...context, agent, user, environment }, signal);
+    return playRollout(briefedSource(arm), setup, { ...context, agent, user, environment }, signal);
   });
 }

@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { contentKey, Store } from '../store/store';
+import type { Run } from '../transcript/run';
 import { isOwn } from './agents/agent';
+import type { Brief } from './brief';
 import { expectedUsage } from './estimate';
 import { mistakeKey } from './mistake';
 import { playRollout, type RolloutContext } from './play';
-import { warningsAbout } from './rewrite-checks';
+import type { Rewrite } from './rewrite';
+import { doubtsAbout } from './rewrite-checks';
 import type { Flaw, Rollout, RolloutSetup } from './rollout';
 import { scoreWithJudge, scoreWithoutJudge } from './scoring';
 import type { StartPoint } from './start-point';
+import { knownBrief, needsBrief } from './stored-briefs';
 import { deservesRetry, isOutOfDate, ROLLOUTS, setupKey, withoutRetried } from './stored-rollouts';
 
 /** One version of one run's reply, ready to be played any number of times. */
@@ -19,15 +23,31 @@ export interface PreparedArm {
   /** Why a good result would prove less than it seems to. */
   warnings: string[];
   flaws: Flaw[];
+  brief: Brief;
 }
 
+/** Stands for a brief that the judge has yet to write, so that no stored rollout matches the arm. */
+const UNWRITTEN = 'unwritten';
+
+export function withBrief(arm: PreparedArm, brief: Brief): PreparedArm {
+  return { ...arm, brief, setup: { ...arm.setup, brief: brief.key } };
+}
+
+/** The run that an arm's rollouts continue. */
+export function briefedSource({ start, brief }: PreparedArm): Run {
+  return brief.source === 'judge' ? { ...start.source, brief: brief.text } : start.source;
+}
+
+/** @param grounds What the judge's answer showed about the reply, if a judge wrote it. */
 export function prepareArm(
   start: StartPoint,
   context: RolloutContext,
   { arm, reply, variation }: Pick<RolloutSetup, 'arm' | 'reply' | 'variation'>,
+  grounds: Pick<Rewrite, 'unsupported' | 'workedOut'> = {},
 ): PreparedArm {
-  const { source, at, target, mistake, eligible, flaws } = start;
-  const { agent, user, environment } = context;
+  const { source, at, target, mistake, eligible } = start;
+  const { agent, user, environment, judge } = context;
+  const brief = knownBrief(start);
   const setup = {
     arm,
     at,
@@ -38,6 +58,7 @@ export function prepareArm(
     eligible,
     environment: environment.name,
     tools: environment.toolsNamed === undefined ? undefined : contentKey(environment.toolsNamed),
+    brief: judge && needsBrief(start, judge.model.name) ? UNWRITTEN : brief.key,
     basis: environment.basis,
     agent: isOwn(agent.identity)
       ? agent.identity
@@ -45,8 +66,10 @@ export function prepareArm(
     user: { model: user.name, temperature: source.user.temperature },
   };
   const isInformative = reply !== undefined && (arm === 'golden' || arm === 'custom');
-  const warnings = isInformative ? warningsAbout(source, at, reply) : [];
-  return { start, context, setup, warnings, flaws };
+  const doubts = isInformative ? doubtsAbout(start, { ...grounds, reply }) : [];
+  const warnings = doubts.map(({ warning }) => warning);
+  const flaws = [...new Set([...start.flaws, ...doubts.flatMap(({ flaw }) => flaw ?? [])])];
+  return { start, context, setup, warnings, flaws, brief };
 }
 
 export function isControl({ setup }: PreparedArm): boolean {
@@ -91,8 +114,9 @@ async function playAndStore(
   signal: AbortSignal,
 ): Promise<Rollout> {
   const { start, setup, context, warnings, flaws } = arm;
-  const result = await context.budget.runJob(expectedUsage(start.source, setup, context), () =>
-    playRollout(start.source, setup, context, signal),
+  const source = briefedSource(arm);
+  const result = await context.budget.runJob(expectedUsage(source, setup, context), () =>
+    playRollout(source, setup, context, signal),
   );
   const rollout = {
     id: randomUUID(),

@@ -1,10 +1,10 @@
-import { askForJson, requestFor } from '../models/ask-for-json';
+import { requestFor } from '../models/ask-for-json';
 import { NO_USAGE, type ChatModel, type Usage } from '../models/chat-model';
 import { isLocalFault } from '../models/model-error';
 import { tokensOfRequest } from '../models/token-estimate';
 import type { MaskConfig } from '../scanners/masking/config';
 import { maskingJudge } from '../scanners/masking/masking-judge';
-import type { StoringJudge } from '../scanners/storing-judge';
+import { directJudge } from '../scanners/storing-judge';
 import type { Run } from '../transcript/run';
 import { mistakeKey, VERDICTS, type Mistake, type Score, type StudiedFinding } from './mistake';
 import { isAgentFailure, runOfRollout, type Rollout } from './rollout';
@@ -70,12 +70,8 @@ export async function judgeRollout(
   { model, masking }: ScoringJudge,
   signal: AbortSignal,
 ): Promise<Score> {
-  const direct: StoringJudge = {
-    hasAnswer: () => false,
-    ask: (question) => askForJson(model, question, signal),
-  };
   // The findings may quote personal data from the part of the logged run that was not played again.
-  const judge = maskingJudge(direct, played, masking, [source]);
+  const judge = maskingJudge(directJudge(model, signal), played, masking, [source]);
   const answer = await judge.ask(scoringQuestion(played, findings));
   return { ...scoreOfAnswer(played, findings, answer), judge: model.name };
 }

@@ -10,6 +10,7 @@ import { overlaps, type Place } from '../transcript/span';
 import type { Mistake } from './mistake';
 import type { RewriteRequest, WrittenArm } from './rewrite';
 import { holdsFacts, rewriteRequest } from './rewrite';
+import type { RewriteHints } from './rewrite-hints';
 import { loggedReply, type Arm, type Flaw, type Target } from './rollout';
 
 /** The message of a logged run from which rollouts continue, and the edit that they should then make. */
@@ -36,6 +37,7 @@ export interface RerollPoint extends StartPoint {
   untrue: string[];
   /** What the review says the user should have been told there. */
   advice: string | undefined;
+  hints: RewriteHints;
   /** What the judge is not shown when it rewrites the reply. Undefined if masking is off. */
   personalData: PersonalData | undefined;
 }
@@ -71,26 +73,42 @@ export function untrueSentences(source: Run, at: number, { findings }: Analysis)
     .map(({ text }) => text);
 }
 
-export function rewriteRequestAt(
-  { source, at, facts, untrue }: RerollPoint,
-  arm: WrittenArm,
-): RewriteRequest {
+export function rewriteRequestAt<Written extends WrittenArm>(
+  { source, at, facts, untrue, advice }: RerollPoint,
+  arm: Written,
+): RewriteRequest & { arm: Written } {
   const inOrder = facts.toSorted((a, b) => a.index - b.index || a.start - b.start);
-  return rewriteRequest(arm, source, at, { facts: inOrder.map((fact) => fact.quote), untrue });
+  const quotes = inOrder.map((fact) => fact.quote);
+  const isAdvised = arm === 'golden' && quotes.length === 0 && advice !== undefined;
+  return rewriteRequest(arm, source, at, { facts: isAdvised ? [advice] : quotes, untrue });
 }
 
 /** Why an arm has nothing to work with in this run, if it has nothing. */
-export function obstacleTo(point: RerollPoint, arm: Arm): string | undefined {
+export function obstacleTo(point: RerollPoint, arm: Arm, hasJudge: boolean): string | undefined {
   if ((arm !== 'golden' && arm !== 'think') || rewriteRequestAt(point, arm).material.length > 0)
     return undefined;
   if (arm === 'think') return 'the run holds no reasoning up to that reply';
-  if (!point.golden) return 'no run of the same task passed';
-  return 'the golden run told its user nothing that this run left out';
+  if (hasJudge && point.mistake) return undefined;
+  const lack = point.golden
+    ? 'the golden run told its user nothing that this run left out'
+    : 'no run of the same task passed';
+  return point.mistake
+    ? `${lack}, and there is no judge model to write the reply`
+    : `nothing was found wrong from that reply on, and ${lack}`;
 }
 
-/** The arm that an edited reply belongs to. One that no longer holds the golden run's facts is the user's own. */
-export function armOfReply({ source, at, facts }: RerollPoint, reply: string): Arm {
-  if (reply === (loggedReply(source, at) ?? '').trim()) return 'unchanged';
-  const quotes = facts.map(({ quote }) => quote);
-  return quotes.length > 0 && holdsFacts(reply, quotes) ? 'golden' : 'custom';
+/**
+ * The arm that an edited reply belongs to. One that no longer holds the golden information is the user's own.
+ * @param drafted The golden reply that the user was given to edit.
+ */
+export function armOfReply(
+  { source, at }: RerollPoint,
+  reply: string,
+  drafted: string | undefined,
+): Arm {
+  const logged = (loggedReply(source, at) ?? '').trim();
+  if (reply === logged) return 'unchanged';
+  if (reply === drafted?.trim()) return 'golden';
+  const added = (drafted?.split(/\n|(?<=[.!?]) /) ?? []).filter((part) => !logged.includes(part));
+  return added.length > 0 && holdsFacts(reply, added) ? 'golden' : 'custom';
 }

@@ -5,19 +5,32 @@ import {
   REWRITE_PROMPT_VERSION,
   rewriteByInsertion,
   rewriteWithJudge,
+  type Declined,
   type Rewrite,
   type WrittenArm,
 } from './rewrite';
+import { goldenQuestion, writeGoldenReply } from './rewrite-golden';
 import { rewriteRequestAt, type RerollPoint } from './start-point';
 
 export const REWRITES = {
   name: 'rewrites',
-  schema: z.object({ key: z.string(), reply: z.string(), warnings: z.array(z.string()) }),
+  schema: z.union([
+    z.object({
+      key: z.string(),
+      reply: z.string(),
+      warnings: z.array(z.string()),
+      reason: z.string().optional(),
+      unsupported: z.array(z.string()).optional(),
+      workedOut: z.array(z.number()).optional(),
+    }),
+    z.object({ key: z.string(), declined: z.string() }),
+  ]),
   keyedBy: 'rollouts' as const,
 };
 
 function rewriteKey(point: RerollPoint, arm: WrittenArm, judge: string): string {
-  return contentKey([rewriteRequestAt(point, arm), judge, REWRITE_PROMPT_VERSION]);
+  const request = arm === 'golden' ? goldenQuestion(point).data : rewriteRequestAt(point, arm);
+  return contentKey([request, judge, REWRITE_PROMPT_VERSION]);
 }
 
 /** The arm's reply, where no request is needed for it. */
@@ -25,7 +38,7 @@ export function knownRewrite(
   point: RerollPoint,
   arm: WrittenArm,
   judge: string | undefined,
-): Rewrite | undefined {
+): Rewrite | Declined | undefined {
   if (judge === undefined) return rewriteByInsertion(rewriteRequestAt(point, arm));
   const key = rewriteKey(point, arm, judge);
   return new Store(point.ref.log)
@@ -39,13 +52,15 @@ export async function rewriteFor(
   arm: WrittenArm,
   judge: ChatModel | undefined,
   signal: AbortSignal,
-): Promise<Rewrite> {
+): Promise<Rewrite | Declined> {
   if (!judge) return rewriteByInsertion(rewriteRequestAt(point, arm));
   const store = new Store(point.ref.log);
   const key = rewriteKey(point, arm, judge.name);
-  const writeAndStore = async (): Promise<Rewrite> => {
-    const request = rewriteRequestAt(point, arm);
-    const rewrite = await rewriteWithJudge(request, point.personalData, judge, signal);
+  const writeAndStore = async (): Promise<Rewrite | Declined> => {
+    const rewrite =
+      arm === 'golden'
+        ? await writeGoldenReply(point, judge, signal)
+        : await rewriteWithJudge(rewriteRequestAt(point, arm), point.personalData, judge, signal);
     await store.write(REWRITES, point.runKey, key, { key, ...rewrite });
     return rewrite;
   };

@@ -46,8 +46,16 @@ export function latestOf<Member extends Scored>(rollouts: readonly Member[]): Me
 }
 
 /** Rollouts of one run can be set against each other only if they share all of this. */
-export function comparisonKey({ at, agent, user, environment, tools, mistake }: Scored): string {
-  return JSON.stringify([at, agent, user, environment, tools, mistakeKey(mistake)]);
+export function comparisonKey({
+  at,
+  agent,
+  user,
+  environment,
+  tools,
+  brief,
+  mistake,
+}: Scored): string {
+  return JSON.stringify([at, agent, user, environment, tools, brief, mistakeKey(mistake)]);
 }
 
 /** One tally for each wording of each arm, among rollouts with the same `comparisonKey`. */

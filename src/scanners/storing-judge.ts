@@ -1,4 +1,5 @@
-import type { Question } from '../models/ask-for-json';
+import { askForJson, type Question } from '../models/ask-for-json';
+import type { ChatModel } from '../models/chat-model';
 import { hasFault, ModelError } from '../models/model-error';
 import { contentKey, Store } from '../store/store';
 import type { Judge, Scanner } from './scanner';
@@ -35,6 +36,11 @@ export function isAnswered(logs: readonly string[], request: string): boolean {
 export interface StoringJudge extends Judge {
   /** Whether `ask` would answer from the store, and send nothing. */
   hasAnswer(question: Question<unknown>): boolean;
+}
+
+/** A judge for a caller that stores the result itself. */
+export function directJudge(model: ChatModel, signal: AbortSignal): StoringJudge {
+  return { hasAnswer: () => false, ask: (question) => askForJson(model, question, signal) };
 }
 
 /** A judge for one scan, which stores each answer as it arrives and never asks for one twice. */

@@ -27,7 +27,8 @@ const userLabel = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('cause'), value: z.string().nullable() }),
   z.object({ kind: z.literal('fault'), value: z.enum(FAULTS).nullable() }),
   z.object({ kind: z.literal('note'), value: z.string().nullable() }),
-  z.object({ kind: z.enum(['task', 'brief']), value: z.string().nullable() }),
+  z.object({ kind: z.literal('task'), value: z.string().nullable() }),
+  z.object({ kind: z.literal('brief'), value: z.string().nullable(), key: z.string().optional() }),
   z.object({ kind: z.literal('outcome'), value: z.enum(['passed', 'failed']).nullable() }),
 ]);
 

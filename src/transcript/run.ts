@@ -125,6 +125,8 @@ export interface Run {
   earlyEnding?: string | undefined;
   /** What the simulated user was told to do. */
   brief?: string | undefined;
+  /** Set where the user wrote the brief. Its rollouts carry the key, which Untold 0.1 did not store. */
+  userBrief?: { key: string | undefined };
   policy?: string | undefined;
   expected: Expectation | undefined;
   tools: ToolSchema[];
@@ -156,9 +158,15 @@ export function isUserTurn(message: Message): boolean {
   return message.role === 'user' && message.delivered;
 }
 
+const END_MARK = /###(?:STOP|TRANSFER|OUT-OF-SCOPE)###/;
+
+export function withoutEndMark(text: string): string {
+  return text.replace(END_MARK, '');
+}
+
 /** Whether a simulated user has sent one of the benchmarks' marks for ending the run. */
 export function endsConversation(message: Message): boolean {
-  return message.role === 'user' && /###(?:STOP|TRANSFER|OUT-OF-SCOPE)###/.test(bodyOf(message));
+  return message.role === 'user' && END_MARK.test(bodyOf(message));
 }
 
 export const repliesOf = memoize((run: Run): readonly Message[] => run.messages.filter(isReply));

@@ -168,11 +168,11 @@ test("keys set a failure's fault and a tool's kind", async () => {
 });
 
 test('a batch fills the overview with rates, and its rollouts can be exported', async () => {
-  await vscode.command('Untold: Reroll Every Failed Run');
+  await vscode.command('Untold: Reroll Every Run');
   await vscode.quickInput.getByText('as logged').waitFor();
   await vscode.page.keyboard.press('Enter');
   await vscode.pick('1 rollout of each');
-  // The scripted judge keeps an untrue sentence in its rewrites, which calls for a warning.
+  // The scripted judge keeps an untrue sentence in its replies, which calls for a warning.
   await vscode.page.getByRole('button', { name: 'Play Them' }).click();
   await textOf('[aria-label=Rerolls]').toMatch(
     /golden\D+100.0% \(1 of 1[^]*cannot tell them apart/,

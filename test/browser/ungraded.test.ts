@@ -104,6 +104,7 @@ test('a reviewed run says what was untold, who found it and what to change', asy
 
 test('a reroll starts from what the user should have been told', async () => {
   await button('Reroll at message 4').click();
+  await vscode.pick('Insert it word for word');
   await inWindow('.modified-in-monaco-diff-editor .view-lines[role]').toMatch(
     /cost\syou\s2\seuros/,
   );

@@ -31,6 +31,11 @@ export const EMPTY_REVIEW = {
 };
 
 function judge(instructions: string, data): Answer {
+  if (instructions.includes('"draft"')) {
+    const told = data.otherReplies.flatMap((reply) => reply.split(/(?<=[.?]) |\n/));
+    const reply = [...told.filter((sentence) => !sentence.endsWith('?')), data.draft].join(' ');
+    return says({ facts: [], calculations: [], reason: 'The user lacked the price.', reply });
+  }
   if (instructions.includes('"reply"')) {
     return says({ reply: `${(data.material ?? ['Thank you kindly.']).join(' ')} ${data.reply}` });
   }

@@ -154,7 +154,6 @@ describe('rewrites', () => {
   });
 
   test.each([
-    ['golden', 'Shall I? Please say.', 'left out a fact', /\$21/],
     [
       'verbosity',
       'The Hill Volt is electric and ideal for hills. Shall I swap you to it? It costs $90.',

@@ -113,7 +113,7 @@ test('a rewrite is asked for with placeholders, and has real values or is refuse
     says({ reply: 'The address [EMAIL_1] has bounced. Try [EMAIL_2].' }),
   ]);
   const material = ['The address ada@mail.example has bounced.'];
-  const request = { arm: 'golden', reply: REPLY, material, untrue: [REPLY] } as never;
+  const request = { arm: 'think', reply: 'Done.', material, untrue: [] } as never;
   expect(await rewriteWithJudge(request, data, model, never)).toEqual({
     reply: material[0],
     warnings: [],

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { ARM_MEANINGS, findEligiblePoints, obstacleTo, planReroll, runRollouts } from '../../api';
+import { ARM_MEANINGS, findBatchPoints, obstacleTo, planReroll, runRollouts } from '../../api';
 import type { Arm } from '../../reroll/rollout';
 import type { RerollPoint } from '../../reroll/start-point';
 import type { RunRef } from '../../transcript/refs';
@@ -19,9 +19,9 @@ function describeObstacles(
   return `Skips ${others.length + 1} of ${runs} runs, for example where ${first}.`;
 }
 
-async function askForArms(points: readonly RerollPoint[]): Promise<Arm[]> {
+async function askForArms(points: readonly RerollPoint[], hasJudge: boolean): Promise<Arm[]> {
   const items = BATCH_ARMS.map((arm) => {
-    const obstacles = points.flatMap((point) => obstacleTo(point, arm) ?? []);
+    const obstacles = points.flatMap((point) => obstacleTo(point, arm, hasJudge) ?? []);
     return {
       arm,
       label: arm,
@@ -46,10 +46,16 @@ export async function rerollBatch(
 ): Promise<void> {
   const { session, editor, settings } = command;
   const service = await session.service();
+  const hasJudge = settings.judge !== undefined;
   const points = only
     ? [await findScorablePoint(command, only, session.optionsFor(only))]
-    : await findEligiblePoints(service, await session.refs('failed'), session.judgeChoice);
-  const arms = await askForArms(points);
+    : await findBatchPoints(
+        service,
+        { failed: await session.refs('failed'), ungraded: await session.refs('ungraded') },
+        { failed: session.judgeChoice, ungraded: session.judgeChoice },
+        hasJudge,
+      );
+  const arms = await askForArms(points, hasJudge);
   const plan = await planReroll(
     service,
     points,

@@ -12,6 +12,8 @@ export interface DraftStart {
   run: TrackedRun;
   at: number;
   golden: TrackedRun | undefined;
+  /** The golden reply as it was drafted, before any edit of the user's. */
+  goldenReply?: string;
   /** The tab of the view that the reroll was started from, and returns to. */
   tab: Tab;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import {
+  describeDeclined,
   describeEstimateBriefly,
   draftGoldenReply,
   findRerollPoint,
@@ -7,10 +8,10 @@ import {
   obstacleTo,
   proposeGoldenReply,
 } from '../../api';
-import type { Rewrite } from '../../reroll/rewrite';
+import type { Declined, Rewrite } from '../../reroll/rewrite';
 import type { RerollPoint } from '../../reroll/start-point';
 import { refOf } from '../../transcript/refs';
-import { counted } from '../../transcript/text';
+import { excerpt } from '../../transcript/text';
 import type { Destination } from '../../webview/protocol';
 import type { LogSession } from '../log-session';
 import { answered, inform, warn } from '../notify';
@@ -22,27 +23,46 @@ import { chooseGolden } from './choose-golden';
 import type { DraftStart } from './draft-files';
 import type { Drafts } from './drafts';
 
+const LONGEST_REASON = 400;
+const BY_HAND = 'Write what the agent should have said, then choose Run Reroll.';
+
+/** The judge's reply, or the golden information inserted as it stands. Undefined leaves it to the user. */
 async function goldenRewrite(
   session: LogSession,
   point: RerollPoint,
   keys: Keys,
-): Promise<Rewrite> {
-  const insert = (): Promise<Rewrite> =>
-    draftGoldenReply(point, undefined, new AbortController().signal);
-  if (!Models.hasJudge()) return insert();
+): Promise<Rewrite | Declined | undefined> {
+  const service = await session.service();
+  const canInsert = obstacleTo(point, 'golden', false) === undefined;
+  const withoutJudge = (): Promise<Rewrite | Declined> | undefined =>
+    canInsert
+      ? draftGoldenReply(service, point, undefined, new AbortController().signal)
+      : undefined;
+  if (!Models.hasJudge() || obstacleTo(point, 'golden', true) !== undefined) return withoutJudge();
+
   const models = await Models.connect(keys);
   const judge = models.judge();
   const spending = new Spending(session);
   const { budget } = spending;
-  const proposal = await proposeGoldenReply(await session.service(), point, judge.name);
+  const proposal = await proposeGoldenReply(service, point, judge.name);
+  const isStored = proposal.estimate.requests === 0;
   const byJudge = {
-    label: `Have ${judge.name} work this into the reply`,
-    description: describeEstimateBriefly(proposal.estimate, budget.limits.prices),
-    detail: `Sends the reply, the user's last message and these facts to ${models.provider.destination}`,
+    label: `Have ${judge.name} work it into the reply`,
+    description: isStored
+      ? 'already written'
+      : describeEstimateBriefly(proposal.estimate, budget.limits.prices),
+    detail: isStored
+      ? 'Sends nothing'
+      : `Sends the run as far as message ${point.at} to ${models.provider.destination}`,
   };
-  const items = [byJudge, { label: 'Insert it word for word', detail: 'Needs no model' }];
-  const title = `The passing run told its user ${counted(point.facts.length, 'thing')} that this run did not`;
-  if ((await answered(vscode.window.showQuickPick(items, { title }))) !== byJudge) return insert();
+  const source =
+    point.facts.length > 0 ? 'what the passing run told its user' : "the review's advice";
+  const other = canInsert
+    ? { label: 'Insert it word for word', detail: `Adds ${source}, and needs no model` }
+    : { label: 'Write it myself', detail: 'Starts from the logged reply' };
+  const title = `What should the user have been told at message ${point.at}?`;
+  if ((await answered(vscode.window.showQuickPick([byJudge, other], { title }))) !== byJudge)
+    return withoutJudge();
 
   await new Consent(models.provider, budget).confirm(proposal);
   const task = {
@@ -50,26 +70,21 @@ async function goldenRewrite(
     steps: 1,
     describeProgress: () => 'Rewriting the reply',
   };
-  return spending.run(task, ({ signal }) => draftGoldenReply(point, { judge, budget }, signal));
+  return spending.run(task, ({ signal }) =>
+    draftGoldenReply(service, point, { judge, budget }, signal),
+  );
 }
 
-/** With no passing run to learn from, the draft starts from the review's advice or the logged reply. */
-async function draftByHand(
-  point: RerollPoint,
-  start: DraftStart,
-  drafts: Drafts,
-  obstacle: string,
-): Promise<void> {
-  const { advice } = point;
-  await drafts.show(start, point.source, advice ?? loggedReply(point.source, point.at) ?? '');
-  if (advice)
-    inform('This is what the review says the user should have been told. Edit it if you like.');
-  else if (point.source.outcome === 'failed')
-    inform(`Write the new reply yourself, because ${obstacle}.`);
-  else inform('Write what the agent should have said, then choose Run Reroll.');
+/** Why the draft is only the logged reply, and what to do about it. */
+function describeEmptyDraft(point: RerollPoint, declined: Declined | undefined): string {
+  if (declined)
+    return `The reply is unchanged, because ${describeDeclined(declined)} You can still edit it, or reroll from another reply.`;
+  const obstacle = obstacleTo(point, 'golden', Models.hasJudge());
+  if (obstacle === undefined || point.source.outcome !== 'failed') return BY_HAND;
+  return `Write the new reply yourself, because ${obstacle}.`;
 }
 
-/** The first half of a reroll: works the golden run's information into the reply, and shows the diff. */
+/** The first half of a reroll: works the golden information into the reply, and shows the diff. */
 export async function prepareReroll(
   session: LogSession,
   destination: Destination,
@@ -93,12 +108,14 @@ export async function prepareReroll(
     golden: point.golden && (await session.track(point.golden)),
     tab: versus ? 'compare' : 'rollouts',
   };
-  const obstacle = obstacleTo(point, 'golden');
-  if (obstacle !== undefined) {
-    await draftByHand(point, start, drafts, obstacle);
+  const rewrite = await goldenRewrite(session, point, keys);
+  if (!rewrite || 'declined' in rewrite) {
+    await drafts.show(start, point.source, loggedReply(point.source, point.at) ?? '');
+    inform(describeEmptyDraft(point, rewrite));
     return;
   }
-  const { reply, warnings } = await goldenRewrite(session, point, keys);
-  await drafts.show(start, point.source, reply);
+  const { reply, reason, warnings } = rewrite;
+  await drafts.show({ ...start, goldenReply: reply }, point.source, reply);
+  if (reason) inform(`Why the judge changed the reply: ${excerpt(reason, LONGEST_REASON)}`);
   for (const warning of warnings) warn(warning);
 }

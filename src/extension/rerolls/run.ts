@@ -16,7 +16,7 @@ export async function runReroll(command: RolloutCommand, draft: Draft): Promise<
     golden,
     at,
   });
-  const arm = armOfReply(point, reply);
+  const arm = armOfReply(point, reply, draft.goldenReply);
   if (arm !== 'unchanged' && reply === '')
     throw new Error('The new reply is empty. Write what the agent should say.');
   const edited = arm === 'unchanged' ? [] : [{ arm, text: reply }];

@@ -1,23 +1,13 @@
 import * as vscode from 'vscode';
-import type { RunRef } from '../../transcript/refs';
-import { runTitle } from '../../transcript/run';
-import { excerpt } from '../../transcript/text';
+import { findBrief } from '../../api';
 import { label } from '../label-commands';
 import type { LogSession } from '../log-session';
 import type { Sessions } from '../sessions';
 import type { TrackedRun } from '../tracked-run';
 import { FixedFiles } from './fixed-files';
-import { addressOf, uriAbout } from './run-uri';
+import { addressOf } from './run-uri';
 
-const BRIEF_SCHEME = 'untold-brief';
-
-/** Opens a run's brief in a text editor, since an input box holds only one line. */
-export async function setBrief(session: LogSession, ref: RunRef): Promise<void> {
-  const service = await session.service();
-  const [run, name] = await Promise.all([session.track(ref), service.nameOf(ref)]);
-  const uri = uriAbout(run, BRIEF_SCHEME, `${excerpt(runTitle(name))}.untold-brief`);
-  await vscode.window.showTextDocument(uri, { preview: false });
-}
+export const BRIEF_SCHEME = 'untold-brief';
 
 /** Each run's brief as a file. Saving it stores the user's own brief. */
 export class BriefFiles extends FixedFiles implements vscode.CodeLensProvider {
@@ -34,7 +24,7 @@ export class BriefFiles extends FixedFiles implements vscode.CodeLensProvider {
 
   provideCodeLenses(): vscode.CodeLens[] {
     const title =
-      "$(save) Save what the user wanted and knew. A model plays the user from this. Leave it empty to use the log's own.";
+      '$(save) Save this brief. A model plays the user from it. Leave it empty to undo your changes.';
     const command = 'workbench.action.files.save';
     return [new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command })];
   }
@@ -47,8 +37,8 @@ export class BriefFiles extends FixedFiles implements vscode.CodeLensProvider {
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const [session, run] = this.runOf(uri);
     const ref = await session.locate(run);
-    const { brief = '' } = await (await session.service()).run(ref);
-    return Buffer.from(brief);
+    const { text } = await findBrief(await session.service(), ref);
+    return Buffer.from(text);
   }
 
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {

@@ -71,7 +71,7 @@ export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Eleme
   const note =
     rows.length > 0
       ? 'Each bar is one version of a reply, and counts rollouts: tries in which a model continued a failed run from that reply. Lines are 95% intervals.'
-      : 'A reroll rewrites one reply of a failed run and lets a model continue from there, to test whether telling the user more would have helped.';
+      : 'A reroll rewrites one reply of a run that went wrong and lets a model continue from there, to test whether telling the user more would have helped.';
   return (
     <Section title="Rerolls" note={note} isWide>
       {error !== undefined && <Notice>{error}</Notice>}
@@ -84,7 +84,7 @@ export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Eleme
       ))}
       {hasFailures && (
         <Link onClick={() => void host.execute('rerollAll', {})}>
-          Reroll every failed run that has a passing run of its task…
+          Reroll every run that went wrong…
         </Link>
       )}
     </Section>

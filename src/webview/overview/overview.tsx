@@ -141,6 +141,8 @@ export function Overview({
   const needsReview =
     summaries.length === 0 ||
     summaries.some((summary) => reviewStateOf(summary) === 'not reviewed');
+  const hasFailures =
+    logs.some(({ failed }) => failed > 0) || summaries.some(({ diagnosis }) => diagnosis);
   const gapsOfRuns = summaries.map(({ notChecked }) => notChecked);
   const toolKinds = tools.length > 0 && <ToolKinds tools={tools} />;
   // Where most runs have grades, failures matter more than findings, and their causes come first.
@@ -200,7 +202,7 @@ export function Overview({
           </Section>
         )}
         {!isBenchmark && toolKinds}
-        <ArmResults hasFailures={logs.some(({ failed }) => failed > 0)} />
+        <ArmResults hasFailures={hasFailures} />
         <Experiments />
         {logs.filter(isGraded).map(({ path, name }) => (
           <TaskGrid

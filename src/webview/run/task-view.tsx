@@ -31,7 +31,7 @@ export function TaskView({
         <PlainText text={brief ?? 'The log does not say.'} />
         <Link onClick={() => void host.execute('setBrief', address)}>
           {brief === undefined
-            ? 'Describe it, so that a model can play the user in rerolls'
+            ? "See or edit the brief that rerolls derive from the user's messages"
             : 'Edit it'}
         </Link>
       </section>
