@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 // Imports run down this list only: see docs/architecture.md.
-const FRONTS = ['extension', 'webview', 'cli'];
+const FRONTS = ['extension', 'webview', 'cli', 'mcp'];
 const CORE = [
   'api',
   'report',

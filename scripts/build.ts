@@ -23,6 +23,17 @@ const jsonAsText: Plugin = {
   },
 };
 
+/** The MCP server is a bundle of its own, so that no other command has to load it. */
+const separateServer: Plugin = {
+  name: 'separate-server',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.\/mcp\/server$/ }, () => ({
+      path: './mcp.js',
+      external: true,
+    }));
+  },
+};
+
 const node: BuildOptions = {
   plugins: [jsonAsText],
   ...common,
@@ -39,7 +50,9 @@ async function main(): Promise<void> {
       ...node,
       entryPoints: { cli: 'src/cli/main.ts' },
       banner: { js: '#!/usr/bin/env node' },
+      plugins: [jsonAsText, separateServer],
     }),
+    build({ ...node, entryPoints: { mcp: 'src/mcp/server.ts' } }),
     build({ ...node, entryPoints: { worker: 'src/api/workers/main.ts' } }),
     build({
       ...node,

@@ -8,7 +8,7 @@ import { CONFIG_NAME } from './config';
 export const LOG_NAME = /\.(?:jsonl?|ndjson|traj|eval)(?:\.gz)?$/i;
 const DEEPEST = 6;
 /** Hidden names include the `._` files that macOS leaves on other disks. */
-const PASSED_OVER = /^\.|\.untold$|^node_modules$/;
+export const PASSED_OVER = /^\.|\.untold$|^node_modules$/;
 const INSPECT_LOG = /\.eval$|^\d{4}-\d\d-\d\dT.*\.json$/;
 const INSPECT_LISTS = ['logs.json', 'listing.json', 'eval-set.json'];
 

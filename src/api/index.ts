@@ -21,6 +21,11 @@ export {
 } from './rollouts';
 export { contrastLogs, countVerdicts, measureAgreement, suggestInstruction } from './statistics';
 
+// Letting a coding assistant read them.
+export { describeAssistantMasking } from '../scanners/masking/notice';
+export { ServedLogs } from './assistant/served-logs';
+export { ASSISTANT_INSTRUCTIONS, ASSISTANT_TOOLS } from './assistant/registry';
+
 // Storing what the user says.
 export { DEFAULT_CHECK_SEVERITY, problemWithCheckName } from '../analysis/check-config';
 export { goldenMarks, isLikelyFailedTrial } from '../analysis/golden-marks';

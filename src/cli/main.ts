@@ -12,6 +12,7 @@ import { experiment } from './experiment';
 import { explainCommand } from './explain';
 import { exportCommand } from './export';
 import { mark } from './mark';
+import { mcp } from './mcp';
 import { DryRunEnded, reportSpending } from './models';
 import { EXIT_FAILURE, fail, raiseExitCode } from './output';
 import { probe } from './probe';
@@ -48,7 +49,7 @@ const reading = [
   report,
 ];
 const testing = [reroll, results, exportCommand, replay, experiment, contrastCommand, infodis];
-for (const command of [...reading, ...testing]) {
+for (const command of [...reading, ...testing, mcp]) {
   program.addCommand(command.exitOverride());
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { ChatTools } from './chat-tools';
 import { registerCommands } from './commands';
 import { LogEditor } from './log-editor';
 import { offerToOpenLogs, welcome } from './offers';
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...new BriefFiles(sessions).register(),
     ...new Renames(sessions).register(),
     ...editor.register(),
+    ...new ChatTools(sessions, workerScript).register(),
     ...showStatus(sessions),
     ...showConfigProblems(sessions, output),
     ...offerToOpenLogs(sessions, workerScript),

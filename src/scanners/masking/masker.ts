@@ -1,5 +1,23 @@
+import { tryParseJson } from '../../transcript/json';
+import type { Span } from '../../transcript/span';
 import { textsInJson } from './fields';
 import type { PersonalData, PersonalValue } from './personal-data';
+
+interface Replacement extends Span {
+  text: string;
+}
+
+/** A span of a text, with every replacement that reaches into it. */
+function replaced(text: string, replacements: readonly Replacement[], span: Span): string {
+  let result = '';
+  let copied = span.start;
+  for (const replacement of replacements) {
+    if (replacement.end <= span.start || replacement.start >= span.end) continue;
+    result += text.slice(copied, replacement.start) + replacement.text;
+    copied = replacement.end;
+  }
+  return result + text.slice(copied, span.end);
+}
 
 /** Replaces the personal data in texts. One masker gives equal values the same replacement. */
 export abstract class Masker {
@@ -7,28 +25,33 @@ export abstract class Masker {
 
   /** `field` is the name of the JSON field whose value the text is. */
   mask(text: string, field?: string): string {
-    let masked = '';
-    let copied = 0;
-    for (const occurrence of this.data.find(text, field)) {
-      const { start, end } = occurrence;
-      masked += text.slice(copied, start) + this.replacementFor(occurrence, text.slice(start, end));
-      copied = end;
-    }
-    return masked + text.slice(copied);
+    return replaced(text, this.replacementsIn(text, field), { start: 0, end: text.length });
   }
 
   /** The result is JSON too. A number that is masked becomes a string. */
   maskJson(json: string): string {
-    let masked = '';
-    let copied = 0;
-    for (const { text, path, start, end } of textsInJson(json)) {
-      const replacement = this.mask(text, path.at(-1));
-      if (replacement === text) continue;
-      masked += json.slice(copied, start) + JSON.stringify(replacement);
-      copied = end;
-    }
-    return masked + json.slice(copied);
+    return replaced(json, this.replacementsInJson(json), { start: 0, end: json.length });
+  }
+
+  /** A quote from a text. A value that the quote cuts through is masked as well. */
+  maskSpan(text: string, span: Span): string {
+    const isJson = typeof tryParseJson(text) === 'object';
+    return replaced(text, isJson ? this.replacementsInJson(text) : this.replacementsIn(text), span);
   }
 
   protected abstract replacementFor(value: PersonalValue, spelling: string): string;
+
+  private replacementsIn(text: string, field?: string): Replacement[] {
+    return this.data.find(text, field).map((occurrence) => {
+      const { start, end } = occurrence;
+      return { start, end, text: this.replacementFor(occurrence, text.slice(start, end)) };
+    });
+  }
+
+  private replacementsInJson(json: string): Replacement[] {
+    return textsInJson(json).flatMap(({ text, path, start, end }) => {
+      const masked = this.mask(text, path.at(-1));
+      return masked === text ? [] : { start, end, text: JSON.stringify(masked) };
+    });
+  }
 }

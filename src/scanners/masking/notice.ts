@@ -9,3 +9,8 @@ export function describeMasking(isOn: boolean): string {
 }
 
 export const REPORT_NOTICE = `Placeholders in square brackets stand for ${MASKED}; ${NOT_MASKED}.`;
+
+/** What a user is told about personal data before a coding assistant reads a log. */
+export function describeAssistantMasking(isOn: boolean): string {
+  return isOn ? `It gets placeholders for ${MASKED}; ${NOT_MASKED}.` : describeMasking(false);
+}

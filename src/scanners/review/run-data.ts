@@ -9,7 +9,7 @@ import { excerpt } from '../../transcript/text';
 const LONGEST_DESCRIPTION = 400;
 
 /** JSON without its spaces and escapes, which cost tokens. Any other text becomes a JSON string. */
-function asJson(text: string): string {
+export function asJson(text: string): string {
   if (typeof tryParseJson(text) !== 'object') return JSON.stringify(text);
   const scanner = createScanner(text, true);
   const tokens: string[] = [];

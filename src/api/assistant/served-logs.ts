@@ -1,0 +1,149 @@
+import { dirname, resolve } from 'node:path';
+import PQueue from 'p-queue';
+import type { AnalysisOptions } from '../../analysis/analyse';
+import { findConfig } from '../../analysis/config';
+import { LogNames } from '../../analysis/log-names';
+import { versionOfLog, type LogVersion } from '../../analysis/log-version';
+import type { SummarisedRun } from '../../analysis/summaries/task-changes';
+import { messageOf } from '../../transcript/text';
+import { entriesOf, summarise } from '../check';
+import { placeholdersFor } from '../personal-data';
+import type { LogService } from '../service';
+import { servedFiles } from './served-files';
+
+/** Stored reviews count, whichever judge made them. */
+export const ANALYSIS: AnalysisOptions = { judgeChoice: { kind: 'judge' } };
+const MOST_NAMES_OFFERED = 10;
+
+export interface Serving {
+  /** Files and folders. This is asked again for each answer. */
+  paths(): readonly string[];
+  isMasking(): boolean;
+  /** The configuration for a log, if not the nearest. */
+  configOf?(log: string): string | undefined;
+}
+
+/** The logs that an assistant may read, as they are on disk now. Nothing here writes or calls a model. */
+export class ServedLogs {
+  /** The logs that could be read. */
+  paths: string[] = [];
+  /** Why each of the other files could not. */
+  unreadable = new Map<string, string>();
+  private names = new LogNames([]);
+  private readonly opened = new Map<string, LogVersion & { problem: string | undefined }>();
+  private readonly summaries = new Map<string, SummarisedRun[]>();
+  /** Logs whose runs have changed since the last answer. */
+  private readonly changed = new Set<string>();
+  /** A log must not be opened again while another answer is reading it. */
+  private readonly queue = new PQueue({ concurrency: 1 });
+
+  constructor(
+    readonly service: LogService,
+    private readonly serving: Serving,
+  ) {}
+
+  /** Does some reading on the logs as they are now, and names those that have changed since the last. */
+  read<Result>(
+    work: () => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<{ result: Result; changed: string[] }> {
+    return this.queue.add(async () => {
+      signal?.throwIfAborted();
+      await this.refresh();
+      const result = await work().catch(async (error: unknown) => {
+        // A log may have been rewritten while it was being read.
+        if (await this.refresh()) return work();
+        throw error;
+      });
+      const changed = [...this.changed].map((path) => this.nameOf(path));
+      this.changed.clear();
+      return { result, changed };
+    });
+  }
+
+  /** Waits until all that has been asked is answered. */
+  idle(): Promise<void> {
+    return this.queue.onIdle();
+  }
+
+  nameOf(path: string): string {
+    return this.names.log(path);
+  }
+
+  /** The served log of that name or path. The disk is not looked at, so no other file can be reached. */
+  find(name: string | undefined): string {
+    const [only] = this.paths;
+    if (name === undefined && only !== undefined && this.paths.length === 1) return only;
+    const isNamed = (path: string): boolean =>
+      name !== undefined && (this.nameOf(path) === name || path === resolve(name));
+    const path = this.paths.find(isNamed);
+    if (path !== undefined) return path;
+    const [, problem] = [...this.unreadable].find(([each]) => isNamed(each)) ?? [];
+    if (problem !== undefined) throw new Error(`That log cannot be read. ${problem}`);
+    if (only === undefined) throw new Error('No log can be read. List the logs to see why.');
+    const offered = this.paths.slice(0, MOST_NAMES_OFFERED).map((each) => this.nameOf(each));
+    const more = this.paths.length > offered.length ? ' List the logs for the rest.' : '';
+    const fault = name === undefined ? 'Several logs are served.' : 'No such log is served.';
+    throw new Error(`${fault} Give one of these names: ${offered.join(', ')}.${more}`);
+  }
+
+  async summariesOf(log: string): Promise<SummarisedRun[]> {
+    const known = this.summaries.get(log);
+    if (known) return known;
+    const refs = (await entriesOf(this.service, log)).map(({ position }) => ({
+      log,
+      run: position,
+    }));
+    const rows = await summarise(this.service, refs, () => ANALYSIS);
+    this.summaries.set(log, rows);
+    return rows;
+  }
+
+  /** Masks text that belongs to no one run, such as an error that quotes a file. */
+  async maskPlain(text: string): Promise<string> {
+    if (!this.serving.isMasking()) return text;
+    return (await placeholdersFor(this.service, []))?.mask(text) ?? text;
+  }
+
+  /** Opens what is new or has changed, closes what has gone, and says whether there was any. */
+  private async refresh(): Promise<boolean> {
+    await this.service.setMasking(this.serving.isMasking());
+    const { files, refused } = servedFiles(this.serving.paths());
+    const gone = [...this.opened.keys()].filter((path) => !files.includes(path));
+    for (const path of gone) {
+      this.opened.delete(path);
+      await this.service.close(path);
+    }
+    let hasChanged = gone.length > 0;
+    this.paths = [];
+    this.unreadable = refused;
+    for (const path of files) {
+      if (await this.openIfChanged(path)) hasChanged = true;
+      const problem = this.opened.get(path)?.problem;
+      if (problem === undefined) this.paths.push(path);
+      else this.unreadable.set(path, problem);
+    }
+    this.names = new LogNames([...this.paths, ...this.unreadable.keys()]);
+    // A run may be compared with a passing run of any log, so one change outdates all summaries.
+    if (hasChanged) this.summaries.clear();
+    return hasChanged;
+  }
+
+  private async openIfChanged(path: string): Promise<boolean> {
+    const config = this.serving.configOf?.(path) ?? findConfig(dirname(path));
+    const version = versionOfLog(path, config);
+    const before = this.opened.get(path);
+    if (before?.whole === version.whole) return false;
+    if (before && before.runs !== version.runs) this.changed.add(path);
+    let problem: string | undefined;
+    try {
+      // `openWithResults` would also move or upgrade stored results, which is a write.
+      await this.service.open(path, config);
+    } catch (error) {
+      problem = messageOf(error);
+      await this.service.close(path);
+    }
+    this.opened.set(path, { ...version, problem });
+    return true;
+  }
+}

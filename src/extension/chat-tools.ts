@@ -1,0 +1,98 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { ASSISTANT_TOOLS, describeAssistantMasking, ServedLogs, startLogService } from '../api';
+import type { AssistantTool } from '../api/assistant/tool';
+import type { LogService } from '../api/service';
+import type { Thread } from '../api/workers/thread';
+import { counted, excerpt } from '../transcript/text';
+import type { Sessions } from './sessions';
+import { readSettings } from './settings';
+
+const NO_OPEN_LOG =
+  'No log is open in Untold, and only open logs can be read. Ask the user to right-click the log or its folder and choose "Open Log in Untold".';
+const LONGEST_LIST = 300;
+
+/** Lets VS Code's chat read the logs that are open in Untold, once the user has agreed. */
+export class ChatTools {
+  private readonly allowed = new Set<string>();
+  /** The logs that the latest question to the user named. */
+  private asked: string[] = [];
+  /** Each view has its own worker, and a comparison needs one that has the logs of all. */
+  private reader: { worker: Thread<LogService>; logs: ServedLogs } | undefined;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly workerScript: string,
+  ) {}
+
+  register(): vscode.Disposable[] {
+    const tools = ASSISTANT_TOOLS.map((tool) =>
+      vscode.lm.registerTool(`untold_${tool.name}`, {
+        prepareInvocation: () => this.prepare(tool),
+        invoke: ({ input }, token) => this.invoke(tool, input, token),
+      }),
+    );
+    const closing = this.sessions.onDidClose(() => {
+      if (this.openLogs().length === 0) this.stop();
+    });
+    return [...tools, closing, new vscode.Disposable(() => this.stop())];
+  }
+
+  private openLogs(): string[] {
+    const sessions = this.sessions.all();
+    return [
+      ...new Set(sessions.flatMap(({ logs, unreadable }) => [...logs, ...unreadable.keys()])),
+    ];
+  }
+
+  private prepare({ title }: AssistantTool): vscode.PreparedToolInvocation {
+    this.asked = this.openLogs().filter((log) => !this.allowed.has(log));
+    if (this.asked.length === 0) return { invocationMessage: title };
+    const names = excerpt(this.asked.map((log) => basename(log)).join(', '), LONGEST_LIST);
+    const masking = describeAssistantMasking(readSettings().maskPersonalData);
+    return {
+      invocationMessage: title,
+      confirmationMessages: {
+        title: `Let the chat read ${counted(this.asked.length, 'log')} open in Untold?`,
+        // A plain string would be shown as Markdown, and a file's name may hold a link.
+        message: new vscode.MarkdownString().appendText(
+          `Messages, tool results and findings from ${names} will go to the chat's model. ${masking}`,
+        ),
+      },
+    };
+  }
+
+  private async invoke(
+    tool: AssistantTool,
+    input: unknown,
+    token: vscode.CancellationToken,
+  ): Promise<vscode.LanguageModelToolResult> {
+    // VS Code gets here only if the user agreed to what `prepare` asked.
+    for (const log of this.asked) this.allowed.add(log);
+    if (this.openLogs().length === 0) throw new Error(NO_OPEN_LOG);
+    const cancelled = new AbortController();
+    const listener = token.onCancellationRequested(() => cancelled.abort());
+    try {
+      const text = await tool.call(this.logs(), input, cancelled.signal);
+      return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+    } finally {
+      listener.dispose();
+    }
+  }
+
+  private logs(): ServedLogs {
+    if (this.reader && !this.reader.worker.hasStopped) return this.reader.logs;
+    const worker = startLogService(this.workerScript);
+    const logs = new ServedLogs(worker.api, {
+      paths: () => this.openLogs().filter((log) => this.allowed.has(log)),
+      isMasking: () => readSettings().maskPersonalData,
+    });
+    this.reader = { worker, logs };
+    return logs;
+  }
+
+  private stop(): void {
+    void this.reader?.worker.stop();
+    this.reader = undefined;
+  }
+}
