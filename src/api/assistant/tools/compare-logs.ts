@@ -24,7 +24,9 @@ const UNEVEN_REVIEWS =
 type Rows = readonly SummarisedRun[];
 
 async function describeSide(logs: ServedLogs, side: LogContrast, rows: Rows): Promise<object> {
-  const rates = Object.entries(side.passHatK).map(([k, rate]) => [k, Number(rate.toFixed(3))] as const);
+  const rates = Object.entries(side.passHatK).map(
+    ([k, rate]) => [k, Number(rate.toFixed(3))] as const,
+  );
   return {
     log: logs.nameOf(side.log),
     runs: side.runs,

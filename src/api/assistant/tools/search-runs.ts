@@ -72,7 +72,7 @@ export const searchRuns = defineTool({
   name: 'search_runs',
   title: 'Search Agent Logs',
   description:
-    'Finds the runs that hold a text, ignoring case, in their messages, tool calls, results, id or task. Gives the indexes of the matching messages and a snippet of the first. Masked personal data cannot be found.',
+    'Finds the runs that hold a text, ignoring case, in their messages, tool calls, results, id or task. Gives the indexes of the matching messages and a snippet of the first. Masked personal data and its placeholders cannot be found.',
   input: z.strictObject({
     text: z
       .string()
