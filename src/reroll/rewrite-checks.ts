@@ -28,11 +28,15 @@ function flawed(flaw: Flaw, fault: string): Doubt {
   return { flaw, warning: `${fault} ${LEFT_OUT}` };
 }
 
-/** All that the agent had in front of it when it wrote the message at `at`, and that message. */
+/** All that the agent had read, thought or written by the end of the message at `at`. */
 export function textsKnownAt(source: Run, at: number): string[] {
   const messages = source.messages
     .slice(0, at + 1)
-    .flatMap((message) => [bodyOf(message), ...message.calls.map((call) => call.argumentsText)]);
+    .flatMap(({ text, reasoning = '', calls }) => [
+      text,
+      reasoning,
+      ...calls.map((call) => call.argumentsText),
+    ]);
   const tools = source.tools.flatMap(({ name, description = '' }) => [name, description]);
   return [source.policy ?? '', ...tools, ...messages];
 }

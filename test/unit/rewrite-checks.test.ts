@@ -16,7 +16,7 @@ const GUEST = {
 const source = makeRun([
   user('Move me to a quiet room.'),
   tool('get_guest', {}, GUEST),
-  agent('Shall I move you to R-101?'),
+  agent('Shall I move you to R-101?', 'A suite would be 66 more.'),
   user('Yes.'),
   tool('move_guest', { room: 'R-101' }, { fee: 777 }),
 ]);
@@ -31,6 +31,7 @@ const flawsOf = (reply: string, grounds = {}) =>
 describe('a new reply', () => {
   test.each([
     'You owe $4,875.20.',
+    'A suite is $66 more.',
     'Debe 4.875,20 €.',
     'Vous devez 4 875,20 €.',
     '您还欠4875.2元。',
