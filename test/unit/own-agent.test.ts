@@ -11,6 +11,7 @@ import { POLICY } from '../support/gym';
 import { startModelServer } from '../support/model-server';
 import { gym, QUIET } from '../support/own-agent';
 import { saveFile } from '../support/runs';
+import { JUDGED } from '../support/stored';
 import { never } from '../support/use-model';
 
 const reply = (content: string) => ({ role: 'assistant', content });
@@ -262,7 +263,8 @@ describe('an address', () => {
         messages:
           request.messages.length > 2 ? request.messages : [{ role: 'user', content: '¿Tramito' }],
       });
-    const plan = (variants) => planExperiment(service, { log, variants }, settingsFor(server.url));
+    const plan = (variants) =>
+      planExperiment(service, { ...JUDGED, log, variants }, settingsFor(server.url));
     await runExperiment(
       service,
       await plan(['baseline', 'infodis']),

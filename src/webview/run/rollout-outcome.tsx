@@ -79,7 +79,7 @@ export function RolloutOutcome({ row, run }: { row: Scored; run: Run }): JSX.Ele
         {detail === undefined || isAgentFailure(stop) ? '.' : `: ${excerpt(detail, 400)}`}{' '}
         {nextStepAfter(stop)}
       </p>
-      {isAgentFailure(stop) && <pre>{detail}</pre>}
+      {isAgentFailure(stop) && <pre class="agent-failure">{detail}</pre>}
       {mistake && <p class="muted">The mistake in the logged run: {describeMistake(mistake)}</p>}
       <ScoredEdit row={row} run={run} />
     </section>
