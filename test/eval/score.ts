@@ -5,9 +5,27 @@ import { untold } from '../support/cli';
 const LABELS = 'labels/conversations';
 
 export const DOMAINS = {
-  tuned: ['hotel', 'insurance', 'it-helpdesk', 'parcel'],
+  tuned: [
+    'hotel',
+    'insurance',
+    'it-helpdesk',
+    'lettings',
+    'parcel',
+    'payroll',
+    'ticketing',
+    'university',
+  ],
   /** Nobody who changes a rule or a prompt may read these, or what Untold finds in them. */
-  'held out': ['lettings', 'payroll', 'ticketing', 'university'],
+  'held out': [
+    'charity',
+    'driving-school',
+    'ferry',
+    'nursery',
+    'optician',
+    'removals',
+    'web-hosting',
+    'wholesale',
+  ],
 };
 
 const BELIEF_RULE = 'missing-state-correction';
