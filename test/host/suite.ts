@@ -224,7 +224,8 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
     await until(() => problemsOf('restarted.json').length >= 4);
   });
 
-  test('the judge labels a whole log once', async () => {
+  // VS Code refuses every dialog in this suite. The browser suite agrees to this one.
+  test('a judge on this machine is sent nothing until the user agrees', async () => {
     const server = await startModelServer(bikeShop);
     const settings = vscode.workspace.getConfiguration('untold');
     try {
@@ -233,8 +234,7 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
       await openExample('judged.traj.json');
       await until(() => problemsOf('judged.traj.json').length > 0);
       await executeCommand('untold.judgeLog');
-      await executeCommand('untold.judgeLog');
-      assert.equal(server.requests.length, 12);
+      assert.deepEqual(server.requests, []);
     } finally {
       await settings.update('model', undefined, true);
       await server.stop();
