@@ -78,7 +78,7 @@ export async function findRerollPoint(
   const facts = golden ? await service.missingFacts(ref, at, golden, options.judgeChoice) : [];
   const problems =
     options.mistake === undefined
-      ? problemsUpTo(source, at, findingsFrom(at, analysis.findings))
+      ? problemsUpTo(source, at, findingsFrom(source, at, analysis.findings))
       : [{ problem: options.mistake, passages: [] }];
   return {
     ref,

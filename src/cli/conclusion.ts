@@ -2,7 +2,7 @@ import { ARMS, comparisonKey, describeVerdict, STOPS } from '../api';
 import type { Conclusion } from '../reroll/conclusion';
 import type { Scored } from '../reroll/tally';
 import { groupBy } from '../transcript/group-by';
-import { excerpt } from '../transcript/text';
+import { asSentence, excerpt } from '../transcript/text';
 import { print } from './output';
 
 export function printConclusion({ headline, mistake, notes, setting }: Conclusion): void {
@@ -26,7 +26,8 @@ export function printRollouts(rollouts: readonly Scored[]): void {
     print(`\n${arm}, message ${at}: ${said}`);
     for (const each of members) {
       const reason = each.score ? ` ${excerpt(each.score.reason, 300)}` : '';
-      const ending = each.fixed === null ? ` ${STOPS[each.stop]}.` : '';
+      const detail = each.detail === undefined ? '' : `: ${excerpt(each.detail, 200)}`;
+      const ending = each.fixed === null ? ` ${asSentence(STOPS[each.stop] + detail)}` : '';
       print(`  #${each.sample} ${describeVerdict(each)}.${reason}${ending}`);
     }
   }

@@ -67,8 +67,8 @@ export async function printResults(
 
 export function printExperiment(experiment: ExperimentResult): void {
   const headline = headlineOfExperiment(experiment);
-  if (headline !== undefined) print(headline);
-  print(`\nAn experiment on ${experiment.log}. ${describeExperiment(experiment)}`);
+  if (headline !== undefined) print(`${headline}\n`);
+  print(`An experiment on ${experiment.log}. ${describeExperiment(experiment)}`);
   for (const result of experiment.variants) {
     print(`  ${result.variant}`);
     for (const [title, figure] of Object.entries(describeVariant(result)))
@@ -94,7 +94,10 @@ async function showResults(service: LogService, logs: Log[], { json }: LogOption
     return;
   }
   if (records.length > 0) await printResults(service, logs, () => true);
-  experiments.forEach(printExperiment);
+  for (const [position, experiment] of experiments.entries()) {
+    if (records.length + position > 0) print('');
+    printExperiment(experiment);
+  }
 }
 
 export const results = logCommand('results')

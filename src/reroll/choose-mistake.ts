@@ -50,13 +50,15 @@ export function mistakeOfFindings(source: Run, all: readonly Finding[]): Mistake
 }
 
 /** The last message at which a finding's mistake could still have been avoided. */
-function lastChance({ index, evidence, rerollAt = index }: Finding): number {
-  return Math.max(index, rerollAt, ...evidence.map((place) => place.index));
+function lastChance(source: Run, { index, evidence, rerollAt = index }: Finding): number {
+  // What the agent said or did is done. A user's false belief can be corrected until it is acted on.
+  const later = source.messages[index]?.role === 'assistant' ? [] : evidence;
+  return Math.max(index, rerollAt, ...later.map((place) => place.index));
 }
 
 /** The findings that belong to the message at `at`, or else to the nearest that is still to come. */
-export function findingsFrom(at: number, all: readonly Finding[]): Finding[] {
-  const open = all.filter((each) => !NOT_THE_AGENTS.has(each.rule) && lastChance(each) >= at);
+export function findingsFrom(source: Run, at: number, all: readonly Finding[]): Finding[] {
+  const open = all.filter((each) => !NOT_THE_AGENTS.has(each.rule) && lastChance(source, each) >= at);
   const distance = ({ index, rerollAt = index }: Finding): number => Math.abs(rerollAt - at);
   const nearest = open.reduce((least, each) => Math.min(least, distance(each)), Infinity);
   return open.filter((each) => distance(each) === nearest);
@@ -69,7 +71,7 @@ export function mistakeFrom(
   golden: Run | undefined,
   findings: readonly Finding[],
 ): Mistake | undefined {
-  return wrongEditFrom(source, at, golden) ?? mistakeOfFindings(source, findingsFrom(at, findings));
+  return wrongEditFrom(source, at, golden) ?? mistakeOfFindings(source, findingsFrom(source, at, findings));
 }
 
 /** A mistake in the user's own words. */
