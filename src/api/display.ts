@@ -72,7 +72,7 @@ export {
   headlineOfExperiment,
 } from '../reroll/experiment-results';
 export { describeMistake } from '../reroll/mistake';
-export { resultsOf } from '../reroll/results';
+export { resultsOf, resultsToShow } from '../reroll/results';
 export {
   ARM_MEANINGS,
   ARMS,

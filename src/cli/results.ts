@@ -11,6 +11,7 @@ import {
   listRollouts,
   missingCounts,
   resultsOf,
+  resultsToShow,
   summarise,
   titleOf,
 } from '../api';
@@ -34,14 +35,8 @@ export async function printResults(
   conclusionsOf(records).forEach(printConclusion);
   const refs = distinctRefs(records);
   if (refs.length === 1) printRollouts(records);
-  // The paper's measures need a grade or a target, which a run that was scored by a judge may lack.
-  if (records.every(({ mistake, target, recovered }) => mistake && !target && recovered === null))
-    return;
-
-  const tables = groupBy(
-    resultsOf(records).filter(({ measure }) => measure !== 'fixed' || refs.length > 1),
-    titleOf,
-  );
+  const tables = groupBy(resultsToShow(records), titleOf);
+  if (tables.size === 0) return;
   for (const [title, rows] of tables) {
     print(`\n${title}`);
     for (const row of rows) {

@@ -7,7 +7,7 @@ import {
   listRollouts,
   LogNames,
   measureAgreement,
-  resultsOf,
+  resultsToShow,
   saveTrials,
 } from '../api';
 import { groupBy } from '../transcript/group-by';
@@ -133,7 +133,7 @@ export function hostFor(
       );
       return {
         conclusions: conclusionsOf(records),
-        rows: resultsOf(records),
+        rows: resultsToShow(records),
         runs: Object.fromEntries(runs),
         outOfDate,
       };

@@ -6,7 +6,7 @@ import {
   describeUnmeasured,
   titleOf,
 } from '../reroll/describe-results';
-import { resultsOf, type ArmResult, type RolloutRecord } from '../reroll/results';
+import { resultsToShow, type ArmResult, type RolloutRecord } from '../reroll/results';
 import { ARM_MEANINGS, ARMS, describeAgent } from '../reroll/rollout';
 import { describeRate, rateOf } from '../reroll/tally';
 import { groupBy } from '../transcript/group-by';
@@ -72,7 +72,7 @@ export function rerolls(records: readonly RolloutRecord[], logNames: LogNames): 
       paragraph([headline, ...notes, setting].join(' ')),
     ),
     introduction(records),
-    ...[...groupBy(resultsOf(records), titleOf)].flatMap(([title, results]) =>
+    ...[...groupBy(resultsToShow(records), titleOf)].flatMap(([title, results]) =>
       measure(title, results),
     ),
     ...replies(records, logNames),

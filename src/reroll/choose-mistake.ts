@@ -58,7 +58,9 @@ function lastChance(source: Run, { index, evidence, rerollAt = index }: Finding)
 
 /** The findings that belong to the message at `at`, or else to the nearest that is still to come. */
 export function findingsFrom(source: Run, at: number, all: readonly Finding[]): Finding[] {
-  const open = all.filter((each) => !NOT_THE_AGENTS.has(each.rule) && lastChance(source, each) >= at);
+  const open = all.filter(
+    (each) => !NOT_THE_AGENTS.has(each.rule) && lastChance(source, each) >= at,
+  );
   const distance = ({ index, rerollAt = index }: Finding): number => Math.abs(rerollAt - at);
   const nearest = open.reduce((least, each) => Math.min(least, distance(each)), Infinity);
   return open.filter((each) => distance(each) === nearest);
@@ -71,7 +73,10 @@ export function mistakeFrom(
   golden: Run | undefined,
   findings: readonly Finding[],
 ): Mistake | undefined {
-  return wrongEditFrom(source, at, golden) ?? mistakeOfFindings(source, findingsFrom(source, at, findings));
+  return (
+    wrongEditFrom(source, at, golden) ??
+    mistakeOfFindings(source, findingsFrom(source, at, findings))
+  );
 }
 
 /** A mistake in the user's own words. */

@@ -40,7 +40,7 @@ function describeSample(tallies: readonly Tally<Scored>[], { agent, user }: Scor
   if (!control) return ['No control was played, so there is nothing to compare with.'];
   if (failsToReproduce(control.fixed))
     return [
-      'The agent did not make the mistake even with the reply unchanged. Either it is rare, or this agent or user differs from the logged one. So these rollouts cannot show that a new reply helps.',
+      'If you changed the agent, that is a good sign. Otherwise the mistake is rare, or the models differ from the logged ones. Either way, these rollouts cannot show that a new reply helps.',
     ];
   if (agent.temperature === 0 && user.temperature === 0)
     return ['Both models ran at temperature 0, so the rollouts of an arm are close to one try.'];
@@ -105,9 +105,12 @@ function describeOwnReply(tallies: readonly Tally<Scored>[], { mistake, at }: Sc
 }
 
 /** What rollouts with the same `comparisonKey` show about their one run. */
-export function concludeRun(rollouts: readonly [Scored, ...Scored[]]): Conclusion {
+export function concludeRun(
+  rollouts: readonly [Scored, ...Scored[]],
+  name = 'This run only',
+): Conclusion {
   const [first] = rollouts;
-  const setting = `One run, from message ${first.at}. ${describeSetting(rollouts)}`;
+  const setting = `${name}, from message ${first.at}. ${describeSetting(rollouts)}`;
   if (!first.mistake) {
     const headline = 'These rollouts were not scored against a mistake.';
     return { headline, mistake: undefined, notes: [], setting };
@@ -167,6 +170,8 @@ export function conclusionsOf(records: readonly RolloutRecord[]): Conclusion[] {
   return [...groups.values()].flatMap((members) =>
     distinctRefs(members).length > 1
       ? concludeBatch(members)
-      : [...groupBy(members, comparisonKey).values()].map(concludeRun),
+      : [...groupBy(members, comparisonKey).values()].map((each) =>
+          concludeRun(each, `Run ${each[0].run} only`),
+        ),
   );
 }

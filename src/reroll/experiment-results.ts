@@ -139,6 +139,8 @@ export function describeVariant({
   return {
     Trials: `${ids.length}, of ${counted(tasks, 'task')}`,
     ...(repeats ? describeRepeats(repeats) : { Passed: describeRate(passed) }),
-    'Against the baseline': versusBaseline ? describeDifference(versusBaseline) : '—',
+    [repeats ? 'Fixed, against the baseline' : 'Against the baseline']: versusBaseline
+      ? describeDifference(versusBaseline)
+      : '—',
   };
 }

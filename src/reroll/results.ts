@@ -187,3 +187,20 @@ export function resultsOf(records: readonly RolloutRecord[]): ArmResult[] {
     ),
   );
 }
+
+/**
+ * The rows that are worth showing. Intervals over tasks say nothing of one run, whose conclusion has
+ * its own test, and a run that only a judge can score has no task to pass.
+ */
+export function resultsToShow(records: readonly RolloutRecord[]): ArmResult[] {
+  const rows = resultsOf(records);
+  const tableOf = ({ group, ownAgent, environment }: ArmResult): string =>
+    JSON.stringify([group, ownAgent, environment]);
+  const pooled = new Set(
+    rows.filter(({ measure, runs }) => measure === 'fixed' && runs > 1).map(tableOf),
+  );
+  const hasTask = records.some(
+    ({ mistake, target, basis }) => !mistake || target !== undefined || basis === 'effect',
+  );
+  return rows.filter((row) => (row.measure === 'fixed' ? pooled.has(tableOf(row)) : hasTask));
+}

@@ -7,8 +7,14 @@ export function ConclusionView({ conclusion }: { conclusion: Conclusion }): JSX.
   return (
     <div class="conclusion">
       <h2>{headline}</h2>
-      {notes.length > 0 && <p>{notes.join(' ')}</p>}
       {mistake !== undefined && <p class="muted">The mistake: {excerpt(mistake, 600)}</p>}
+      {notes.length > 0 && (
+        <ul>
+          {notes.map((note) => (
+            <li>{note}</li>
+          ))}
+        </ul>
+      )}
       <p class="caption">{setting}</p>
     </div>
   );

@@ -16,6 +16,8 @@ import { summariseRun, type RunSummary } from '../../analysis/summaries/run-summ
 import type { Index } from '../../formats/log-file';
 import { runOfRollout } from '../../reroll/rollout';
 import { ROLLOUTS } from '../../reroll/stored-rollouts';
+import { withReviewedTools } from '../../scanners/review/reviewed-calls';
+import type { RunStates } from '../../store/run-state';
 import { refKey, refOf, type RunAddress, type RunRef } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 
@@ -53,22 +55,23 @@ export class LogSet {
     return log;
   }
 
-  run({ log: path, run: position, rollout: id }: RunAddress): Run {
-    const log = this.log(path);
-    const run = log.run(position);
-    if (id === undefined) return run;
-    const rollout = log.stored(ROLLOUTS, position).values.find((each) => each.id === id);
-    if (!rollout) throw new Error('That rollout is no longer stored beside the log.');
-    return runOfRollout(run, rollout);
+  run(address: RunAddress): Run {
+    return this.continued(this.log(address.log).run(address.run), address);
   }
 
   load(address: RunAddress, judgeChoice: JudgeChoice): LoadedRun {
     const log = this.log(address.log);
-    const isRollout = address.rollout !== undefined;
-    return new LoadedRun(this.run(address), judgeChoice, {
-      read: (collection) =>
-        isRollout ? { values: [], problems: [] } : log.stored(collection, address.run),
-      states: () => log.statesOf(address.run),
+    const states = (): RunStates => log.statesOf(address.run);
+    const logged = new LoadedRun(log.run(address.run), judgeChoice, {
+      read: (collection) => log.stored(collection, address.run),
+      states,
+    });
+    if (address.rollout === undefined) return logged;
+    // A rollout was played with the tool kinds of its run's review, but has no review of its own.
+    const played = this.continued(withReviewedTools(logged.run), address);
+    return new LoadedRun(played, judgeChoice, {
+      read: () => ({ values: [], problems: [] }),
+      states,
     });
   }
 
@@ -99,6 +102,16 @@ export class LogSet {
       const loaded = this.load(job.ref, job.options.judgeChoice);
       return summariseRun(this.run(job.ref), loaded, this.analyse(job));
     });
+  }
+
+  /** The address's rollout as a run, or the run itself if the address names none. */
+  private continued(run: Run, { log, run: position, rollout: id }: RunAddress): Run {
+    if (id === undefined) return run;
+    const rollout = this.log(log)
+      .stored(ROLLOUTS, position)
+      .values.find((each) => each.id === id);
+    if (!rollout) throw new Error('That rollout is no longer stored beside the log.');
+    return runOfRollout(run, rollout);
   }
 
   private againstGolden<Result>(

@@ -67,10 +67,11 @@ export function ArmResults({ hasFailures }: { hasFailures: boolean }): JSX.Eleme
   const { revisions } = useContext(NavigationContext);
   const { value, error } = useLoaded(() => host.results(), '', revisions.log + revisions.rollouts);
   const { conclusions = [], rows = [], runs = {}, outOfDate = 0 } = value ?? {};
-  if (!hasFailures && rows.length + outOfDate === 0 && error === undefined) return null;
+  if (!hasFailures && conclusions.length + rows.length + outOfDate === 0 && error === undefined)
+    return null;
   const note =
     rows.length > 0
-      ? 'Each bar is one version of a reply, and counts rollouts: tries in which a model continued a failed run from that reply. Lines are 95% intervals.'
+      ? 'Each bar is one version of a reply, and counts rollouts: tries in which a model continued a run from that reply. Lines are 95% intervals.'
       : 'A reroll rewrites one reply of a run that went wrong and lets a model continue from there, to test whether telling the user more would have helped.';
   return (
     <Section title="Rerolls" note={note} isWide>
