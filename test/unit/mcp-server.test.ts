@@ -260,3 +260,15 @@ test('a comparison names the task that broke', async () => {
     },
   ]);
 });
+
+test('a log that keeps its runs in files of their own is read again when one is added', async () => {
+  const { simulations, ...header } = JSON.parse(readFileSync(copyOfExample(), 'utf8'));
+  const folder = folderWith({
+    'results.json': JSON.stringify(header),
+    'simulations/a.json': JSON.stringify(simulations[0]),
+  });
+  const call = await connect(folder);
+  expect((await call('list_logs')).items).toMatchObject([{ runs: 1 }]);
+  writeFileSync(join(folder, 'simulations/b.json'), JSON.stringify(simulations[1]));
+  expect((await call('list_logs')).items).toMatchObject([{ runs: 2 }]);
+});
