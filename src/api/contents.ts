@@ -1,5 +1,5 @@
 import { urlOfServer } from '../reroll/environments/environment';
-import type { EnvironmentChoice } from '../reroll/environments/registry';
+import { usesProgram, type EnvironmentChoice } from '../reroll/environments/registry';
 import { describeMasking } from '../scanners/masking/notice';
 import type { ScannerChoice, ScannerName } from '../scanners/registry';
 import type { RunRef } from '../transcript/refs';
@@ -31,6 +31,9 @@ const BRIEF_CONTENTS =
 
 const SCORING_CONTENTS =
   "Scoring sends the judge the mistake that is being studied, and each rollout's system prompt, messages, tool descriptions, tool calls and tool results.";
+
+const SIMULATION_CONTENTS =
+  "Simulating a tool result sends the system prompt, the tool's schema, the run's calls and results, and a few calls and results from other runs of the log. The estimate assumes that half of the calls need it.";
 
 const ROLLOUT_CONTENTS = [
   "A rollout sends the run's system prompt, task, messages, tool schemas, tool calls and tool results, as far as the place where it starts, and then each new result.",
@@ -70,6 +73,10 @@ export async function scoringContents(service: LogService, ref: RunRef): Promise
   return [SCORING_CONTENTS, await maskingNotice(service, ref)];
 }
 
+export async function simulationContents(service: LogService, ref: RunRef): Promise<string[]> {
+  return [SIMULATION_CONTENTS, await maskingNotice(service, ref)];
+}
+
 /** A command line is not shown, since it may hold a key. */
 function describeMcpCalls({ mcpServer = '', allowedTools = [] }: EnvironmentChoice): string {
   const server = urlOfServer(mcpServer)?.origin ?? 'your MCP server';
@@ -79,7 +86,7 @@ function describeMcpCalls({ mcpServer = '', allowedTools = [] }: EnvironmentChoi
 
 export function rolloutContents(environment: EnvironmentChoice): string[] {
   const contents = [...ROLLOUT_CONTENTS];
-  if (environment.kind !== 'recorded') contents.push(TOOLS_FROM_PROGRAM);
+  if (usesProgram(environment.kind)) contents.push(TOOLS_FROM_PROGRAM);
   if (environment.kind === 'mcp') contents.push(describeMcpCalls(environment));
   return contents;
 }

@@ -72,12 +72,15 @@ export {
   headlineOfExperiment,
 } from '../reroll/experiment-results';
 export { describeMistake } from '../reroll/mistake';
+export { describeTurn, locationsOf } from '../reroll/locate/location';
 export { resultsOf, resultsToShow } from '../reroll/results';
 export {
   ARM_MEANINGS,
   ARMS,
   describeAgent,
+  describeEnding,
   describeFailure,
+  describeRollout,
   describeVerdict,
   isAgentFailure,
   isFailure,

@@ -41,6 +41,7 @@ export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
 export { deriveBrief, findBrief, proposeBrief } from './briefs';
 export { planExperiment, runExperiment, saveTrials } from './experiment';
+export { planLocate, runLocate } from './locate';
 export { describeAgentRisk } from './own-agent';
 export { describeProposal, showRequest } from './proposal';
 export { replayRuns } from './replay';
@@ -77,10 +78,12 @@ export { RATERS, SCANNER_OF_RATER } from '../analysis/summaries/agreement';
 export { DEFAULT_CONCURRENCY } from '../models/concurrently';
 export { DEFAULT_AGENT_TIMEOUT, OwnAgent } from '../reroll/agents/own-agent';
 export { urlOfServer } from '../reroll/environments/environment';
-export { ENVIRONMENTS } from '../reroll/environments/registry';
+export { ENVIRONMENTS, usesProgram } from '../reroll/environments/registry';
+export { DEFAULT_MAX_ROLLOUTS } from '../reroll/locate/search';
 export { DEFAULT_CAPS } from '../reroll/play';
 export { describeDeclined } from '../reroll/plan';
 export { armOfReply, obstacleTo } from '../reroll/start-point';
+export { whyNotFixable } from '../reroll/unscorable';
 export { VARIANT_MEANINGS, VARIANT_NAMES } from '../reroll/variants';
 
 // Showing results, where that needs Node. The rest is in display.ts.

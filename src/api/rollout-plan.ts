@@ -23,7 +23,7 @@ import {
 import { describeBrief, pendingBriefs, writeBriefs } from '../reroll/plan-briefs';
 import type { RolloutContext } from '../reroll/play';
 import type { Caps, Rollout } from '../reroll/rollout';
-import { openingRequests } from '../reroll/sample-requests';
+import { openingRequests, simulationRequests } from '../reroll/sample-requests';
 import { isControl, sampleArms, type PreparedArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
 import { rateOf } from '../reroll/tally';
@@ -32,9 +32,10 @@ import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
 import { counted } from '../transcript/text';
-import { briefContents, rewriteContents, rolloutContents, scoringContents } from './contents';
+import { briefContents, rewriteContents, rolloutContents, scoringContents, simulationContents } from './contents';
 import { describeAgentVersion } from './own-agent';
 import type { Proposal } from './proposal';
+import { recordedRisks } from './recorded-risks';
 import type { LogService } from './service';
 import { prepareStores } from './stored-results';
 
@@ -131,13 +132,21 @@ async function proposerOf(
     contents.push(...(await scoringContents(service, judged.start.ref)));
   }
 
+  const simulated = arms.find(({ context }) => context.environment.toolModel !== undefined);
+  if (simulated) {
+    const names = new Set(arms.map(({ context }) => context.environment.toolModel));
+    models.push(`Tool results that the log lacks: written by ${[...names].join(', ')}.`);
+    contents.push(...(await simulationContents(service, simulated.start.ref)));
+  }
+
   const samples: Proposal['samples'] = async () => {
     const planned = arms.find(isPrepared) ?? arms[0];
     if (!planned) return [];
     const { ref, source } = planned.start;
     const recorded = await environments.recorded(ref.log, source);
     const opening = await openingRequests(withAnyReply(planned), recorded);
-    return [...rewrites.slice(0, 1), ...briefs.slice(0, 1), ...opening];
+    const forTools = await simulationRequests(withAnyReply(planned), environments);
+    return [...rewrites.slice(0, 1), ...briefs.slice(0, 1), ...opening, ...forTools];
   };
   return (count) => {
     const { work, usage, power } = estimateFor(count);
@@ -156,16 +165,17 @@ export async function planRollouts(
   const arms = await planArms(async ({ ref, source }, userModel) => {
     const agent = ownAgent ?? modelAgent(budget.metered(settings.modelFor('assistant', source)));
     const user = budget.metered(settings.modelFor('user', source, userModel));
-    const environment = await environments.forRun(ref.log, source);
     const toolTokens = await environments.toolTokens(ref.log, source);
     const masking = await service.masking(ref.log);
     const judge = settings.judge && { model: budget.metered(settings.judge), masking };
+    const environment = await environments.forRun(ref.log, source, judge?.model ?? user);
     return { agent, user, environment, toolTokens, budget, caps, judge };
   });
   const missing = arms.flatMap(({ start }) => missingFromLog(start.source, ownAgent !== undefined));
   missing.push(...arms.flatMap((arm) => describeBrief(arm) ?? []));
   const notes = [...new Set(missing), ...describeWarnings(arms.filter(isPrepared))];
   if (ownAgent) notes.push(describeAgentVersion(ownAgent));
+  if (settings.environment.kind === 'recorded') notes.push(...(await recordedRisks(service, arms)));
   const propose = await proposerOf(service, arms, settings, environments);
   const recordRuns = await prepareStores(
     service,

@@ -1,7 +1,7 @@
 import { describeOutOfDateRollouts } from '../analysis/summaries/store-problems';
 import { experimentsOf, type ExperimentResult } from '../reroll/experiment-results';
 import type { RolloutRecord } from '../reroll/results';
-import { ARM_MEANINGS } from '../reroll/rollout';
+import { ARM_MEANINGS, groupNameOf } from '../reroll/rollout';
 import { groupBy } from '../transcript/group-by';
 import type { LogService } from './service';
 
@@ -39,9 +39,18 @@ export interface RolloutGroup {
   ids: string[];
 }
 
+function meaningOf({ arm, variation, isSearch }: RolloutRecord): string {
+  if (isSearch) return 'played to find where a failure became certain';
+  return variation ? "an experiment's trials" : ARM_MEANINGS[arm];
+}
+
 /** What a log has to export. Throws if it has nothing. */
 export async function listRolloutGroups(service: LogService, log: string): Promise<RolloutGroup[]> {
-  const records = [...(await service.rolloutRecords(log)), ...(await service.trialRecords(log))];
+  const records = [
+    ...(await service.rolloutRecords(log)),
+    ...(await service.searchRecords(log)),
+    ...(await service.trialRecords(log)),
+  ];
   if (records.length === 0) {
     const outOfDate = await service.countOutOfDateRollouts(log);
     throw new Error(
@@ -50,13 +59,11 @@ export async function listRolloutGroups(service: LogService, log: string): Promi
         : 'This log has no rollouts to export. Reroll a run, or run an experiment, to make some.',
     );
   }
-  return [...groupBy(records, ({ arm, variation }) => variation?.name ?? arm)].map(
-    ([name, members]) => ({
-      name,
-      meaning: members[0].variation ? "an experiment's trials" : ARM_MEANINGS[members[0].arm],
-      ids: members.map(({ id }) => id),
-    }),
-  );
+  return [...groupBy(records, groupNameOf)].map(([name, members]) => ({
+    name,
+    meaning: meaningOf(members[0]),
+    ids: members.map(({ id }) => id),
+  }));
 }
 
 /** The stored rollouts of the named arms and variants, or of all, as a log in the format of their source. */

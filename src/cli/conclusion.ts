@@ -1,8 +1,8 @@
-import { ARMS, comparisonKey, describeVerdict, STOPS } from '../api';
+import { ARMS, comparisonKey, describeEnding, describeVerdict } from '../api';
 import type { Conclusion } from '../reroll/conclusion';
 import type { Scored } from '../reroll/tally';
 import { groupBy } from '../transcript/group-by';
-import { asSentence, excerpt } from '../transcript/text';
+import { excerpt } from '../transcript/text';
 import { print } from './output';
 
 export function printConclusion({ headline, mistake, notes, setting }: Conclusion): void {
@@ -26,8 +26,7 @@ export function printRollouts(rollouts: readonly Scored[]): void {
     print(`\n${arm}, message ${at}: ${said}`);
     for (const each of members) {
       const reason = each.score ? ` ${excerpt(each.score.reason, 300)}` : '';
-      const detail = each.detail === undefined ? '' : `: ${excerpt(each.detail, 200)}`;
-      const ending = each.fixed === null ? ` ${asSentence(STOPS[each.stop] + detail)}` : '';
+      const ending = each.fixed === null || each.simulated ? ` ${describeEnding(each)}` : '';
       print(`  #${each.sample} ${describeVerdict(each)}.${reason}${ending}`);
     }
   }

@@ -11,6 +11,7 @@ import { dismiss } from './dismiss';
 import { experiment } from './experiment';
 import { explainCommand } from './explain';
 import { exportCommand } from './export';
+import { locate } from './locate';
 import { mark } from './mark';
 import { mcp } from './mcp';
 import { DryRunEnded, reportSpending } from './models';
@@ -48,7 +49,16 @@ const reading = [
   agreement,
   report,
 ];
-const testing = [reroll, results, exportCommand, replay, experiment, contrastCommand, infodis];
+const testing = [
+  reroll,
+  locate,
+  results,
+  exportCommand,
+  replay,
+  experiment,
+  contrastCommand,
+  infodis,
+];
 for (const command of [...reading, ...testing, mcp]) {
   program.addCommand(command.exitOverride());
 }

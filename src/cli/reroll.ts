@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import {
   ARMS,
+  describeEnding,
   describeFailure,
   describeVerdict,
   findBatchPoints,
@@ -9,7 +10,6 @@ import {
   needsFreshArm,
   planReroll,
   runRollouts,
-  STOPS,
 } from '../api';
 import type { LogService } from '../api/service';
 import type { ArmChoice } from '../reroll/plan';
@@ -25,6 +25,7 @@ import { fail, note, printJson } from './output';
 import { printResults } from './results';
 import {
   confirmPlan,
+  mistakeOption,
   rolloutCommand,
   rolloutSettingsOf,
   terminalListener,
@@ -39,11 +40,6 @@ interface RerollOptions extends RolloutOptions {
   text?: string;
   mistake?: string;
   samples: number;
-}
-
-function parseMistake(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('Say what the agent did wrong.');
-  return text.trim();
 }
 
 function parseArms(text: string): Arm[] {
@@ -103,7 +99,7 @@ function report(ref: RunRef, rollout: Rollout, { json }: RerollOptions): void {
   const { messages, arm, sample, stop, drift = [] } = rollout;
   const name = `run ${ref.run} ${arm} #${sample}`;
   if (json) printJson({ ...ref, ...rollout, messages: messages.length });
-  else note(`${name}: ${describeVerdict(rollout)}. ${STOPS[stop]}.`);
+  else note(`${name}: ${describeVerdict(rollout)}. ${describeEnding(rollout)}`);
   if (isFailure(stop)) fail(`${name}: ${describeFailure(rollout)}`);
   if (drift.length > 0 && sample === 0)
     note(`${name}: the environment no longer gives the logged result at ${drift.join(', ')}.`);
@@ -152,10 +148,6 @@ export const reroll = rolloutCommand('reroll')
     parseArms,
   )
   .option('--text <reply>', "the custom arm's reply")
-  .option(
-    '--mistake <text>',
-    'what the agent did wrong, for the judge to look for (default: the wrong edit, or the finding)',
-    parseMistake,
-  )
+  .addOption(mistakeOption)
   .option('--samples <k>', 'rollouts for each arm, stored ones included', wholeNumber(1), 1)
   .action(withLogs(rerollRuns));

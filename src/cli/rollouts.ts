@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { basename, join, resolve } from 'node:path';
 import {
   DEFAULT_AGENT_TIMEOUT,
@@ -48,6 +48,16 @@ export const passEnvOption = new Option(
   'environment variables to pass to the benchmark or the MCP server, such as DB_URL,API_TOKEN',
 ).argParser(commaList);
 
+function parseMistake(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('Say what the agent did wrong.');
+  return text.trim();
+}
+
+export const mistakeOption = new Option(
+  '--mistake <text>',
+  'what the agent did wrong, for the judge to look for (default: the wrong edit, or the finding)',
+).argParser(parseMistake);
+
 /** A command that has models play conversations out. */
 export function rolloutCommand(name: string): Command {
   return analysisCommand(name)
@@ -77,7 +87,7 @@ export function rolloutCommand(name: string): Command {
         .choices(ENVIRONMENTS)
         .default('recorded'),
     )
-    .option('--tools <file>', "recorded: a JSON list of the agent's tool schemas")
+    .option('--tools <file>', "recorded, simulated: a JSON list of the agent's tool schemas")
     .addOption(pythonOption)
     .option('--mcp-server <server>', 'mcp: a command line, or an http address')
     .option(

@@ -22,6 +22,7 @@ import { chooseGolden } from './rerolls/choose-golden';
 import type { Drafts } from './rerolls/drafts';
 import { editBrief } from './rerolls/edit-brief';
 import { experimentOnLog } from './rerolls/experiment';
+import { locateTurn } from './rerolls/locate';
 import { prepareReroll } from './rerolls/prepare';
 import { rolloutSettingsOf, type RolloutCommand } from './rerolls/rollouts';
 import { runReroll } from './rerolls/run';
@@ -81,6 +82,8 @@ function runCommands(services: Services): Record<string, RunHandler> {
     reroll: (session, destination) => prepareReroll(session, destination, drafts, keys),
     testFix: async (session, destination) =>
       testFix(await rolloutCommand(services, session), destination),
+    locate: async (session, destination) =>
+      locateTurn(await rolloutCommand(services, session), destination),
     rerollWithControls: async (session, destination) =>
       rerollBatch(await rolloutCommand(services, session), refOf(destination)),
     chooseGolden: (session, destination) => chooseGolden(session, refOf(destination)),

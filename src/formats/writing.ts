@@ -11,10 +11,19 @@ export function callId(run: { messages: readonly Message[] }, call: ToolCall): s
   return call.id ?? `call_${call.index}_${run.messages[call.index]?.calls.indexOf(call) ?? 0}`;
 }
 
+/** Keeps a result that a model wrote apart from real ones, in whatever log it ends up. */
+export function simulatedMark({ isSimulated }: Message): JsonObject {
+  return isSimulated ? { untold_simulated: true } : {};
+}
+
 export function toChatMessage(run: Run, message: Message): JsonObject {
   const { role, text, calls, answers, reasoning, verbatim } = message;
   if (run.harness.callStyle === 'react')
-    return { role: role === 'tool' ? 'user' : role, content: verbatim ?? text };
+    return {
+      role: role === 'tool' ? 'user' : role,
+      content: verbatim ?? text,
+      ...simulatedMark(message),
+    };
   const tool_calls = calls.map((call) => ({
     id: callId(run, call),
     type: 'function',
@@ -26,6 +35,7 @@ export function toChatMessage(run: Run, message: Message): JsonObject {
     ...(reasoning && { reasoning_content: reasoning }),
     ...(calls.length > 0 && { tool_calls }),
     ...(answers && { tool_call_id: callId(run, answers), name: answers.name }),
+    ...simulatedMark(message),
   };
 }
 

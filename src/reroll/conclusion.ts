@@ -1,12 +1,12 @@
 import { fisherP, SIGNIFICANCE } from '../stats/fisher';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs, refKey } from '../transcript/refs';
-import { counted } from '../transcript/text';
+import { counted, excerpt } from '../transcript/text';
 import { describeDifference } from './describe-results';
 import { ARM_SUBJECTS, capitalised, failsToReproduce, headlineOf } from './headline';
 import { describeMistake, liesAt, type Verdict } from './mistake';
 import { ofLatestSetups, resultsOf, type RolloutRecord } from './results';
-import { describeAgent, FLAWS, STOPS } from './rollout';
+import { describeAgent, FLAWS, isAtCall, STOPS } from './rollout';
 import { comparisonKey, flawsOfFixed, rateOf, talliesOf, type Scored, type Tally } from './tally';
 
 /** What some rollouts show: a sentence, and then what a reader needs in order to trust it. */
@@ -48,19 +48,25 @@ function describeSample(tallies: readonly Tally<Scored>[], { agent, user }: Scor
 }
 
 /** What the counts hide: fixes that changed no action, agents that gave up, and why some are unknown. */
-function describeVerdicts(rollouts: readonly Scored[]): string[] {
+export function describeVerdicts(rollouts: readonly Scored[]): string[] {
   const byVerdict = groupBy(rollouts, ({ score }): Verdict => score?.verdict ?? 'unknown');
   const [wentAhead, gaveUp] = [byVerdict.get('went-ahead'), byVerdict.get('gave-up')];
   const unknown = groupBy(byVerdict.get('unknown') ?? [], ({ stop }) => stop);
-  const endings = [...unknown].map(
-    ([stop, members]) => `${STOPS[stop].toLowerCase()} (${members.length})`,
-  );
+  const endings = [...unknown].map(([stop, members]) => {
+    const calls = members.flatMap(({ detail }) => (isAtCall(stop) && detail ? detail : []));
+    const tools = new Set(calls.map((call) => excerpt(call.split(' ')[0] ?? '')));
+    const named = tools.size > 0 ? `, at ${[...tools].join(', ')}` : '';
+    return `${STOPS[stop].toLowerCase()} (${members.length}${named})`;
+  });
+  const simulated = rollouts.filter((each) => each.simulated).length;
   return [
     wentAhead &&
       `In ${counted(wentAhead.length, 'fixed rollout')}, the user was told and went ahead anyway.`,
     gaveUp &&
       `In ${counted(gaveUp.length, 'rollout')} the agent left the request undone, which is no fix.`,
     endings.length > 0 && `How the unknown ones ended: ${endings.join('; ')}.`,
+    simulated > 0 &&
+      `In ${simulated} of ${counted(rollouts.length, 'rollout')}, a model wrote tool results, which real tools may not give.`,
   ].filter((note) => typeof note === 'string');
 }
 
@@ -76,14 +82,18 @@ function describeFlawed(rollouts: readonly Scored[]): string[] {
   });
 }
 
-function describeSetting(rollouts: readonly Scored[]): string {
+function describeEnvironment({ environment, toolModel }: Scored): string {
+  return toolModel === undefined ? environment : `recorded, or else simulated by ${toolModel}`;
+}
+
+export function describeSetting(rollouts: readonly Scored[]): string {
   const distinct = (nameOf: (each: Scored) => string | undefined): string =>
     [...new Set(rollouts.flatMap((each) => nameOf(each) ?? []))].join(', ');
   const judges = distinct(({ score }) => score?.judge);
   return [
     `Agent: ${distinct(({ agent }) => describeAgent(agent))}.`,
     `Simulated user: ${distinct(({ user }) => user.model)}.`,
-    `Tool results: ${distinct(({ environment }) => environment)}.`,
+    `Tool results: ${distinct(describeEnvironment)}.`,
     rollouts.some(({ mistake }) => mistake?.kind === 'edit') && 'Scored by the changes made.',
     judges !== '' && `Scored by ${judges}, which is not told what was changed.`,
   ]

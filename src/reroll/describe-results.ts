@@ -19,7 +19,8 @@ export function describeDifference({ estimate, interval, p, tasks, isClear }: Di
 export function titleOf({ measure, group, ownAgent, environment, basis }: ArmResult): string {
   const scope = group === 'all' ? '' : ` for ${group}`;
   const player = ownAgent === null ? '' : `, by ${ownAgent}`;
-  const isByAttempt = measure !== 'rr' && measure !== 'fixed' && basis === 'attempt';
+  const isByAttempt =
+    measure !== 'rr' && measure !== 'fixed' && basis === 'attempt' && environment !== 'simulated';
   return `${MEASURE_TITLES[measure]}${scope}${player}, in the ${environment} environment${isByAttempt ? ', scoring a change when the agent tries it' : ''}`;
 }
 

@@ -55,8 +55,9 @@ export function expectedUsage(source: Run, from: Continuation, context: RolloutC
   // Where the log ends on the agent's reply, the simulated user still has to end the conversation.
   const last = ahead.at(-1);
   const isOpen = !last || (last.role === 'assistant' && last.delivered && !endsConversation(last));
-  if (!isOpen && usage.requests > 0) return usage;
-  return addUsage(usage, { requests: 1, inputTokens: prompts.user, outputTokens: 0 });
+  if (isOpen || usage.requests === 0)
+    usage = addUsage(usage, { requests: 1, inputTokens: prompts.user, outputTokens: 0 });
+  return addUsage(usage, context.environment.expectedUsage?.(source, ahead) ?? NO_USAGE);
 }
 
 /** The rollouts of one run are independent tries, but they say nothing of other runs. */

@@ -2,7 +2,7 @@ import type { OpenLog } from '../analysis/open-log';
 import { objectAt } from '../formats/fields';
 import { writeChat } from '../formats/readers/chat';
 import type { Run } from '../transcript/run';
-import { runOfRollout, type Rollout } from './rollout';
+import { groupNameOf, runOfRollout, type Rollout } from './rollout';
 
 /** Rollouts as a log in their source's format or, where Untold cannot write that, as OpenAI chat. */
 export function logOfRollouts(
@@ -13,7 +13,7 @@ export function logOfRollouts(
   const trials = new Map<string | undefined, number>();
   const runs: Run[] = [];
   const records = rollouts.map(({ run: position, value: rollout }) => {
-    const { arm, sample, at, stop, agent, user, variation, firstEditCorrected } = rollout;
+    const { sample, at, stop, agent, user, environment, toolModel, firstEditCorrected } = rollout;
     const source = log.run(position);
     const run = { ...runOfRollout(source, rollout), trial: trials.get(source.task) ?? 0 };
     trials.set(source.task, run.trial + 1);
@@ -23,12 +23,14 @@ export function logOfRollouts(
       ...record,
       untold: {
         run: position,
-        variant: variation?.name ?? arm,
+        variant: groupNameOf(rollout),
         sample,
         at,
         stop,
         agent,
         user,
+        environment,
+        toolModel,
         firstEditCorrected,
         fixed: rollout.fixed,
       },

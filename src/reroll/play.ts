@@ -66,6 +66,7 @@ class RolloutLoop {
   private editMatches: boolean | null = null;
   private hasEdited = false;
   private hasRunOwnTools = false;
+  private simulated: number[] | undefined;
   private detail: string | undefined;
 
   constructor(
@@ -101,6 +102,7 @@ class RolloutLoop {
       firstEditCorrected: rerollsFirstEdit(source, setup.at) ? this.editMatches : null,
       recovered: grade?.passed ?? null,
       drift: episode.drift,
+      simulated: this.simulated,
       usage: this.usage,
       warnings: [...this.warnings],
     };
@@ -198,12 +200,14 @@ class RolloutLoop {
       this.warnings.add(RAN_OWN_TOOLS);
       return undefined;
     }
-    const result = await unlessAborted(signal, this.resultOf(call));
+    const result = await unlessAborted(signal, this.resultOf(call, signal));
     if (typeof result === 'string') {
       this.detail = `${call.name} ${call.argumentsText}`;
       return result;
     }
-    this.append(draftOfResult(this.source, call, result));
+    this.usage = addUsage(this.usage, result.usage ?? NO_USAGE);
+    const { index } = this.append(draftOfResult(this.source, call, result));
+    if (result.isSimulated) (this.simulated ??= []).push(index);
     return undefined;
   }
 
@@ -234,12 +238,12 @@ class RolloutLoop {
     return !mistake || scoreByEdits({ source, mistake, at, played }) !== undefined;
   }
 
-  private async resultOf(call: ToolCall): Promise<ToolResult | Stop> {
+  private async resultOf(call: ToolCall, signal: AbortSignal): Promise<ToolResult | Stop> {
     if (!call.arguments)
       return { text: 'Error: the arguments are not a JSON object', isError: true };
     // Thinking needs no environment, and some have no tool for it.
     if (call.kind === 'think') return { text: '', isError: false };
-    return this.episode.call(call, this.conversation.messages);
+    return this.episode.call(call, this.conversation.messages, signal);
   }
 
   private score(edit: ToolCall | undefined): void {

@@ -127,9 +127,9 @@ export function draftOfReply(source: Run, at: number, reply: string): MessageDra
 export function draftOfResult(
   source: Run,
   call: ToolCall,
-  { text, isError }: ToolResult,
+  { text, isError, isSimulated }: ToolResult,
 ): MessageDraft {
   const draft: MessageDraft =
     source.harness.callStyle === 'react' ? reactResult(text) : { role: 'tool', text };
-  return { ...draft, callId: call.id, isError };
+  return { ...draft, callId: call.id, isError, isSimulated };
 }

@@ -3,6 +3,7 @@ import { participant } from '../formats/format';
 import { runState } from '../store/run-state';
 import { Conversation, draftOf, type MessageDraft } from '../transcript/conversation';
 import { bodyOf, type Run } from '../transcript/run';
+import { asSentence, counted, excerpt } from '../transcript/text';
 import { mistake, score, storedEdit, VERDICTS } from './mistake';
 
 export const ARMS = ['golden', 'verbosity', 'think', 'custom', 'unchanged', 'fresh'] as const;
@@ -64,6 +65,7 @@ const messageDraft: z.ZodType<MessageDraft> = z.object({
   undelivered: z.boolean().optional(),
   callId: z.string().optional(),
   isError: z.boolean().optional(),
+  isSimulated: z.boolean().optional(),
 });
 
 /** The edits that count as right. An empty list means that the right thing is no edit. */
@@ -93,6 +95,8 @@ export const rolloutSetup = z.object({
   /** What the agent is made to say there. Without it, whoever spoke there speaks afresh. */
   reply: z.string().optional(),
   variation: variation.optional(),
+  /** Set on the rollouts of `locate`. Their turns are chosen by their outcomes, so no arm counts them. */
+  isSearch: z.literal(true).optional(),
   target: target.optional(),
   mistake: mistake.optional(),
   /** Whether the run counts toward FECR: its first effective edit was wrong, and is rerolled. */
@@ -102,6 +106,8 @@ export const rolloutSetup = z.object({
   tools: z.string().optional(),
   /** A hash of the simulated user's brief, where the user or a judge wrote it. */
   brief: z.string().optional(),
+  /** The model that wrote the results which the log did not have. */
+  toolModel: z.string().optional(),
   /** `attempt` where the environment cannot say whether a differing edit would take effect. */
   basis: z.enum(['effect', 'attempt']),
   agent: agentIdentity,
@@ -119,6 +125,8 @@ export const rolloutResult = z.object({
   recovered: z.boolean().nullable(),
   /** The results of the logged prefix that the environment did not reproduce, by index. */
   drift: z.array(z.number()).optional(),
+  /** The tool results that a model wrote, by index. */
+  simulated: z.array(z.number()).optional(),
   /** Why a good outcome here may prove less than it seems to. */
   warnings: z.array(z.string()).optional(),
   usage: z.object({ requests: z.number(), inputTokens: z.number(), outputTokens: z.number() }),
@@ -208,6 +216,32 @@ export function isFailure(stop: Stop): boolean {
 
 export function describeFailure({ stop, detail = '' }: Pick<Rollout, 'stop' | 'detail'>): string {
   return isAgentFailure(stop) ? `${STOPS[stop]}. ${detail}` : detail;
+}
+
+/** The name under which a rollout is exported. Those that may hold made-up results have their own. */
+export function groupNameOf({ arm, variation, toolModel, isSearch }: RolloutSetup): string {
+  const name = isSearch ? 'locate' : (variation?.name ?? arm);
+  return toolModel === undefined ? name : `${name}-simulated`;
+}
+
+export function describeRollout({ arm, sample, at, isSearch }: Omit<Rollout, 'messages'>): string {
+  return isSearch ? `rollout ${sample} from message ${at}` : `${arm} rollout ${sample}`;
+}
+
+/** How a rollout ended, with the call that stopped it and the number of results that a model wrote. */
+export function describeEnding({
+  stop,
+  detail,
+  simulated = [],
+}: Pick<Rollout, 'stop' | 'detail' | 'simulated'>): string {
+  const cause = detail === undefined || isAgentFailure(stop) ? '' : `: ${excerpt(detail, 200)}`;
+  const written = simulated.length > 0 ? ` ${counted(simulated.length, 'simulated result')}.` : '';
+  return asSentence(STOPS[stop] + cause) + written;
+}
+
+/** Whether the rollout stopped at a call that got no result. Its `detail` is then that call. */
+export function isAtCall(stop: Stop): boolean {
+  return stop === 'unrecorded-read' || stop === 'unrecorded-edit' || stop === 'unapproved';
 }
 
 export function describeAgent({ model, version }: RolloutSetup['agent']): string {

@@ -1,9 +1,12 @@
 import { NO_USAGE, type ChatModel, type SampleRequest } from '../models/chat-model';
 import type { MaskConfig } from '../scanners/masking/config';
+import { callsOf } from '../transcript/run';
 import { modelAgent } from './agents/model-agent';
 import type { Environment } from './environments/environment';
+import type { Environments } from './environments/registry';
 import { playRollout } from './play';
 import type { WrittenArm } from './rewrite';
+import { prefixOf } from './rollout';
 import { briefedSource, type PreparedArm } from './sampling';
 import type { RerollPoint } from './start-point';
 import { askForBrief, needsBrief, type StoredRun } from './stored-briefs';
@@ -71,5 +74,22 @@ export function openingRequests(
     const agent = modelAgent(recorder(setup.agent.model, kept));
     const user = recorder(setup.user.model, kept, USER_PLACEHOLDER);
     return playRollout(briefedSource(arm), setup, { ...context, agent, user, environment }, signal);
+  });
+}
+
+/** The request that would have a model write the result of the logged run's next call, or its last. */
+export async function simulationRequests(
+  { start: { ref, source, at }, setup: { toolModel } }: PreparedArm,
+  environments: Environments,
+): Promise<SampleRequest[]> {
+  const calls = callsOf(source).filter(({ kind }) => kind !== 'think' && kind !== 'handoff');
+  const call = calls.find(({ index }) => index >= at) ?? calls.at(-1);
+  if (toolModel === undefined || !call) return [];
+  return record(async (kept, signal) => {
+    const environment = await environments.forRun(ref.log, source, recorder(toolModel, kept));
+    const { messages } = prefixOf(source, call.index);
+    const episode = await environment.start(source, messages);
+    // No recording has this argument, so the model is asked.
+    return episode.call({ ...call, arguments: { ...call.arguments, '': null } }, messages, signal);
   });
 }

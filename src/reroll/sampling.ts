@@ -59,6 +59,7 @@ export function prepareArm(
     environment: environment.name,
     tools: environment.toolsNamed === undefined ? undefined : contentKey(environment.toolsNamed),
     brief: judge && needsBrief(start, judge.model.name) ? UNWRITTEN : brief.key,
+    toolModel: environment.toolModel,
     basis: environment.basis,
     agent: isOwn(agent.identity)
       ? agent.identity
@@ -154,7 +155,7 @@ async function scoreAndStore(
 }
 
 /** Plays and scores a sample, unless another process has done so since the work was planned. */
-function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal): Promise<Rollout> {
+export function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal): Promise<Rollout> {
   const { start, setup } = arm;
   return new Store(start.ref.log).exclusively(
     ROLLOUTS,

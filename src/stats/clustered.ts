@@ -1,4 +1,5 @@
 import jStat from 'jstat';
+import { wilsonInterval } from './wilson';
 
 // Trials of one task are alike, so every interval here counts tasks, not trials, as independent.
 
@@ -53,10 +54,7 @@ export function rateInterval(clusters: readonly Cluster[]): Interval {
   // one observation.
   const spread = mean * (1 - mean);
   const size = spread === 0 ? clusters.length : Math.min(count, spread / variance);
-  const t = criticalT(clusters.length - 1);
-  const centre = (mean + t ** 2 / (2 * size)) / (1 + t ** 2 / size);
-  const half = (t * Math.sqrt(spread / size + t ** 2 / (4 * size ** 2))) / (1 + t ** 2 / size);
-  return [Math.max(0, Math.min(mean, centre - half)), Math.min(1, Math.max(mean, centre + half))];
+  return wilsonInterval(mean, size, criticalT(clusters.length - 1));
 }
 
 /** Exact up to 13 tasks that differ, and from a fixed sample of flips beyond. */

@@ -20,6 +20,7 @@ export interface MessageDraft {
   /** Set where the log shows that nobody received the text. */
   undelivered?: boolean | undefined;
   bySubagent?: boolean | undefined;
+  isSimulated?: boolean | undefined;
   /** What the reader did not know in this message, once for each time that it occurs. */
   notUnderstood?: string[] | undefined;
   /** On a tool result: the id and name of its call, and the log's error flag, where the log has them. */
@@ -70,6 +71,7 @@ export class Conversation {
       answers: undefined,
       verbatim: draft.verbatim,
       bySubagent: draft.bySubagent,
+      isSimulated: draft.isSimulated,
     };
     message.delivered =
       isParty && !draft.undelivered && !draft.bySubagent && this.reachesOtherParty(message);
@@ -136,6 +138,7 @@ export function draftOf(message: Message): MessageDraft {
     verbatim: message.verbatim,
     undelivered: !message.delivered,
     bySubagent: message.bySubagent,
+    isSimulated: message.isSimulated,
     callId: message.answers?.id,
     isError: message.answers?.result?.rejected,
     isSuccess: message.answers?.result?.rejected === false,

@@ -56,6 +56,8 @@ export interface Message {
   verbatim: string | undefined;
   /** Set on what is no part of the conversation: a sub-agent's or a guardrail's work, or a rewound turn. */
   bySubagent: boolean | undefined;
+  /** Set on a tool result that a model wrote in a rollout, and that no tool returned. */
+  isSimulated: boolean | undefined;
 }
 
 export interface ToolSchema {

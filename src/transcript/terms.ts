@@ -11,6 +11,8 @@ export const TERMS = {
   brief: 'What the user wanted and knew. A model that plays the user follows it.',
   reroll: "Rewrite one of the agent's replies, and let a model continue the run from there.",
   rollout: 'One continuation of a run, played by a model in a reroll.',
+  'simulated result':
+    'A tool result that a model wrote in a rollout, because the log has none. Its values may be made up.',
   arm: 'One version of the rewritten reply. Each arm gets its own rollouts.',
   'FECR, RR':
     "The disclosure paper's names for two shares of rollouts: those whose first edit matches the golden run's, and those that pass.",

@@ -64,6 +64,7 @@ export const VIEW_COMMANDS = [
   'chooseGolden',
   'infoDis',
   'judgeRun',
+  'locate',
   'markGolden',
   'openRunAsText',
   'reload',

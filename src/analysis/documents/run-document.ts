@@ -35,7 +35,8 @@ function describeSpeaker(message: Message): string {
   const { role, answers, delivered, text } = message;
   if (role === 'tool') {
     const name = answers ? excerpt(answers.name) : 'no call';
-    return `${answers?.result?.rejected ? 'error' : 'result'} of ${name}`;
+    const outcome = answers?.result?.rejected ? 'error' : 'result';
+    return `${message.isSimulated ? 'simulated ' : ''}${outcome} of ${name}`;
   }
   const speaker = role === 'assistant' ? 'agent' : role;
   return role !== 'system' && !delivered && text.trim() !== ''

@@ -2,7 +2,8 @@ import type { OpenLog } from '../../analysis/open-log';
 import { inSlices } from '../../analysis/slices';
 import type { ToolResult, ToolsByParty } from '../../reroll/environments/environment';
 import { ToolInference } from '../../reroll/environments/inferred-tools';
-import { Recordings } from '../../reroll/environments/recordings';
+import { CallIndex, type AskedCall, type LikeCall } from '../../reroll/environments/like-calls';
+import { Recordings, type UniqueLookups } from '../../reroll/environments/recordings';
 import { logOfRollouts } from '../../reroll/export';
 import type { RolloutRecord } from '../../reroll/results';
 import type { Rollout } from '../../reroll/rollout';
@@ -35,6 +36,16 @@ function recordedIn(logs: OpenLogs, path: string): Promise<Recorded> {
   const recorded = recordedByLog.get(log) ?? gatherRecorded(logs, log);
   recordedByLog.set(log, recorded);
   return recorded;
+}
+
+const callIndexByLog = new WeakMap<OpenLog, Promise<CallIndex>>();
+
+async function indexCalls(logs: OpenLogs, log: OpenLog): Promise<CallIndex> {
+  const index = new CallIndex((position) => log.run(position));
+  await inSlices((await logs.indexOf(log.path)).entries, ({ position }) =>
+    index.add(log.run(position)),
+  );
+  return index;
 }
 
 /** A run's rollouts that count, and how many of its rerolls' rollouts are out of date. */
@@ -84,6 +95,18 @@ export async function recordedResult(
   return (await recordedIn(logs, path)).recordings.resultFor(keys);
 }
 
+export async function uniqueLookups(logs: OpenLogs, path: string): Promise<UniqueLookups> {
+  return (await recordedIn(logs, path)).recordings.uniqueLookups();
+}
+
+/** The calls of the log's other runs that say most about what this one would return. */
+export async function likeCalls(logs: OpenLogs, ref: RunRef, call: AskedCall): Promise<LikeCall[]> {
+  const log = logs.logSet.log(ref.log);
+  const index = callIndexByLog.get(log) ?? indexCalls(logs, log);
+  callIndexByLog.set(log, index);
+  return (await index).like(log.run(ref.run), call);
+}
+
 export function rollouts(
   { logSet }: OpenLogs,
   ref: RunRef,
@@ -113,7 +136,12 @@ async function recordsOf(
 
 /** The rollouts of a log's rerolls, without their messages. */
 export function rolloutRecords(logs: OpenLogs, path: string): Promise<RolloutRecord[]> {
-  return recordsOf(logs, path, ({ variation }) => variation === undefined);
+  return recordsOf(logs, path, ({ variation, isSearch }) => !variation && !isSearch);
+}
+
+/** The rollouts that `locate` played, without their messages. */
+export function searchRecords(logs: OpenLogs, path: string): Promise<RolloutRecord[]> {
+  return recordsOf(logs, path, ({ isSearch = false }) => isSearch);
 }
 
 /** The trials of a log's experiments, without their messages. */

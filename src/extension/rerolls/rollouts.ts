@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeEstimateBriefly, describeFailure, isFailure } from '../../api';
+import { describeEstimateBriefly, describeFailure, isFailure, usesProgram } from '../../api';
 import type { ModelProvider } from '../../api/models';
 import type { RolloutListener, RolloutPlan, RolloutSettings } from '../../api/rollout-plan';
 import type { Budget } from '../../models/budget';
@@ -9,7 +9,7 @@ import { counted, excerpt, printable } from '../../transcript/text';
 import type { LogEditor } from '../log-editor';
 import type { LogSession } from '../log-session';
 import { answered, warn } from '../notify';
-import { Consent } from '../providers/consent';
+import { Consent, type Choice, type ChoiceOptions } from '../providers/consent';
 import type { Models } from '../providers/models';
 import type { Spending } from '../providers/spending';
 import { readSettings } from '../settings';
@@ -42,9 +42,9 @@ export function rolloutSettingsOf(
 ): RolloutSettings {
   const settings = readSettings();
   const { environment: kind, maxSteps, maxTokens, maxSeconds } = settings;
-  if (kind !== 'recorded' && !vscode.workspace.isTrusted) {
+  if (usesProgram(kind) && !vscode.workspace.isTrusted) {
     throw new Error(
-      `The ${kind} environment runs a program, which Restricted Mode does not allow. Trust this workspace, or set untold.environment to "recorded".`,
+      `The ${kind} environment runs a program, which Restricted Mode does not allow. Trust this workspace, or set untold.environment to "recorded" or "simulated".`,
     );
   }
   if (kind === 'mcp' && settings.mcpServer === '')
@@ -71,13 +71,28 @@ export function rolloutSettingsOf(
   };
 }
 
-/** Asks how many rollouts each arm should have, and has the user agree to what that takes. */
-export async function askForSamples(
-  { provider, spending: { budget } }: RolloutCommand,
+/** Asks how many rollouts to play, and has the user agree to what that takes. */
+export async function chooseAmount(
+  { provider, settings: { budget, ownAgent } }: RolloutCommand,
+  choices: readonly Choice<number>[],
+  { title, notes = [] }: ChoiceOptions,
+): Promise<number> {
+  const amount = await new Consent(provider, budget).choose(choices, {
+    title,
+    notes: ['A rollout is one try. It sends real values, with nothing masked.', ...notes],
+  });
+  await confirmOwnAgent(ownAgent);
+  return amount;
+}
+
+/** Asks how many rollouts each arm should have. */
+export function askForSamples(
+  command: RolloutCommand,
   title: string,
   plan: RolloutPlan,
   suggested = 3,
 ): Promise<number> {
+  const { budget } = command.settings;
   const choices = [...new Set([suggested, 1, 3, 5, 10, 20])].map((samples) => {
     const proposal = plan.propose(samples);
     return {
@@ -88,10 +103,7 @@ export async function askForSamples(
       description: `${proposal.work}, ${describeEstimateBriefly(proposal.estimate, budget.limits.prices)}`,
     };
   });
-  const notes = ['A rollout is one try. It sends real values, with nothing masked.', ...plan.notes];
-  const samples = await new Consent(provider, budget).choose(choices, { title, notes });
-  await confirmOwnAgent(plan.settings.ownAgent);
-  return samples;
+  return chooseAmount(command, choices, { title, notes: plan.notes });
 }
 
 async function confirmWarnings(warnings: readonly string[]): Promise<void> {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { findRerollPoint, obstacleToScoring } from '../../api';
 import type { RerollOptions } from '../../api/reroll';
 import type { RerollPoint } from '../../reroll/start-point';
+import type { ScoringObstacle } from '../../reroll/unscorable';
 import type { RunRef } from '../../transcript/refs';
 import { answered } from '../notify';
 import type { RolloutCommand } from './rollouts';
@@ -11,10 +12,12 @@ export async function findScorablePoint(
   { session, settings }: RolloutCommand,
   ref: RunRef,
   options: RerollOptions,
+  obstacleAt = (point: RerollPoint): ScoringObstacle | undefined =>
+    obstacleToScoring(point, settings),
 ): Promise<RerollPoint> {
   const service = await session.service();
   const point = await findRerollPoint(service, ref, options);
-  if (obstacleToScoring(point, settings)?.lack !== 'mistake') return point;
+  if (obstacleAt(point)?.lack !== 'mistake') return point;
   const mistake = await answered(
     vscode.window.showInputBox({
       title: 'What did the agent do wrong?',

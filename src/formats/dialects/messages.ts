@@ -26,6 +26,7 @@ const fields = z.object({
   is_error: anyJson,
   status: anyJson,
   is_rewound: anyJson,
+  untold_simulated: anyJson,
 });
 
 type Fields = z.infer<typeof fields>;
@@ -135,6 +136,7 @@ function draftsOfMessages(sources: readonly Fields[]): MessageDraft[] {
     for (const draft of draftsOfMessage(source, roleOf(source, latestCalls))) {
       if (draft.calls) latestCalls = draft.calls;
       if (source.is_rewound === true) draft.bySubagent = true;
+      if (source.untold_simulated === true) draft.isSimulated = true;
       drafts.push(draft);
     }
   }

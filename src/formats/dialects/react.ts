@@ -69,6 +69,8 @@ export function decodeReactLog(messages: readonly MessageDraft[]): MessageDraft[
   return messages.map((message) => {
     if (message.role === 'assistant') return decodeReactTurn(message);
     const isResult = message.role === 'user' && message.text.startsWith(RESULT_PREFIX);
-    return isResult ? reactResult(message.text.slice(RESULT_PREFIX.length)) : message;
+    if (!isResult) return message;
+    const { text, isSimulated } = message;
+    return { ...reactResult(text.slice(RESULT_PREFIX.length)), isSimulated };
   });
 }

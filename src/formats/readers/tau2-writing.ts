@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../../transcript/json';
 import type { Message, Participant, Run } from '../../transcript/run';
 import { objectAt } from '../fields';
-import { callId, rewardOf, spliceMessages } from '../writing';
+import { callId, rewardOf, simulatedMark, spliceMessages } from '../writing';
 
-function toTau2Message(run: Run, { role, text, calls, answers, reasoning }: Message): JsonObject {
+function toTau2Message(run: Run, message: Message): JsonObject {
+  const { role, text, calls, answers, reasoning } = message;
   if (answers) {
     return {
       id: callId(run, answers),
@@ -12,6 +13,7 @@ function toTau2Message(run: Run, { role, text, calls, answers, reasoning }: Mess
       content: text,
       requestor: answers.by,
       error: answers.result?.rejected ?? false,
+      ...simulatedMark(message),
     };
   }
   const tool_calls = calls.map((call) => ({

@@ -87,6 +87,7 @@ const message = z
     ),
     id: optional(identifier),
     error: optional(z.boolean()),
+    untold_simulated: optional(z.boolean()),
     raw_data: optional(rawReasoning).catch(undefined),
   })
   .transform((source): MessageDraft => ({
@@ -100,6 +101,7 @@ const message = z
     })),
     callId: source.id,
     isError: source.error,
+    isSimulated: source.untold_simulated,
   }));
 
 const simulation = z.object({

@@ -1,3 +1,5 @@
+import type { ToolCall } from '../../transcript/run';
+
 const LONGEST_EXPRESSION = 1000;
 
 /** Evaluates + - * / and brackets, by precedence climbing. Anything else gives NaN. */
@@ -36,4 +38,10 @@ export function calculate(expression: string): string | undefined {
   if (!(Math.abs(value) < 1e15)) return undefined;
   const rounded = Number(value.toFixed(2));
   return Number.isInteger(rounded) ? rounded.toFixed(1) : String(rounded);
+}
+
+/** Arithmetic depends on no state, and so needs no recording. */
+export function statelessResult({ name, arguments: values }: ToolCall): string | undefined {
+  const expression = name === 'calculate' ? values?.expression : undefined;
+  return typeof expression === 'string' ? calculate(expression) : undefined;
 }

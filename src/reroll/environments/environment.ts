@@ -1,3 +1,4 @@
+import type { Usage } from '../../models/chat-model';
 import type { Message, Party, Run, ToolCall, ToolSchema } from '../../transcript/run';
 import type { RolloutSetup, Stop } from '../rollout';
 
@@ -6,6 +7,10 @@ export type ToolsByParty = Record<Party, ToolSchema[]>;
 export interface ToolResult {
   text: string;
   isError: boolean;
+  /** Set where a model wrote the result. */
+  isSimulated?: boolean;
+  /** What it took to write it. */
+  usage?: Usage;
 }
 
 export interface Grade {
@@ -20,7 +25,11 @@ export interface Episode {
   /** The indexes of the prefix's results that came out differently when it was replayed. */
   drift?: number[];
   /** The call's result, or the reason why it cannot be known. */
-  call(call: ToolCall, messages: readonly Message[]): Promise<ToolResult | Stop>;
+  call(
+    call: ToolCall,
+    messages: readonly Message[],
+    signal: AbortSignal,
+  ): Promise<ToolResult | Stop>;
   /** Whether the benchmark would end the run here, as a failure. */
   isAtLimit?(messages: readonly Message[]): boolean;
   /** Absent where the environment cannot grade. */
@@ -33,10 +42,14 @@ export interface Environment {
   readonly basis: RolloutSetup['basis'];
   /** What the user named as its tools. Rollouts with other tools are not samples of the same thing. */
   readonly toolsNamed?: unknown;
+  /** The model that writes results, if one does. */
+  readonly toolModel?: string;
   /** Whether a call that needs approval can get it. */
   readonly canAsk?: boolean;
   /** Brings the world to where `prefix` left it. */
   start(source: Run, prefix: readonly Message[]): Promise<Episode>;
+  /** What its own model would use in a rollout that is like these logged messages. */
+  expectedUsage?(source: Run, ahead: readonly Message[]): Usage;
   /** Ends whatever processes and connections it started. */
   close?(): Promise<void>;
 }

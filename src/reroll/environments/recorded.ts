@@ -1,15 +1,9 @@
 import { tookEffect } from '../../transcript/edits';
 import type { Message, Run, ToolCall, ToolSchema } from '../../transcript/run';
 import type { Stop } from '../rollout';
-import { calculate } from './calculator';
+import { statelessResult } from './calculator';
 import type { Environment, Episode, ToolResult, ToolsByParty } from './environment';
 import { EnvironmentState, Recordings } from './recordings';
-
-/** Arithmetic depends on no state, and so needs no recording. */
-function statelessResult({ name, arguments: values }: ToolCall): string | undefined {
-  const expression = name === 'calculate' ? values?.expression : undefined;
-  return typeof expression === 'string' ? calculate(expression) : undefined;
-}
 
 function stopFor({ kind }: ToolCall): Stop {
   if (kind === 'handoff') return 'handoff';
@@ -27,7 +21,7 @@ export class RecordedEnvironment implements Environment {
     readonly toolsNamed?: ToolSchema[],
   ) {}
 
-  start(source: Run, prefix: readonly Message[]): Promise<Episode> {
+  start(source: Run, prefix: readonly Message[]): Promise<Episode & { state: EnvironmentState }> {
     const state = new EnvironmentState(source);
     for (const edit of prefix.flatMap(({ calls }) => calls.filter(tookEffect))) state.advance(edit);
 
@@ -43,6 +37,6 @@ export class RecordedEnvironment implements Environment {
       const text = statelessResult(made);
       return text === undefined ? stopFor(made) : { text, isError: false };
     };
-    return Promise.resolve({ tools: this.tools, call });
+    return Promise.resolve({ tools: this.tools, call, state });
   }
 }

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { actionKey } from '../../compare/edit-diff';
 import { tookEffect } from '../../transcript/edits';
+import { groupBy } from '../../transcript/group-by';
 import { bodyOf, callsOf, type Run, type ToolCall } from '../../transcript/run';
+import { statelessResult } from './calculator';
 import type { ToolResult } from './environment';
 
 function digest(...parts: string[]): string {
@@ -30,26 +32,55 @@ export class EnvironmentState {
 interface RecordedAt {
   run: number;
   index: number;
+  /** The tool's name, as long as this is a lookup that only one run has made. */
+  lookup: string | undefined;
+}
+
+/** How often a log's runs made a lookup that the rest of the log could not have answered. */
+export interface UniqueLookups {
+  runs: number;
+  allRuns: number;
+  commonestTool: string | undefined;
+}
+
+function needsRecording(call: ToolCall): boolean {
+  return (call.kind === 'read' || call.kind === 'other') && statelessResult(call) === undefined;
 }
 
 /** Where in a log each call was answered, in each state of the world. */
 export class Recordings {
   private readonly places = new Map<string, RecordedAt>();
+  private runCount = 0;
 
   /** @param runAt Gives a run again, so that no result has to be held in memory. */
   constructor(private readonly runAt: (position: number) => Run) {}
 
   add(run: Run): void {
+    this.runCount++;
     const state = new EnvironmentState(run);
     for (const call of callsOf(run)) {
-      if (call.result && call.arguments) {
+      if (call.result && call.arguments && !run.messages[call.result.index]?.isSimulated) {
         const place = { run: run.position, index: call.result.index };
-        for (const key of state.keysOf(call)) {
-          if (!this.places.has(key)) this.places.set(key, place);
+        const keys = state.keysOf(call);
+        for (const key of keys) {
+          const lookup = key === keys.at(-1) && needsRecording(call) ? call.name : undefined;
+          const first = this.places.get(key);
+          if (!first) this.places.set(key, { ...place, lookup });
+          else if (first.run !== run.position) first.lookup = undefined;
         }
       }
       if (tookEffect(call)) state.advance(call);
     }
+  }
+
+  uniqueLookups(): UniqueLookups {
+    const unique = [...this.places.values()].filter(({ lookup }) => lookup !== undefined);
+    const byTool = [...groupBy(unique, ({ lookup }) => lookup)];
+    return {
+      runs: new Set(unique.map(({ run }) => run)).size,
+      allRuns: this.runCount,
+      commonestTool: byTool.sort(([, a], [, b]) => b.length - a.length)[0]?.[0],
+    };
   }
 
   /** The result that was recorded under the first of these keys that has one. */

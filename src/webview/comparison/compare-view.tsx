@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Comparison } from '../../analysis/comparison';
+import { describeRollout } from '../../api/display';
 import type { RunAnalysis, RunContent } from '../../api/queries/views';
 import { refKey, type RunAddress } from '../../transcript/refs';
 import { runTitle, type Outcome } from '../../transcript/run';
@@ -65,9 +66,9 @@ export function CompareView({
       other: ref,
       title: `${inLog(runTitle(name), nameOfLog(ref.log))} (passed)`,
     })),
-    ...(list?.rollouts ?? []).map(({ id, arm, sample }) => ({
-      other: { ...address, rollout: id },
-      title: `${arm} rollout ${sample}`,
+    ...(list?.rollouts ?? []).map((rollout) => ({
+      other: { ...address, rollout: rollout.id },
+      title: describeRollout(rollout),
     })),
   ];
   const other: RunAddress | undefined = versus ?? analysis.golden?.ref ?? choices[0]?.other;
@@ -136,7 +137,7 @@ export function CompareView({
           Below, highlights show what one run told its user and the other did not.
         </p>
       </section>
-      {list && <Rollouts source={address} list={list} />}
+      {list && <Rollouts source={address} run={content.run} list={list} />}
       <Blocks left={content} {...{ right, comparison, focus }} />
     </>
   );

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { describeKind, KIND_MEANINGS } from '../../api/display';
 import { bodyOf, type Message, type ToolCall, type ToolKind } from '../../transcript/run';
+import { TERMS } from '../../transcript/terms';
 import { excerpt } from '../../transcript/text';
 import { Fold, Icon } from '../controls';
 import { JsonTree, preview } from '../text/json-tree';
@@ -28,6 +29,11 @@ function gistOf({ arguments: values = {}, argumentsText }: ToolCall): string {
   return typeof only === 'string' && others.length === 0 ? only : argumentsText;
 }
 
+function captionOf(result: Message | undefined): string {
+  if (!result) return 'No result';
+  return `${result.isSimulated ? 'Result written by a model' : 'Result'}, message ${result.index}`;
+}
+
 export function CallView({
   call,
   result,
@@ -48,6 +54,11 @@ export function CallView({
         {describeKind(call)}
       </span>
       {call.by === 'user' && <span class="tag">by the user</span>}
+      {result?.isSimulated && (
+        <span class="tag simulated" title={TERMS['simulated result']}>
+          simulated
+        </span>
+      )}
       {isRejected && <span class="tag rejected">{call.kind === 'edit' ? 'failed' : 'error'}</span>}
       <span class="preview">{preview(isRejected && result ? bodyOf(result) : gistOf(call))}</span>
     </>
@@ -58,7 +69,7 @@ export function CallView({
         <>
           <p class="caption">Arguments</p>
           <JsonTree text={call.argumentsText} />
-          <p class="caption">{result ? `Result, message ${result.index}` : 'No result'}</p>
+          <p class="caption">{captionOf(result)}</p>
           {result && (
             <JsonTree text={bodyOf(result)} offset={result.bodyStart} marks={resultMarks} />
           )}

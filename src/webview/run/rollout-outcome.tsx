@@ -14,7 +14,7 @@ import { excerpt } from '../../transcript/text';
 import { Icon } from '../controls';
 import { EditComparison } from './edit-comparison';
 
-const USE_REAL_TOOLS = 'To go further, set untold.environment to "live" or "mcp".';
+const USE_REAL_TOOLS = 'To go further, set untold.environment to "simulated", "live" or "mcp".';
 
 const NEXT_STEPS: Partial<Record<Stop, string>> = {
   'unrecorded-edit': USE_REAL_TOOLS,

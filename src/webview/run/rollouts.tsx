@@ -4,22 +4,25 @@ import {
   ARM_MEANINGS,
   comparisonKey,
   concludeRun,
+  describeEnding,
   describeRate,
   describeVerdict,
   latestOf,
-  STOPS,
+  locationsOf,
   talliesOf,
 } from '../../api/display';
 import type { Scored, Tally } from '../../reroll/tally';
 import { groupBy } from '../../transcript/group-by';
 import type { RunRef } from '../../transcript/refs';
-import { excerpt } from '../../transcript/text';
+import type { Run } from '../../transcript/run';
+import { counted, excerpt } from '../../transcript/text';
 import { ConclusionView } from '../conclusion';
 import { Icon, Notice } from '../controls';
 import { useLoaded } from '../hooks';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
+import { LocationView } from './location';
 import { nextStepAfter, VerdictIcon } from './rollout-outcome';
 
 function RolloutCard({ source, row }: { source: RunRef; row: Scored }): JSX.Element {
@@ -39,8 +42,11 @@ function RolloutCard({ source, row }: { source: RunRef; row: Scored }): JSX.Elem
       <span class="caption">
         {evidence
           ? `Message ${index}: ${excerpt(evidence.quote.replaceAll('**', ''), 140)}`
-          : `${STOPS[row.stop]}.`}
+          : describeEnding(row)}
       </span>
+      {evidence && row.simulated && (
+        <span class="tag simulated">{counted(row.simulated.length, 'simulated result')}</span>
+      )}
     </button>
   );
 }
@@ -112,8 +118,15 @@ export function Activity(): JSX.Element | null {
   );
 }
 
-export function Rollouts({ source, list }: { source: RunRef; list: RolloutList }): JSX.Element {
-  const newestFirst = [...groupBy(list.rollouts, comparisonKey).values()].sort((a, b) =>
+interface RolloutsProps {
+  source: RunRef;
+  run: Run;
+  list: RolloutList;
+}
+
+export function Rollouts({ source, run, list }: RolloutsProps): JSX.Element {
+  const rerolls = list.rollouts.filter(({ isSearch }) => !isSearch);
+  const newestFirst = [...groupBy(rerolls, comparisonKey).values()].sort((a, b) =>
     latestOf(b).createdAt.localeCompare(latestOf(a).createdAt),
   );
   return (
@@ -121,6 +134,9 @@ export function Rollouts({ source, list }: { source: RunRef; list: RolloutList }
       <Activity />
       {list.problems.map((problem) => (
         <Notice>{problem}</Notice>
+      ))}
+      {locationsOf(run, list.rollouts).map((location) => (
+        <LocationView source={source} run={run} location={location} />
       ))}
       {newestFirst.map((rollouts) => (
         <Comparison source={source} rollouts={rollouts} />

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { reviewStateOf } from '../../api/display';
+import { describeRollout, reviewStateOf } from '../../api/display';
 import { refKey, refOf, type RunAddress } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 import { TERMS } from '../../transcript/terms';
@@ -141,9 +141,7 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
             )}
           </h1>
           <span class="muted">
-            {rollout
-              ? `${rollout.arm} rollout ${rollout.sample}`
-              : facts.filter(Boolean).join(' · ')}
+            {rollout ? describeRollout(rollout) : facts.filter(Boolean).join(' · ')}
           </span>
           {run.isOutcomeSetByUser && !rollout && (
             <Link onClick={() => void host.execute('removeMarks', {})}>Remove the mark</Link>
@@ -189,7 +187,7 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
         {tab === 'compare' && analysis && (
           <CompareView {...{ address, versus, content, analysis, list }} />
         )}
-        {tab === 'rollouts' && list && <Rollouts source={source} list={list} />}
+        {tab === 'rollouts' && list && <Rollouts source={source} run={run} list={list} />}
         {tab === 'rollouts' && (
           <p class="muted">
             A reroll rewrites one reply and lets a model continue the run from there. Each such try
@@ -202,6 +200,10 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
             , or{' '}
             <Link onClick={() => void host.execute('rerollWithControls', address)}>
               try several versions of the reply at once
+            </Link>
+            . Not sure where to start?{' '}
+            <Link onClick={() => void host.execute('locate', address)}>
+              Find the turn at which the failure became certain
             </Link>
             .
           </p>

@@ -6,7 +6,7 @@ import { turnOf } from './turn';
 /** Past this many turns, only edits and findings get a tick. */
 const MOST_TICKS = 200;
 
-function kindOf({ calls, role, delivered }: Message): string {
+export function kindOf({ calls, role, delivered }: Message): string {
   if (calls.some(({ kind }) => kind === 'edit')) return 'edit';
   if (calls.length > 0 || !delivered) return calls[0]?.kind === 'read' ? 'read' : 'other';
   return role === 'user' ? 'user' : 'reply';

@@ -1,0 +1,129 @@
+import { addUsage, NO_USAGE, type Usage } from '../models/chat-model';
+import { concurrently, type WorkOptions } from '../models/concurrently';
+import { expectedUsage } from '../reroll/estimate';
+import { locationOf, type Location } from '../reroll/locate/location';
+import { nextRound, turnsBefore } from '../reroll/locate/search';
+import { isPrepared } from '../reroll/plan';
+import type { Rollout } from '../reroll/rollout';
+import { playOnce, prepareArm, storedSamples, type PreparedArm } from '../reroll/sampling';
+import { scoringUsage } from '../reroll/scoring';
+import type { StartPoint } from '../reroll/start-point';
+import { rateOf, type Rate } from '../reroll/tally';
+import { whyNotFixable } from '../reroll/unscorable';
+import { counted } from '../transcript/text';
+import {
+  planRollouts,
+  type RolloutListener,
+  type RolloutPlan,
+  type RolloutSettings,
+} from './rollout-plan';
+import type { LogService } from './service';
+
+const MOST_TURNS = 200;
+
+const HOW_IT_ENDS =
+  'The search stops as soon as one turn stands out, often after about 20 rollouts.';
+
+function ratesOf(played: readonly Rollout[][]): Rate[] {
+  return played.map((rollouts) => rateOf(rollouts.map(({ fixed }) => fixed)));
+}
+
+/** What so many rollouts would use, if they were spread evenly over the turns. */
+function usageOf(arms: readonly PreparedArm[], rollouts: number): Usage {
+  const total = arms
+    .flatMap(({ start: { source }, setup, context }) => [
+      expectedUsage(source, setup, context),
+      scoringUsage(source, setup.mistake),
+    ])
+    .reduce(addUsage, NO_USAGE);
+  const scaled = (count: number): number => Math.ceil((count * rollouts) / arms.length);
+  return {
+    requests: scaled(total.requests),
+    inputTokens: scaled(total.inputTokens),
+    outputTokens: scaled(total.outputTokens),
+  };
+}
+
+/**
+ * Plans a search for the turn at which a run's mistake became certain.
+ * The plan's `propose` takes the most rollouts in all, stored ones included.
+ */
+export async function planLocate(
+  service: LogService,
+  point: StartPoint,
+  settings: RolloutSettings,
+): Promise<RolloutPlan> {
+  const obstacle = whyNotFixable(point, settings.judge !== undefined);
+  if (obstacle) throw new Error(obstacle.reason);
+  const turns = point.mistake ? turnsBefore(point.source, point.mistake) : [];
+  if (turns.length > MOST_TURNS)
+    throw new Error(
+      `Run ${point.ref.run} has ${turns.length} turns to search, and the limit is ${MOST_TURNS}. Reroll it from a message of your choice instead.`,
+    );
+
+  const plan = await planRollouts(service, settings, async (contextFor) => {
+    const context = await contextFor(point);
+    return turns.map((at) => {
+      const arm = prepareArm({ ...point, at, eligible: false }, context, { arm: 'fresh' });
+      return { ...arm, setup: { ...arm.setup, isSearch: true as const } };
+    });
+  });
+  const arms = plan.arms.filter(isPrepared);
+  const stored = arms.map(storedSamples);
+  const propose: RolloutPlan['propose'] = (most) => {
+    const isOver = nextRound(ratesOf(stored), most).length === 0;
+    const left = isOver ? 0 : most - stored.flat().length;
+    const work = isOver ? 'no new rollout' : `at most ${counted(left, 'rollout')}`;
+    return { ...plan.propose(1), work, estimate: usageOf(arms, left), power: HOW_IT_ENDS };
+  };
+  return { ...plan, propose };
+}
+
+/** Rerolls from the turns that tell most, until one stands out or `most` rollouts are stored. */
+export async function runLocate(
+  { arms: planned, propose, settings, environments, recordRuns }: RolloutPlan,
+  most: number,
+  options: WorkOptions,
+  listener: Pick<RolloutListener, 'onRollout' | 'onNote'>,
+): Promise<Location | undefined> {
+  const arms = planned.filter(isPrepared);
+  const played = arms.map((): Rollout[] => []);
+  const taken = arms.map((arm) => new Set(storedSamples(arm).map(({ sample }) => sample)));
+  const told = new Set<string>();
+
+  const play = (jobs: readonly { place: number; sample: number }[]): Promise<void> =>
+    concurrently(jobs, options, async ({ place, sample }, signal) => {
+      const arm = arms[place];
+      if (!arm) return;
+      const rollout = await playOnce(arm, sample, signal);
+      for (const warning of rollout.warnings ?? []) {
+        if (!told.has(warning)) listener.onNote(warning);
+        told.add(warning);
+      }
+      played[place]?.push(rollout);
+      listener.onRollout(rollout, arm.start);
+    });
+  const newJob = (place: number): { place: number; sample: number } => {
+    let sample = 0;
+    while (taken[place]?.has(sample)) sample++;
+    taken[place]?.add(sample);
+    return { place, sample };
+  };
+
+  settings.budget.expect(propose(most).estimate);
+  try {
+    await recordRuns();
+    // Stored rollouts are not played again, but one that has no score yet gets it.
+    await play(
+      taken.flatMap((samples, place) => [...samples].map((sample) => ({ place, sample }))),
+    );
+    for (;;) {
+      const places = nextRound(ratesOf(played), most);
+      if (places.length === 0) break;
+      await play(places.map(newJob));
+    }
+  } finally {
+    await environments.close();
+  }
+  return arms[0] && locationOf(arms[0].start.source, played.flat());
+}

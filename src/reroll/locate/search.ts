@@ -1,0 +1,58 @@
+import { dropProbabilities, informationAt } from '../../stats/change-point';
+import type { Run } from '../../transcript/run';
+import type { Mistake } from '../mistake';
+import type { Rate } from '../tally';
+
+export const DEFAULT_MAX_ROLLOUTS = 40;
+
+/** The search ends once one turn is this likely to be the one. */
+export const CONFIDENCE = 0.95;
+
+/** More at once would be quicker, but each would be chosen with less knowledge. */
+const ROLLOUTS_PER_ROUND = 2;
+/** A turn, or the whole search, is given up when unknown outcomes outnumber the others by this many. */
+const EXCESS_UNKNOWN = { turn: 3, search: 6 };
+/** In bits. Below this, the turns that can still be tried cannot settle what is left. */
+const LEAST_INFORMATION = 0.005;
+
+/** The indexes of the agent's messages from which the mistake might still be avoided. */
+export function turnsBefore({ messages }: Run, mistake: Mistake): number[] {
+  const last = mistake.kind === 'edit' ? mistake.index : messages.length;
+  const isTurn = messages.map(({ role, bySubagent }) => role === 'assistant' && !bySubagent);
+  // Some logs split one answer of the model into several messages.
+  return messages
+    .map(({ index }) => index)
+    .filter((index) => index <= last && isTurn[index] && !isTurn[index - 1]);
+}
+
+function excessUnknown({ yes, no, unknown }: Rate): number {
+  return unknown - yes - no;
+}
+
+export function totalOf(rates: readonly Rate[]): number {
+  return rates.reduce((sum, { yes, no, unknown }) => sum + yes + no + unknown, 0);
+}
+
+/** The places, among the turns, to reroll from next. There are none once the search is over. */
+export function nextRound(rates: readonly Rate[], maxRollouts: number): number[] {
+  const excess = rates.reduce((sum, rate) => sum + excessUnknown(rate), 0);
+  if (excess >= EXCESS_UNKNOWN.search) return [];
+  if (Math.max(...dropProbabilities(rates)) >= CONFIDENCE) return [];
+
+  const information = informationAt(rates);
+  const worth = rates.map((rate, place) => {
+    if (excessUnknown(rate) >= EXCESS_UNKNOWN.turn) return 0;
+    const shareKnown = (rate.yes + rate.no + 1) / (totalOf([rate]) + 1);
+    return (information[place] ?? 0) * shareKnown;
+  });
+  const places: number[] = [];
+  while (places.length < Math.min(ROLLOUTS_PER_ROUND, maxRollouts - totalOf(rates))) {
+    const most = Math.max(...worth);
+    if (most < LEAST_INFORMATION) break;
+    const place = worth.indexOf(most);
+    places.push(place);
+    // A second sample at the same turn partly repeats the first.
+    worth[place] = most * 0.8;
+  }
+  return places;
+}
