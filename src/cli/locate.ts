@@ -13,8 +13,8 @@ import {
 import type { LogService } from '../api/service';
 import type { Location, TurnResult } from '../reroll/locate/location';
 import type { Rollout } from '../reroll/rollout';
-import { bodyOf, type Message, type Run } from '../transcript/run';
-import { excerpt } from '../transcript/text';
+import type { Run } from '../transcript/run';
+import { gistOfTurn } from '../transcript/turns';
 import { printConclusion } from './conclusion';
 import { judgeChoiceOf, reviewChoiceOf } from './judging';
 import { withLogs, type Log } from './logs';
@@ -54,16 +54,11 @@ function barOf({ share, interval }: TurnResult): string {
   return `|${cells.join('')}|`;
 }
 
-function gistOf(message: Message | undefined): string {
-  const [call] = message?.calls ?? [];
-  return excerpt(call ? `calls ${call.name}` : message ? bodyOf(message) : '', 60);
-}
-
-function printTimeline({ turns }: Location, { messages }: Run): void {
+function printTimeline({ turns }: Location, run: Run): void {
   print(`\n  message  ${'0%    share fixed'.padEnd(STEPS_OF_A_BAR - 1)}100%`);
   for (const turn of turns) {
     const { index, decisive } = turn;
-    const gist = decisive ? `: ${gistOf(messages[index])}` : '';
+    const gist = decisive ? `: ${gistOfTurn(run, index, 60)}` : '';
     const place = `${decisive ? '→' : ''} ${index}`.padStart(9);
     print(`${place}  ${barOf(turn)}  ${describeTurn(turn)}${gist}`);
   }

@@ -2,7 +2,8 @@ import { actionKey, diffEdits } from '../compare/edit-diff';
 import { agreedAndLeft } from '../compare/endings';
 import { annotate } from '../scanners/annotations';
 import { editsOf, effectiveEdits, tookEffect } from '../transcript/edits';
-import type { Action, Run, ToolCall } from '../transcript/run';
+import { leavesOf } from '../transcript/leaves';
+import type { Action, Message, Run, ToolCall } from '../transcript/run';
 import type { Score, Verdict, WrongEdit } from './mistake';
 import { endsNormally, STOPS, type Rollout } from './rollout';
 import { actionOf } from './target';
@@ -55,13 +56,26 @@ function newWrongEdit(attempt: Attempt): ToolCall | undefined {
   return effectiveEdits(played).find((edit) => !known.has(actionKey(edit)));
 }
 
+/** An agent that acts on an invented record cannot make the expected edit, however well it does. */
+function usesMadeUpValue({ messages }: Run, call: ToolCall): boolean {
+  const earlier = messages.slice(0, call.index);
+  return leavesOf(call.arguments ?? {}).some(({ value }) => {
+    const hasValue = ({ text, calls }: Message): boolean =>
+      [text, ...calls.map(({ argumentsText }) => argumentsText)].join().includes(String(value));
+    return earlier.find(hasValue)?.isSimulated;
+  });
+}
+
 /** The score, as soon as an edit has decided it. */
 export function scoreByEdits(attempt: Attempt): Score | undefined {
   const repeated = repetition(attempt);
   if (repeated) return scoreAt(repeated, 'repeated', 'It made the same change as the logged run.');
   const [right, wrong] = [correction(attempt), newWrongEdit(attempt)];
-  if (wrong && wrong.index <= (right?.index ?? Infinity))
-    return scoreAt(wrong, 'other-edit', 'The task does not want this change either.');
+  if (wrong && wrong.index <= (right?.index ?? Infinity)) {
+    return usesMadeUpValue(attempt.played, wrong)
+      ? scoreAt(wrong, 'unknown', 'Its change uses a value that a simulated result made up.')
+      : scoreAt(wrong, 'other-edit', 'The task does not want this change either.');
+  }
   return right && scoreAt(right, 'avoided', 'It made the change that the task needs.');
 }
 

@@ -101,7 +101,14 @@ describe('the simulated environment', () => {
     expect(history.map(({ result }) => result.free)).toEqual([['Oak'], ['Ash']]);
     expect(asked().join()).not.toMatch(/GOLDEN|free of charge|@example/);
     expect(rollout.messages[3].text).toMatch(/@example\.com/);
-    expect(rollout.score!.verdict).toBe('other-edit');
+  });
+
+  test.each([
+    ['Ash', null],
+    ['Attic', false],
+  ])('a wrong booking of %s counts only if no simulated result led to it', async (room, fixed) => {
+    const { reroll } = await rooms([search('Sunday'), calls('book_room', { room })]);
+    expect((await reroll()).rollout.fixed).toBe(fixed);
   });
 
   test('a rejected edit changes nothing, so the recordings still answer', async () => {

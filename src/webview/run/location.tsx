@@ -3,20 +3,14 @@ import { useContext } from 'preact/hooks';
 import { describeEnding, describeTurn, describeVerdict } from '../../api/display';
 import type { Location, TurnResult } from '../../reroll/locate/location';
 import type { RunRef } from '../../transcript/refs';
-import { bodyOf, type Message, type Run } from '../../transcript/run';
-import { excerpt } from '../../transcript/text';
+import type { Run } from '../../transcript/run';
+import { gistOfTurn } from '../../transcript/turns';
 import { ConclusionView } from '../conclusion';
 import { Button, Link } from '../controls';
 import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import { nextStepAfter, VerdictIcon } from './rollout-outcome';
 import { kindOf } from './timeline';
-
-function gistOf(message: Message | undefined): string {
-  const [call] = message?.calls ?? [];
-  if (call) return excerpt(`${call.name} ${call.argumentsText}`, 200);
-  return message ? excerpt(bodyOf(message).replaceAll('**', ''), 200) : '';
-}
 
 function ShareFixed({ turn: { share, interval } }: { turn: TurnResult }): JSX.Element | null {
   if (share === null) return null;
@@ -81,7 +75,7 @@ function TurnRow({
   return (
     <li class={decisive ? 'decisive' : undefined}>
       <Link onClick={() => go({ ...source, index })}>Message {index}</Link>
-      <span class="gist">{gistOf(run.messages[index])}</span>
+      <span class="gist">{gistOfTurn(run, index, 200)}</span>
       <span class="muted">{describeTurn(turn)}</span>
       <span class="verdicts">
         {rollouts.map((row) => {
