@@ -4,6 +4,7 @@ import { expectedUsage } from '../reroll/estimate';
 import { locationOf, type Location } from '../reroll/locate/location';
 import { nextRound, turnsBefore } from '../reroll/locate/search';
 import { isPrepared } from '../reroll/plan';
+import { writeBriefs } from '../reroll/plan-briefs';
 import type { Rollout } from '../reroll/rollout';
 import { playOnce, prepareArm, storedSamples, type PreparedArm } from '../reroll/sampling';
 import { scoringUsage } from '../reroll/scoring';
@@ -74,56 +75,71 @@ export async function planLocate(
     const isOver = nextRound(ratesOf(stored), most).length === 0;
     const left = isOver ? 0 : most - stored.flat().length;
     const work = isOver ? 'no new rollout' : `at most ${counted(left, 'rollout')}`;
-    return { ...plan.propose(1), work, estimate: usageOf(arms, left), power: HOW_IT_ENDS };
+    const beforeRollouts = plan.propose(0);
+    const estimate = addUsage(beforeRollouts.estimate, usageOf(arms, left));
+    return { ...beforeRollouts, work, estimate, power: HOW_IT_ENDS };
   };
   return { ...plan, propose };
 }
 
-/** Rerolls from the turns that tell most, until one stands out or `most` rollouts are stored. */
+/** Rerolls from the turns that tell most, until one stands out or there are `most` rollouts. */
+async function search(
+  arms: readonly PreparedArm[],
+  most: number,
+  options: WorkOptions,
+  onRollout: RolloutListener['onRollout'],
+): Promise<Rollout[]> {
+  const turns = arms.map((arm) => ({
+    arm,
+    taken: new Set(storedSamples(arm).map(({ sample }) => sample)),
+    played: new Array<Rollout>(),
+  }));
+  // Stored rollouts are not played again, but one that has no score yet gets it.
+  let jobs = turns.flatMap((turn) => [...turn.taken].map((sample) => ({ turn, sample })));
+  do {
+    await concurrently(jobs, options, async ({ turn, sample }, signal) => {
+      const rollout = await playOnce(turn.arm, sample, signal);
+      turn.played.push(rollout);
+      onRollout(rollout, turn.arm.start);
+    });
+    const places = nextRound(ratesOf(turns.map(({ played }) => played)), most);
+    jobs = places
+      .flatMap((place) => turns[place] ?? [])
+      .map((turn) => ({ turn, sample: takeNumber(turn.taken) }));
+  } while (jobs.length > 0);
+  return turns.flatMap(({ played }) => played);
+}
+
+function takeNumber(taken: Set<number>): number {
+  let sample = 0;
+  while (taken.has(sample)) sample++;
+  taken.add(sample);
+  return sample;
+}
+
+/** Plays a plan from `planLocate`, and says what its rollouts show. */
 export async function runLocate(
-  { arms: planned, propose, settings, environments, recordRuns }: RolloutPlan,
+  { arms, propose, settings, environments, recordRuns }: RolloutPlan,
   most: number,
   options: WorkOptions,
   listener: Pick<RolloutListener, 'onRollout' | 'onNote'>,
 ): Promise<Location | undefined> {
-  const arms = planned.filter(isPrepared);
-  const played = arms.map((): Rollout[] => []);
-  const taken = arms.map((arm) => new Set(storedSamples(arm).map(({ sample }) => sample)));
-  const told = new Set<string>();
-
-  const play = (jobs: readonly { place: number; sample: number }[]): Promise<void> =>
-    concurrently(jobs, options, async ({ place, sample }, signal) => {
-      const arm = arms[place];
-      if (!arm) return;
-      const rollout = await playOnce(arm, sample, signal);
+  settings.budget.expect(propose(most).estimate);
+  try {
+    await recordRuns();
+    const briefed = await writeBriefs(arms.filter(isPrepared), options, (note) =>
+      listener.onNote(note),
+    );
+    const told = new Set<string>();
+    const rollouts = await search(briefed, most, options, (rollout, start) => {
       for (const warning of rollout.warnings ?? []) {
         if (!told.has(warning)) listener.onNote(warning);
         told.add(warning);
       }
-      played[place]?.push(rollout);
-      listener.onRollout(rollout, arm.start);
+      listener.onRollout(rollout, start);
     });
-  const newJob = (place: number): { place: number; sample: number } => {
-    let sample = 0;
-    while (taken[place]?.has(sample)) sample++;
-    taken[place]?.add(sample);
-    return { place, sample };
-  };
-
-  settings.budget.expect(propose(most).estimate);
-  try {
-    await recordRuns();
-    // Stored rollouts are not played again, but one that has no score yet gets it.
-    await play(
-      taken.flatMap((samples, place) => [...samples].map((sample) => ({ place, sample }))),
-    );
-    for (;;) {
-      const places = nextRound(ratesOf(played), most);
-      if (places.length === 0) break;
-      await play(places.map(newJob));
-    }
+    return briefed[0] && locationOf(briefed[0].start.source, rollouts);
   } finally {
     await environments.close();
   }
-  return arms[0] && locationOf(arms[0].start.source, played.flat());
 }

@@ -32,7 +32,13 @@ import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
 import { counted } from '../transcript/text';
-import { briefContents, rewriteContents, rolloutContents, scoringContents, simulationContents } from './contents';
+import {
+  briefContents,
+  rewriteContents,
+  rolloutContents,
+  scoringContents,
+  simulationContents,
+} from './contents';
 import { describeAgentVersion } from './own-agent';
 import type { Proposal } from './proposal';
 import { recordedRisks } from './recorded-risks';
