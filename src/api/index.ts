@@ -81,7 +81,6 @@ export { urlOfServer } from '../reroll/environments/environment';
 export { ENVIRONMENTS, usesProgram } from '../reroll/environments/registry';
 export { DEFAULT_MAX_ROLLOUTS } from '../reroll/locate/search';
 export { DEFAULT_CAPS } from '../reroll/play';
-export { describeDeclined } from '../reroll/plan';
 export { armOfReply, obstacleTo } from '../reroll/start-point';
 export { whyNotFixable } from '../reroll/unscorable';
 export { VARIANT_MEANINGS, VARIANT_NAMES } from '../reroll/variants';

@@ -50,7 +50,7 @@ export async function writeBriefs(
   onNote: (note: string) => void,
 ): Promise<PreparedArm[]> {
   await concurrently(awaitingBriefs(arms), options, async ({ run, judge }, signal) => {
-    let reason = 'Its answer quoted nothing that the user said.';
+    let reason = 'Its answer could not be used. Try another judge, or write the brief yourself.';
     try {
       await writeBrief(run, judge, signal);
     } catch (error) {

@@ -1,4 +1,5 @@
 import * as z from 'zod/v4';
+import { hasFault } from '../models/model-error';
 import { maskingJudge } from '../scanners/masking/masking-judge';
 import { directJudge } from '../scanners/storing-judge';
 import { contentKey, Store } from '../store/store';
@@ -62,7 +63,11 @@ export async function writeBrief(
   await store.exclusively(BRIEFS, runKey, key, signal, async () => {
     const { name } = judge.model;
     if (!needsBrief(run, name)) return;
-    const text = await askForBrief(source, judge, signal);
+    const text = await askForBrief(source, judge, signal).catch((error: unknown) => {
+      // Asking again would be paid for, and end the same way.
+      if (hasFault(error, 'format')) return undefined;
+      throw error;
+    });
     await store.write(BRIEFS, runKey, contentKey([key, name]), { key, judge: name, text });
   });
 }

@@ -109,7 +109,7 @@ test('a reroll goes from a finding, through an edited diff, to rollouts', async 
   await vscode.showRun('swap-bike · trial 1');
   await vscode.view.getByRole('button', { name: 'Reroll at message 6' }).first().click();
   await vscode.pick('trial 0');
-  await vscode.pick('work it into the reply');
+  await vscode.pick('write it from this run');
   await vscode.page
     .locator('.modified-in-monaco-diff-editor .view-line', { hasText: '$21' })
     .first()

@@ -40,9 +40,7 @@ async function offerToDerive(session: LogSession, run: TrackedRun, keys: Keys): 
     deriveBrief(await session.service(), await session.locate(run), { judge, budget }, signal),
   );
   if (source === 'messages')
-    warn(
-      "The judge's brief quoted nothing that the user said, so this one is made of their messages.",
-    );
+    warn("The judge's answer could not be used, so this brief is made of the user's messages.");
 }
 
 /** Opens a run's brief in a text editor, since an input box holds only one line. */

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import {
-  describeDeclined,
   describeEstimateBriefly,
   draftGoldenReply,
   findRerollPoint,
@@ -47,7 +46,7 @@ async function goldenRewrite(
   const proposal = await proposeGoldenReply(service, point, judge.name);
   const isStored = proposal.estimate.requests === 0;
   const byJudge = {
-    label: `Have ${judge.name} work it into the reply`,
+    label: `Have ${judge.name} write it from this run's records`,
     description: isStored
       ? 'already written'
       : describeEstimateBriefly(proposal.estimate, budget.limits.prices),
@@ -78,7 +77,7 @@ async function goldenRewrite(
 /** Why the draft is only the logged reply, and what to do about it. */
 function describeEmptyDraft(point: RerollPoint, declined: Declined | undefined): string {
   if (declined)
-    return `The reply is unchanged, because ${describeDeclined(declined)} You can still edit it, or reroll from another reply.`;
+    return `Telling would not help here, says the judge: “${excerpt(declined.declined, LONGEST_REASON)}” You can still edit the reply, or reroll from another.`;
   const obstacle = obstacleTo(point, 'golden', Models.hasJudge());
   if (obstacle === undefined || point.source.outcome !== 'failed') return BY_HAND;
   return `Write the new reply yourself, because ${obstacle}.`;
@@ -116,6 +115,6 @@ export async function prepareReroll(
   }
   const { reply, reason, warnings } = rewrite;
   await drafts.show({ ...start, goldenReply: reply }, point.source, reply);
-  if (reason) inform(`Why the judge changed the reply: ${excerpt(reason, LONGEST_REASON)}`);
+  if (reason) inform(`Judge: ${excerpt(reason, LONGEST_REASON)}`);
   for (const warning of warnings) warn(warning);
 }
