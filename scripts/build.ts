@@ -2,6 +2,7 @@ import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import * as z from 'zod/v4';
 import { configSchema } from '../src/analysis/config';
+import { testSchema } from '../src/reroll/regression/schema';
 import { noticesFor } from './notices';
 
 const common: BuildOptions = {
@@ -66,8 +67,10 @@ async function main(): Promise<void> {
       loader: { '.ttf': 'file' },
     }),
   ]);
-  const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });
-  writeFileSync('dist/untold.config.schema.json', JSON.stringify(schema, undefined, 2));
+  for (const [name, schema] of Object.entries({ config: configSchema, test: testSchema })) {
+    const json = z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+    writeFileSync(`dist/untold.${name}.schema.json`, JSON.stringify(json, undefined, 2));
+  }
   const sources = results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(sources));
 }

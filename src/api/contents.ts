@@ -90,3 +90,20 @@ export function rolloutContents(environment: EnvironmentChoice): string[] {
   if (environment.kind === 'mcp') contents.push(describeMcpCalls(environment));
   return contents;
 }
+
+export function testContents(
+  environment: EnvironmentChoice,
+  isJudged: boolean,
+  isMasked: boolean,
+): string[] {
+  const contents = [
+    "A sample sends the test's conversation, brief, tools and results, as the file has them.",
+  ];
+  if (isJudged)
+    contents.push(
+      'The judge gets each sample, and the expectations that are in words.',
+      describeMasking(isMasked),
+    );
+  if (environment.kind === 'mcp') contents.push(describeMcpCalls(environment));
+  return contents;
+}

@@ -57,6 +57,13 @@ export {
 export { runRollouts } from './rollout-plan';
 export { planScans, runScans, sampleOf, scansLeft } from './scans';
 
+// Saving a mistake as a test, and playing tests.
+export { writeJunit } from '../report/junit';
+export { findTestFiles, readTestFile, TEST_ENDING } from '../reroll/regression/files';
+export { describeSamples, recordsOf, unplayed } from '../reroll/regression/result';
+export { saveTest } from './save-test';
+export { planTests, runTests } from './tests';
+
 // Connecting to models, and limiting what they spend.
 export { Budget, BudgetSpent, DEFAULT_MAX_OVERRUN } from '../models/budget';
 export { DEFAULT_CURRENCY, describeEstimate, describeEstimateBriefly } from '../models/cost';

@@ -16,7 +16,7 @@ const ORIGINS: Record<Brief['source'], string> = {
 };
 
 /** Undefined on a dry run. */
-async function briefFor(
+export async function briefFor(
   service: LogService,
   ref: RunRef,
   options: JudgeOptions,

@@ -22,8 +22,10 @@ import { report } from './report';
 import { reroll } from './reroll';
 import { results } from './results';
 import { review } from './review';
+import { saveTestCommand } from './save-test';
 import { show } from './show';
 import { summary } from './summary';
+import { testCommand } from './test';
 import { tools } from './tools';
 
 const program = new Command('untold')
@@ -54,6 +56,8 @@ const testing = [
   locate,
   results,
   exportCommand,
+  saveTestCommand,
+  testCommand,
   replay,
   experiment,
   contrastCommand,

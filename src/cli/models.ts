@@ -123,6 +123,8 @@ interface CancelOptions {
   maxMinutes?: number;
   agent?: string;
   agentVersion?: string;
+  /** False for work that stores nothing. */
+  isStored?: boolean;
 }
 
 function describeKept({ agent, agentVersion }: CancelOptions): string {
@@ -156,7 +158,8 @@ export async function cancellable<Result>(
     const isTimeUp = deadline?.aborted && cause === deadline.reason;
     const limit = cause instanceof BudgetSpent ? cause.limit : isTimeUp && 'time';
     const advice = limit ? ` ${HOW_TO_GO_ON[limit]}` : '';
-    throw new Error(`${messageOf(cause)} ${describeKept(options)}${advice}`, { cause });
+    const kept = options.isStored === false ? '' : ` ${describeKept(options)}`;
+    throw new Error(`${messageOf(cause)}${kept}${advice}`, { cause });
   } finally {
     process.off('SIGINT', cancel).off('SIGTERM', cancel);
     process.stdout.off('error', onClosedOutput);

@@ -75,10 +75,9 @@ export const offlineOption = new Option('--offline', "ignore the judge's stored 
   'judgeModel',
 );
 
-/** A command that may use a model. */
-export function modelCommand(name: string, needsJudge = false): Command {
+export function withModelOptions(command: Command, needsJudge = false): Command {
   const judge = new Option('--judge-model <model>', 'the model that reads the runs');
-  return logCommand(name)
+  return command
     .addOption(judge.makeOptionMandatory(needsJudge))
     .option('--no-mask', 'leave personal data and secrets in judge requests and reports')
     .option('--concurrency <n>', 'requests in flight at once', wholeNumber(1), DEFAULT_CONCURRENCY)
@@ -105,6 +104,11 @@ export function modelCommand(name: string, needsJudge = false): Command {
         .env('UNTOLD_REQUEST_TIMEOUT')
         .argParser(parseTimeout),
     );
+}
+
+/** A command that may use a model. */
+export function modelCommand(name: string, needsJudge = false): Command {
+  return withModelOptions(logCommand(name), needsJudge);
 }
 
 /** A command that goes by the judge's stored answers, and can ask for more. */

@@ -8,6 +8,7 @@ import {
   OwnAgent,
   urlOfServer,
 } from '../api';
+import type { Proposal } from '../api/proposal';
 import type { RolloutListener, RolloutPlan, RolloutSettings } from '../api/rollout-plan';
 import type { EnvironmentChoice } from '../reroll/environments/registry';
 import type { Party, Run } from '../transcript/run';
@@ -58,9 +59,9 @@ export const mistakeOption = new Option(
   'what the agent did wrong, for the judge to look for (default: the wrong edit, or the finding)',
 ).argParser(parseMistake);
 
-/** A command that has models play conversations out. */
-export function rolloutCommand(name: string): Command {
-  return analysisCommand(name)
+/** The options for the user's own agent, for what answers its calls, and for a rollout's caps. */
+export function withPlayOptions(command: Command): Command {
+  return command
     .addOption(
       new Option(
         '--agent <command-or-url>',
@@ -68,19 +69,10 @@ export function rolloutCommand(name: string): Command {
       ).conflicts('agentModel'),
     )
     .option(
-      '--agent-version <name>',
-      "your agent's version; stored rollouts are reused only if it is the same",
-    )
-    .option(
       '--agent-timeout <seconds>',
       'how long your agent may take over one answer',
       wholeNumber(1),
       DEFAULT_AGENT_TIMEOUT,
-    )
-    .option('--agent-model <model>', "the model that plays the agent (default: the log's)")
-    .option(
-      '--user-model <model>',
-      "the model that plays the user (default: --agent-model, else the log's)",
     )
     .addOption(
       new Option('--env <name>', 'what answers tool calls')
@@ -88,7 +80,6 @@ export function rolloutCommand(name: string): Command {
         .default('recorded'),
     )
     .option('--tools <file>', "recorded, simulated: a JSON list of the agent's tool schemas")
-    .addOption(pythonOption)
     .option('--mcp-server <server>', 'mcp: a command line, or an http address')
     .option(
       '--ask-to-approve',
@@ -103,6 +94,22 @@ export function rolloutCommand(name: string): Command {
     .option('--max-steps <n>', 'model requests in a rollout', wholeNumber(1), DEFAULT_CAPS.steps)
     .option('--max-tokens <n>', 'tokens in a rollout', wholeNumber(1), DEFAULT_CAPS.tokens)
     .option('--max-seconds <n>', 'seconds for a rollout', wholeNumber(1), DEFAULT_CAPS.seconds);
+}
+
+/** A command that has models play a log's conversations out. */
+export function rolloutCommand(name: string): Command {
+  const command = analysisCommand(name)
+    .option('--agent-model <model>', "the model that plays the agent (default: the log's)")
+    .option(
+      '--user-model <model>',
+      "the model that plays the user (default: --agent-model, else the log's)",
+    )
+    .option(
+      '--agent-version <name>',
+      "your agent's version; stored rollouts are reused only if it is the same",
+    )
+    .addOption(pythonOption);
+  return withPlayOptions(command);
 }
 
 async function approveAtTerminal(call: string, grounds: string): Promise<boolean> {
@@ -181,12 +188,20 @@ export async function confirmPlan(
   const proposal = plan.propose(samples);
   if (proposal.estimate.requests > 0) refuseUnscorable(plan, options);
   for (const line of [...plan.notes, proposal.power]) note(line);
+  return confirmRollouts(proposal, plan.settings.ownAgent, options);
+}
+
+/** Has the user agree to all that rollouts send and start. Returns false on a dry run. */
+export async function confirmRollouts(
+  proposal: Proposal,
+  ownAgent: OwnAgent | undefined,
+  options: RolloutOptions,
+): Promise<boolean> {
   const serverUrl = options.env === 'mcp' ? urlOfServer(options.mcpServer ?? '') : undefined;
   if (serverUrl && !options.dryRun) {
     note(`This sends tool calls to ${serverUrl.origin}.`);
     await confirmSending(serverUrl, options);
   }
-  const { ownAgent } = plan.settings;
   if (ownAgent) note(describeAgentRisk(ownAgent));
   if (!(await confirmProposal(proposal, options))) return false;
   // An agent on this machine needs consent too.

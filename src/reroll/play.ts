@@ -55,6 +55,8 @@ export interface RolloutContext {
   /** Counts what the models spend, and stops them at the user's caps. */
   budget: Budget;
   judge?: ScoringJudge | undefined;
+  /** Ends the rollout after a call, if the conversation so far settles what the caller wants to know. */
+  isDecided?(messages: readonly Message[]): boolean;
 }
 
 /** One conversation being continued. */
@@ -223,6 +225,7 @@ class RolloutLoop {
         this.score(call);
       }
     }
+    if (this.context.isDecided?.(this.conversation.messages)) return 'first-edit';
     if (!isKnown) return obstacle;
     // This environment cannot grade the outcome, so playing on would only cost tokens.
     if (call.kind === 'edit' && !episode.grade && this.isScored()) return 'first-edit';

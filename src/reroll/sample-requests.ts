@@ -1,11 +1,13 @@
 import { NO_USAGE, type ChatModel, type SampleRequest } from '../models/chat-model';
 import type { MaskConfig } from '../scanners/masking/config';
 import { callsOf } from '../transcript/run';
+import type { Run } from '../transcript/run';
 import { modelAgent } from './agents/model-agent';
 import type { Environment } from './environments/environment';
 import type { Environments } from './environments/registry';
-import { playRollout } from './play';
+import { playRollout, type RolloutContext } from './play';
 import type { WrittenArm } from './rewrite';
+import type { RolloutSetup } from './rollout';
 import { prefixOf } from './rollout';
 import { briefedSource, type PreparedArm } from './sampling';
 import type { RerollPoint } from './start-point';
@@ -64,16 +66,24 @@ export function briefRequests(
   );
 }
 
-/** A rollout's requests up to the agent's first, in an environment that starts no program. */
 export function openingRequests(
   arm: PreparedArm,
   environment: Environment,
 ): Promise<SampleRequest[]> {
-  const { setup, context } = arm;
+  return firstRequests(briefedSource(arm), arm.setup, arm.context, environment);
+}
+
+/** A rollout's requests up to the agent's first, in an environment that starts no program. */
+export function firstRequests(
+  source: Run,
+  setup: RolloutSetup,
+  context: RolloutContext,
+  environment: Environment,
+): Promise<SampleRequest[]> {
   return record((kept, signal) => {
     const agent = modelAgent(recorder(setup.agent.model, kept));
     const user = recorder(setup.user.model, kept, USER_PLACEHOLDER);
-    return playRollout(briefedSource(arm), setup, { ...context, agent, user, environment }, signal);
+    return playRollout(source, setup, { ...context, agent, user, environment }, signal);
   });
 }
 

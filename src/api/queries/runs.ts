@@ -2,6 +2,7 @@ import type { JudgeChoice } from '../../analysis/loaded-run';
 import { searchRun, type SearchHit } from '../../analysis/search';
 import { ratingsOf, type Rater, type Ratings } from '../../analysis/summaries/agreement';
 import { scannerFor, type ScannerChoice } from '../../scanners/registry';
+import type { Review } from '../../scanners/review/schema';
 import type { UserLabel } from '../../store/user-labels';
 import type { Labels } from '../../transcript/disclosure';
 import type { RunAddress, RunRef } from '../../transcript/refs';
@@ -16,6 +17,10 @@ export function run({ logSet }: OpenLogs, address: RunAddress): Run {
 /** The run with the review's word on which calls were edits and which failed. */
 export function reviewedRun({ logSet }: OpenLogs, address: RunAddress, choice: JudgeChoice): Run {
   return logSet.load(address, choice).run;
+}
+
+export function review({ logSet }: OpenLogs, ref: RunRef, choice: JudgeChoice): Review | undefined {
+  return logSet.load(ref, choice).annotations.review;
 }
 
 export function nameOf({ logSet }: OpenLogs, address: RunAddress): RunName {

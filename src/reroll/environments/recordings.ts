@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { actionKey } from '../../compare/edit-diff';
 import { tookEffect } from '../../transcript/edits';
 import { groupBy } from '../../transcript/group-by';
-import { bodyOf, callsOf, type Run, type ToolCall } from '../../transcript/run';
+import { bodyOf, callsOf, type Action, type Run, type ToolCall } from '../../transcript/run';
 import { statelessResult } from './calculator';
 import type { ToolResult } from './environment';
 
@@ -19,7 +19,7 @@ export class EnvironmentState {
   }
 
   /** The keys under which a result for this call would be recorded, the closest first. */
-  keysOf(call: ToolCall): string[] {
+  keysOf(call: Action & Pick<ToolCall, 'by'>): string[] {
     const key = digest(this.state, call.by, actionKey(call));
     return [`${key} ${this.run.task ?? ''}`, key];
   }

@@ -14,3 +14,10 @@ export const REPORT_NOTICE = `Placeholders in square brackets stand for ${MASKED
 export function describeAssistantMasking(isOn: boolean): string {
   return isOn ? `It gets placeholders for ${MASKED}; ${NOT_MASKED}.` : describeMasking(false);
 }
+
+/** What a user is told about a file that they are likely to commit. */
+export function describeMadeUpValues(isOn: boolean): string {
+  if (!isOn)
+    return 'Masking is off, so the file holds personal data and secrets as the log has them.';
+  return `Made-up values stand for ${MASKED}; ${NOT_MASKED}, unless "mask" in untold.config.json names them. Read the file before you commit it.`;
+}
