@@ -124,19 +124,22 @@ async function proposerOf(
   const estimateFor = estimatorOf(arms, rewrites, briefs);
   const models = describeRoles(arms, ownAgent);
   const contents = rolloutContents(environment);
-  if (judge && arms[0] && rewrites.length > 0) {
-    models.push(`Judge, which rewrites the replies: ${judge.name}.`);
+  const duties: string[] = [];
+  if (arms[0] && rewrites.length > 0) {
+    duties.push('rewrites the replies');
     contents.push(...(await rewriteContents(service, arms[0].start.ref)));
   }
-  if (judge && arms[0] && briefs.length > 0) {
-    models.push(`Judge, which writes the simulated user's brief: ${judge.name}.`);
+  if (arms[0] && briefs.length > 0) {
+    duties.push('writes the briefs');
     contents.push(...(await briefContents(service, arms[0].start.ref)));
   }
   const judged = arms.find(({ start }) => start.mistake?.kind === 'findings');
   if (judge && judged) {
-    models.push(`Judge, which scores the rollouts: ${judge.name}.`);
+    duties.push('scores the rollouts');
     contents.push(...(await scoringContents(service, judged.start.ref)));
   }
+  if (judge && duties.length > 0)
+    models.push(`Judge, which ${new Intl.ListFormat('en-GB').format(duties)}: ${judge.name}.`);
 
   const simulated = arms.find(({ context }) => context.environment.toolModel !== undefined);
   if (simulated) {

@@ -100,7 +100,7 @@ export function askForSamples(
       proposal,
       label: `${counted(samples, 'rollout')} of each`,
       detail: proposal.power,
-      description: `${proposal.work}, ${describeEstimateBriefly(proposal.estimate, budget.limits.prices)}`,
+      description: `${describeEstimateBriefly(proposal.estimate, budget.limits.prices)}, for ${proposal.work}`,
     };
   });
   return chooseAmount(command, choices, { title, notes: plan.notes });
