@@ -12,8 +12,9 @@ function describeRisk(
 ): string {
   if (!sharesData)
     return 'A rollout stops, and may count as unknown, at any call that its own run did not make in the same way.';
-  const tool = commonestTool === undefined ? '' : `, most often ${excerpt(commonestTool)}`;
-  return `A rollout stops, and may count as unknown, at a call that the log did not record. ${runs} of its ${counted(allRuns, 'run')} made a lookup that no other did${tool}.`;
+  const risk = 'A rollout stops, and may count as unknown, at a call that the log did not record.';
+  if (commonestTool === undefined) return risk;
+  return `${risk} ${runs} of its ${counted(allRuns, 'run')} made a lookup that no other did, most often ${excerpt(commonestTool)}.`;
 }
 
 /** How likely the recorded environment is to stop a rollout, for the user to know before paying. */

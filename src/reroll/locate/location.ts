@@ -85,7 +85,7 @@ function describeCaveats({ agent, user }: Scored, turns: readonly TurnResult[]):
   const decisive = turns.slice(0, -1).find((turn) => turn.decisive);
   return [
     decisive &&
-      `Look at message ${decisive.index} and at what answered it. If the share fixed drops only once, the chance that it drops there is at least ${percent(CONFIDENCE)}.`,
+      `Look at message ${decisive.index} and at what answered it. If the share fixed drops only once, the chance that it drops there is at least ${100 * CONFIDENCE}%.`,
     agent.temperature === 0 &&
       user.temperature === 0 &&
       'Both models ran at temperature 0, so the rollouts from one turn are close to one try.',
