@@ -22,27 +22,54 @@ function isHarborResult(path: string): boolean {
   }
 }
 
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    // If a broken link has a log's name, opening it says what is wrong with it.
+    return false;
+  }
+}
+
+/** Is told of a folder within the chosen one that cannot be listed. */
+type OnUnreadable = (folder: string, error: unknown) => void;
+
 /** The files in a folder that may be logs. A benchmark's own folder is one log, named by its index file. */
-export function logsIn(folder: string, depth = 0, visited = new Set<string>()): string[] {
-  // Links may lead to one folder twice.
-  const real = realpathSync(folder);
-  if (visited.has(real)) return [];
-  visited.add(real);
-  const names = readdirSync(folder)
-    .filter((name) => !PASSED_OVER.test(name))
-    .sort((a, b) => a.localeCompare(b));
-  const has = (name: string): boolean => names.includes(name);
-  if (has(RESULT_FILE) && isHarborResult(join(folder, RESULT_FILE)))
-    return [join(folder, RESULT_FILE)];
-  const ownsFolders = has('result_summary.json') || (has('results.json') && has('simulations'));
-  const notLogs = [
-    CONFIG_NAME,
-    ...(names.some((name) => INSPECT_LOG.test(name)) ? INSPECT_LISTS : []),
-  ];
-  return names.flatMap((name) => {
-    const path = join(folder, name);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      return depth < DEEPEST && !ownsFolders ? logsIn(path, depth + 1, visited) : [];
-    return LOG_NAME.test(name) && !notLogs.includes(name) ? path : [];
-  });
+export function logsIn(root: string, onUnreadable: OnUnreadable = () => undefined): string[] {
+  const visited = new Set<string>();
+
+  const inSubfolder = (folder: string, depth: number): string[] => {
+    try {
+      return inFolder(folder, depth);
+    } catch (error) {
+      onUnreadable(folder, error);
+      return [];
+    }
+  };
+
+  const inFolder = (folder: string, depth: number): string[] => {
+    // Links may lead to one folder twice.
+    const real = realpathSync(folder);
+    if (visited.has(real)) return [];
+    visited.add(real);
+    const names = readdirSync(folder)
+      .filter((name) => !PASSED_OVER.test(name))
+      .sort((a, b) => a.localeCompare(b));
+    const has = (name: string): boolean => names.includes(name);
+    if (has(RESULT_FILE) && isHarborResult(join(folder, RESULT_FILE)))
+      return [join(folder, RESULT_FILE)];
+    const ownsFolders = has('result_summary.json') || (has('results.json') && has('simulations'));
+    const notLogs = [
+      CONFIG_NAME,
+      ...(names.some((name) => INSPECT_LOG.test(name)) ? INSPECT_LISTS : []),
+    ];
+    return names.flatMap((name) => {
+      const path = join(folder, name);
+      if (isFolder(path))
+        return depth < DEEPEST && !ownsFolders ? inSubfolder(path, depth + 1) : [];
+      return LOG_NAME.test(name) && !notLogs.includes(name) ? path : [];
+    });
+  };
+
+  return inFolder(root, 0);
 }

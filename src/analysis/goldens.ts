@@ -5,6 +5,8 @@ import { nameOf, taskKeyOf, type Run, type RunName } from '../transcript/run';
 
 /** More passing trials than this, in one log, add time and rarely give a better golden run. */
 export const MOST_CANDIDATES = 12;
+/** Likewise for the other logs that have a passing trial, as in a folder with a file for each. */
+export const MOST_SIBLING_LOGS = 12;
 
 export interface GoldenChoice extends GoldenAssessment {
   ref: RunRef;

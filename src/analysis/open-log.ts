@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { RunDraft } from '../formats/format';
 import { LogFile, type Index } from '../formats/log-file';
@@ -14,10 +15,12 @@ import { groupBy } from '../transcript/group-by';
 import type { Run } from '../transcript/run';
 import type { Config } from './config';
 import { fingerprintOf, Fingerprints } from './fingerprints';
+import { MOST_SIBLING_LOGS } from './goldens';
 import { findOrphanedFolders } from './orphaned-folders';
 import { RunIdentities } from './run-identities';
+import type { IndexedEntry } from './run-index';
 import { inSlices } from './slices';
-import { entryOf, type RunEntry } from './summaries/log-summary';
+import { entryOf } from './summaries/log-summary';
 import type { OrphanedFolder, StoreProblems } from './summaries/store-problems';
 import { findUnmatched } from './unmatched-results';
 import { changesFrom } from './user-labels';
@@ -27,9 +30,12 @@ const CACHED_RUNS = 40;
 /** This keeps a very long run and its golden run in the cache, and little else. */
 const CACHED_MESSAGES = 3000;
 
+/** Only the latest logs that were used keep their runs, since a folder may hold thousands. */
+const runCaches = new LRUCache<OpenLog, LRUCache<number, Run>>({ max: 2 * MOST_SIBLING_LOGS });
+
 /** What the pass over a log learns of one run, before the user's word is taken into account. */
 export interface LoggedEntry {
-  entry: RunEntry;
+  entry: IndexedEntry;
   /** Worked out only where the log has stored results. */
   fingerprint: Fingerprint | undefined;
 }
@@ -38,12 +44,6 @@ export interface LoggedEntry {
 export class OpenLog {
   readonly fingerprints: Fingerprints;
   private readonly store: Store;
-  private readonly runs = new LRUCache<number, Run>({
-    max: CACHED_RUNS,
-    maxSize: CACHED_MESSAGES,
-    sizeCalculation: (run) => Math.min(run.messages.length + 1, CACHED_MESSAGES / 4),
-    memoMethod: (position) => this.file.run(position, this.changesTo(position)),
-  });
   private readonly hasResults: boolean;
   private readonly hasFacts: boolean;
   private knownOrphans: OrphanedFolder[] | undefined;
@@ -68,7 +68,7 @@ export class OpenLog {
 
   run(position: number): Run {
     this.checkUsable();
-    return this.runs.memo(position);
+    return this.runCache().memo(position);
   }
 
   /** Undefined for a run that cannot be read, whose damage is then noted. */
@@ -76,7 +76,9 @@ export class OpenLog {
     try {
       const draft = this.file.draft(position);
       const fingerprint = this.hasResults ? fingerprintOf(draft) : undefined;
-      return { entry: entryOf(position, draft), fingerprint };
+      const entry = entryOf(position, draft);
+      const descriptionHash = crc32(draft.brief ?? entry.opening);
+      return { entry: { ...entry, descriptionHash }, fingerprint };
     } catch {
       // If the file was rewritten, that is the error to report.
       this.checkUsable();
@@ -85,7 +87,7 @@ export class OpenLog {
   }
 
   /** The entries with the tasks and outcomes that the user has supplied. */
-  async entriesFrom(logged: readonly LoggedEntry[]): Promise<RunEntry[]> {
+  async entriesFrom(logged: readonly LoggedEntry[]): Promise<IndexedEntry[]> {
     for (const { entry, fingerprint } of logged) {
       if (fingerprint) this.fingerprints.remember(entry.position, fingerprint);
     }
@@ -175,7 +177,21 @@ export class OpenLog {
 
   close(): void {
     this.isClosed = true;
+    runCaches.delete(this);
     this.file.close();
+  }
+
+  private runCache(): LRUCache<number, Run> {
+    const known = runCaches.get(this);
+    if (known) return known;
+    const cache = new LRUCache<number, Run>({
+      max: Math.max(1, Math.min(CACHED_RUNS, this.file.runCount)),
+      maxSize: CACHED_MESSAGES,
+      sizeCalculation: (run) => Math.min(run.messages.length + 1, CACHED_MESSAGES / 4),
+      memoMethod: (position) => this.file.run(position, this.changesTo(position)),
+    });
+    runCaches.set(this, cache);
+    return cache;
   }
 
   private identities(): RunIdentities {

@@ -30,6 +30,8 @@ export interface ConfigFile {
 /** The path of a configuration file, a file that was already read, or nothing for the defaults. */
 export type ConfigSource = string | ConfigFile | undefined;
 
+const DEFAULTS: Config = configSchema.parse({});
+
 interface InvalidSetting {
   /** A top-level key and, within `rules`, `checks` or `tools`, the name of the entry. */
   path: string[];
@@ -104,7 +106,7 @@ export function checkConfigFile({ path, errors: [first] }: ConfigFile): void {
 
 /** Throws if a path is given and its file has an error. A file that was already read gives its valid settings. */
 export function readConfig(source: ConfigSource): Config {
-  if (typeof source !== 'string') return source?.config ?? configSchema.parse({});
+  if (typeof source !== 'string') return source?.config ?? DEFAULTS;
   const file = readConfigFile(source);
   checkConfigFile(file);
   return file.config;

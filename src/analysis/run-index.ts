@@ -2,29 +2,37 @@ import { groupBy } from '../transcript/group-by';
 import { MOST_CANDIDATES } from './goldens';
 import { summaryOf, type LogSummary, type RunEntry } from './summaries/log-summary';
 
+export interface IndexedEntry extends RunEntry {
+  /** Of the brief, or else the opening. It tells apart tasks of different logs that share an id. */
+  descriptionHash: number;
+}
+
 /** The readable runs of one log. */
 export class RunIndex {
   readonly summary: LogSummary;
-  private readonly tasks: (string | undefined)[] = [];
-  private readonly passingByTask: Map<string | undefined, RunEntry[]>;
+  private readonly byPosition: (IndexedEntry | undefined)[] = [];
+  private readonly passingByTask: Map<string | undefined, IndexedEntry[]>;
 
-  constructor(readonly entries: RunEntry[]) {
+  constructor(readonly entries: IndexedEntry[]) {
     this.summary = summaryOf(entries);
-    for (const { position, task } of entries) this.tasks[position] = task;
+    for (const entry of entries) this.byPosition[entry.position] = entry;
     const passing = entries.filter(
       ({ outcome, task }) => outcome === 'passed' && task !== undefined,
     );
     this.passingByTask = groupBy(passing, ({ task }) => task);
   }
 
-  taskOf(position: number): string | undefined {
-    return this.tasks[position];
+  entryAt(position: number): IndexedEntry | undefined {
+    return this.byPosition[position];
   }
 
-  /** The positions of a task's first passing runs. */
-  passing(task: string | undefined): number[] {
-    return (this.passingByTask.get(task) ?? [])
-      .slice(0, MOST_CANDIDATES)
-      .map(({ position }) => position);
+  /** The tasks that have a passing run. */
+  passedTasks(): Iterable<string | undefined> {
+    return this.passingByTask.keys();
+  }
+
+  /** A task's first passing runs. */
+  passing(task: string | undefined): IndexedEntry[] {
+    return (this.passingByTask.get(task) ?? []).slice(0, MOST_CANDIDATES);
   }
 }

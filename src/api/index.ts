@@ -2,7 +2,7 @@
 
 // Opening logs.
 export { CONFIG_NAME, findConfig } from '../analysis/config';
-export { LOG_NAME, logsIn } from '../analysis/find-logs';
+export { isFolder, LOG_NAME, logsIn } from '../analysis/find-logs';
 export { partsPatternOf } from '../analysis/log-parts';
 export { checkConfigFile, readConfigFile } from '../analysis/read-config';
 export { findUnknownTools } from './config';

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
 import {
@@ -8,6 +7,7 @@ import {
   entriesOf,
   findConfig,
   findUnknownTools,
+  isFolder,
   logsIn,
   NOT_UNDERSTOOD_ADVICE,
   notUnderstoodLines,
@@ -79,8 +79,8 @@ export async function openLog(
 }
 
 function filesOf(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  const files = logsIn(path);
+  if (!isFolder(path)) return [path];
+  const files = logsIn(path, (folder, error) => fail(`${folder}: ${messageOf(error)}`));
   if (files.length === 0) throw new Error(`${path} holds no file that could be a log.`);
   return files;
 }

@@ -61,8 +61,11 @@ export function listAt(value: Json | undefined): Json[] {
 
 /** The value of the first of these spellings that the object has. */
 export function firstOf(object: JsonObject, keys: readonly string[]): Json | undefined {
-  const key = keys.find((each) => (object[each] ?? null) !== null);
-  return key === undefined ? undefined : object[key];
+  for (const key of keys) {
+    const value = object[key];
+    if (value !== undefined && value !== null) return value;
+  }
+  return undefined;
 }
 
 /** Text as it stands, and any other value as JSON. */
@@ -71,9 +74,21 @@ export function asText(value: Json | undefined): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
+const RECENT_PAYLOADS = 6;
+const recentPayloads: { text: string; value: Json | undefined }[] = [];
+
+/** A span's request is looked at many times in a row, so the latest are kept. Nothing may change the value. */
+export function parsePayload(text: string): Json | undefined {
+  const known = recentPayloads.find((each) => each.text === text);
+  if (known) return known.value;
+  const value = tryParseJson(text);
+  if (recentPayloads.push({ text, value }) > RECENT_PAYLOADS) recentPayloads.shift();
+  return value;
+}
+
 /** Traces keep JSON in strings, sometimes twice over. */
 export function unquoted(value: Json | undefined): Json | undefined {
   if (typeof value !== 'string' || !/^\s*[[{"]/.test(value)) return value;
-  const inner = tryParseJson(value);
+  const inner = parsePayload(value);
   return inner === undefined ? value : unquoted(inner);
 }

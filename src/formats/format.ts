@@ -1,6 +1,7 @@
 import * as z from 'zod/v4';
 import { Conversation, type MessageDraft } from '../transcript/conversation';
 import { isJsonObject, type Json, type JsonObject } from '../transcript/json';
+import { memoize } from '../transcript/memoize';
 import type { Action, Domain, Expectation, Harness, Run } from '../transcript/run';
 import { classifyTool } from '../transcript/tool-kinds';
 
@@ -18,13 +19,19 @@ export interface RunDraft extends Partial<
 /** Reads one record. Throws if the record is not of the format's shape. */
 export type RunReader = (record: Json) => RunDraft;
 
-/** A reader for a format whose logs run large. A compiled schema parses several times as fast. */
+const compiledOf = memoize((schema: z.ZodType) => z.compile(schema));
+
+/** A compiled schema parses several times as fast. Each is compiled once, when it is first needed. */
+export function compiled<Parsed>(schema: z.ZodType<Parsed>): z.ZodType<Parsed> {
+  return compiledOf(schema) as z.ZodType<Parsed>;
+}
+
+/** A reader for a format whose logs run large. */
 export function readerOf<Parsed>(
   schema: z.ZodType<Parsed>,
   draftOf: (parsed: Parsed, record: Json) => RunDraft,
 ): RunReader {
-  const compiled = z.compile(schema);
-  return (record) => draftOf(compiled.parse(record), record);
+  return (record) => draftOf(compiled(schema).parse(record), record);
 }
 
 /** One span of a trace. */

@@ -1,23 +1,28 @@
 import type { Json, JsonObject } from '../transcript/json';
 import type { Domain, Run } from '../transcript/run';
-import type { Outline } from './bytes/boundary-scanner';
 import { decode, describeReadError, readBytes } from './bytes/json-text';
 import { SourceFile } from './bytes/source-file';
 import { RecordMap, type SourceRange, type SourceSite } from './bytes/source-map';
-import { openStandardInput, STANDARD_INPUT } from './bytes/standard-input';
+import { copyStandardInput, STANDARD_INPUT } from './bytes/standard-input';
+import { openPart, type FilePart } from './bytes/temporary-file';
 import { DamageList, type Damage } from './damage';
 import { provenanceOf, runFrom, type Format, type RunDraft, type RunReader } from './format';
 import type { NotUnderstood } from './not-understood';
-import { contentsOf, JSON_FAULTS, type Contents } from './records/open-records';
+import {
+  contentsOf,
+  JSON_FAULTS,
+  layoutOf,
+  type Contents,
+  type Layout,
+} from './records/open-records';
 
 const CHANGED = 'The log has changed on disk. Open it again.';
 
-/** Where a log's records lie. One thread passes this to another, which then need not scan the file. */
-export interface Index {
+/** All that another thread needs to open the same bytes without scanning them. */
+export interface Index extends Layout {
   version: string;
-  outline: Outline | undefined;
-  /** Threads share open files, which is how each reaches the copy of standard input. */
-  descriptor: number;
+  /** The copy of standard input, if that is the log. */
+  piped: FilePart | undefined;
 }
 
 /** What the user's configuration says of how to read a log. */
@@ -35,14 +40,15 @@ export class LogFile {
 
   /** Throws, saying what was found and where, if the file is no log. */
   static async open(path: string, settings: ReadingSettings = {}, index?: Index): Promise<LogFile> {
-    const isPiped = path === STANDARD_INPUT;
-    const original = isPiped ? await openStandardInput(index?.descriptor) : SourceFile.open(path);
-    const [files, damage] = [isPiped ? [] : [original], new DamageList()];
+    const piped =
+      path === STANDARD_INPUT ? (index?.piped ?? (await copyStandardInput())) : undefined;
+    const original = piped ? openPart(piped) : SourceFile.open(path);
+    const [files, damage] = [[original], new DamageList()];
     try {
       if (index && index.version !== original.version) throw new Error(CHANGED);
       const keep = (file: SourceFile): void => void files.push(file);
-      const contents = await contentsOf(path, original, damage, keep, index?.outline);
-      return new LogFile(original, files, contents, damage, settings);
+      const contents = await contentsOf(path, original, damage, keep, index);
+      return new LogFile(original, piped, files, contents, damage, settings);
     } catch (error) {
       for (const file of files) file.close();
       throw error;
@@ -51,6 +57,7 @@ export class LogFile {
 
   private constructor(
     private readonly original: SourceFile,
+    private readonly piped: FilePart | undefined,
     private readonly files: SourceFile[],
     private readonly contents: Contents,
     private readonly found: DamageList,
@@ -65,8 +72,7 @@ export class LogFile {
   }
 
   get index(): Index {
-    const { version, descriptor } = this.original;
-    return { version, descriptor, outline: this.contents.outline };
+    return { version: this.original.version, piped: this.piped, ...layoutOf(this.contents) };
   }
 
   /** What the reader finds at `position`. Throws, after noting the damage, if it finds no run. */
@@ -103,7 +109,7 @@ export class LogFile {
 
   /** What was not understood outside the runs. */
   notUnderstood(): NotUnderstood[] {
-    return (this.contents.notUnderstood ?? []).map((what) => ({ what, count: 1 }));
+    return (this.contents.traces?.notUnderstood ?? []).map((what) => ({ what, count: 1 }));
   }
 
   /** Where in the file each site stands, if it stands there. Sites of one run should come together. */

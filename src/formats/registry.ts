@@ -12,7 +12,7 @@ import { inspect } from './readers/inspect';
 import { langfuse } from './readers/langfuse';
 import { langSmith } from './readers/langsmith';
 import { openAiAgents } from './readers/openai-agents';
-import { openInference, otelGenAi } from './readers/spans';
+import { SPAN_FORMATS } from './readers/spans';
 import { tauBench } from './readers/tau-bench';
 import { tau2 } from './readers/tau2';
 import { toolSandbox } from './readers/tool-sandbox';
@@ -32,7 +32,6 @@ export const FORMATS: readonly Format[] = [
   ...MESSAGE_ROWS,
   ...LOOSE_MESSAGES,
   ...CONVERSATIONS,
-  openInference,
-  otelGenAi,
+  ...SPAN_FORMATS,
   ...WRAPPED_CONVERSATIONS,
 ];

@@ -1,4 +1,5 @@
-import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { EXAMPLE } from '../support/example';
 import { AIRLINE, hasShared } from '../support/shared';
 
@@ -23,6 +24,8 @@ function copyOf(position: number, task: (seedTask: string, copy: number) => stri
   }
   return { ...run, task_id: task(run.task_id, copy) };
 }
+
+export const messagesOfCopy = (position: number) => copyOf(position, String)[messagesKey];
 
 interface Size {
   megabytes?: number;
@@ -49,6 +52,16 @@ export function writeLog(
   }
   appendFileSync(path, '\n]\n');
   return path;
+}
+
+/** Writes the runs that `writeLog` gives one task, each to a file of its own. */
+export function writeFolder(folder: string, runs: number) {
+  mkdirSync(folder);
+  for (let position = 0; position < runs; position++) {
+    const text = JSON.stringify([copyOf(position, () => 'one')], undefined, 2);
+    writeFileSync(join(folder, `${String(position).padStart(5, '0')}.json`), text);
+  }
+  return folder;
 }
 
 /** Writes a failed run and a passing one, each of many conversations end to end. */

@@ -31,6 +31,8 @@ export interface AnalysisJob {
 
 /** The logs that one thread has open, and the work that it can do on their runs. */
 export class LogSet {
+  /** Changes whenever a log is opened or closed. */
+  version = 0;
   private readonly logs = new Map<string, OpenLog>();
 
   /** Indexes a log, afresh if it is open. Throws if it is no log. */
@@ -43,6 +45,7 @@ export class LogSet {
   close(path: string): void {
     this.logs.get(path)?.close();
     this.logs.delete(path);
+    this.version++;
   }
 
   paths(): string[] {

@@ -1,5 +1,6 @@
 import type { AnalysisOptions } from '../../analysis/analyse';
 import type { OpenLog } from '../../analysis/open-log';
+import { PassingRuns } from '../../analysis/passing-runs';
 import { RunIndex } from '../../analysis/run-index';
 import { groupBy } from '../../transcript/group-by';
 import { paired } from '../../transcript/lists';
@@ -21,6 +22,7 @@ export class OpenLogs {
   /** Only the user can turn this off, with a flag or a setting. */
   isMasking = true;
   private readonly indexes = new WeakMap<OpenLog, Promise<RunIndex>>();
+  private passing: { version: number; runs: Promise<PassingRuns> } | undefined;
 
   constructor(workerScript: string) {
     this.pool = new WorkerPool(this.logSet, workerScript);
@@ -34,14 +36,8 @@ export class OpenLogs {
   }
 
   /** The passing runs, in any open log, that have the same task id as this one. */
-  async passingSiblings({ log: home, run }: RunRef): Promise<RunRef[]> {
-    const task = (await this.indexOf(home)).taskOf(run);
-    const siblings: RunRef[] = [];
-    for (const log of new Set([home, ...this.logSet.paths()])) {
-      for (const position of (await this.indexOf(log)).passing(task))
-        siblings.push({ log, run: position });
-    }
-    return siblings;
+  async passingSiblings(ref: RunRef): Promise<RunRef[]> {
+    return (await this.passingRuns()).siblingsOf(ref);
   }
 
   /** Shares the runs among the threads. A task's trials stay together, so that its golden runs are analysed once. */
@@ -59,6 +55,18 @@ export class OpenLogs {
     return paired(ordered, await this.pool.share(ordered, work))
       .sort(([a], [b]) => a.position - b.position)
       .map(([, result]) => result);
+  }
+
+  private passingRuns(): Promise<PassingRuns> {
+    const { version } = this.logSet;
+    if (this.passing?.version !== version) this.passing = { version, runs: this.findPassingRuns() };
+    return this.passing.runs;
+  }
+
+  private async findPassingRuns(): Promise<PassingRuns> {
+    const indexes = new Map<string, RunIndex>();
+    for (const path of this.logSet.paths()) indexes.set(path, await this.indexOf(path));
+    return new PassingRuns(indexes);
   }
 
   private async buildIndex(log: OpenLog): Promise<RunIndex> {

@@ -1,3 +1,5 @@
+import { closes, COMMA, OPEN_BRACKET, opens, StructureScanner } from './structure-scanner';
+
 export interface ByteRange {
   start: number;
   end: number;
@@ -30,96 +32,49 @@ export interface Outline {
   fault: ScanResult['fault'];
 }
 
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const COMMA = 0x2c;
-const OPEN_BRACKET = 0x5b;
-const CLOSE_BRACKET = 0x5d;
-const OPEN_BRACE = 0x7b;
-const CLOSE_BRACE = 0x7d;
-const SPACE = 0x20;
-
-/** After this many bytes with no escape, a string is likely prose, and worth a native search. */
-const PLAIN_STRETCH = 48;
-
-const opens = (byte: number): boolean => byte === OPEN_BRACE || byte === OPEN_BRACKET;
-const closes = (byte: number): boolean => byte === CLOSE_BRACE || byte === CLOSE_BRACKET;
-
-/** The next quote, or the first of the backslashes before it. */
-function beforeNextQuote(chunk: Buffer, from: number): number {
-  const quote = chunk.indexOf(QUOTE, from);
-  let position = quote === -1 ? chunk.length : quote;
-  while (position > from && chunk[position - 1] === BACKSLASH) position--;
-  return position;
-}
-
 /**
  * Finds where runs begin and end without parsing them. It only tracks strings and depth, and cuts
  * at commas; `JSON.parse` validates each piece later.
  */
 export class BoundaryScanner {
   private readonly result: ScanResult = { pieces: [], listKey: undefined, fault: undefined };
-  deepest = 0;
-  private depth = 0;
-  private inString = false;
-  /** 1 when the last chunk ended in a backslash, whose escaped byte opens the next one. */
-  private carry = 0;
+  private readonly scanner: StructureScanner;
   private root = { start: 0, isArray: false, firstPiece: 0 };
   private inList = false;
   private pieceStart: number | undefined;
 
   /** @param listKeyAt Given the text from a member's start to its `[`, the key if it lists runs. */
   constructor(
-    private offset: number,
+    offset: number,
     private readonly listKeyAt: (memberHead: ByteRange) => string | undefined,
-  ) {}
+  ) {
+    this.scanner = new StructureScanner(offset, (byte, at) => this.cutAround(byte, at));
+    this.scanner.visitedDepth = 2;
+  }
 
   push(chunk: Buffer): void {
-    let position = this.inString ? this.skipString(chunk, this.carry) : 0;
-    while (position < chunk.length && !this.result.fault) {
-      const byte = chunk[position++] ?? 0;
-      if (byte <= SPACE) continue;
-      if (this.depth <= 2) this.cutAround(byte, this.offset + position - 1);
-      if (byte === QUOTE) position = this.skipString(chunk, position);
-      else if (opens(byte)) this.deepest = Math.max(this.deepest, ++this.depth);
-      else if (closes(byte)) this.depth--;
-    }
-    this.carry = Math.max(0, position - chunk.length);
-    this.offset += chunk.length;
+    if (!this.result.fault) this.scanner.push(chunk);
   }
 
   finish(): ScanResult {
-    if (this.depth > 0 && !this.result.fault) {
+    const { depth, offset } = this.scanner;
+    if (depth > 0 && !this.result.fault) {
       // The last piece may be whole, with only the closing brackets missing.
-      this.cut(this.offset);
-      this.result.fault = { offset: this.offset, kind: 'truncated' };
+      this.cut(offset);
+      this.result.fault = { offset, kind: 'truncated' };
     }
     return this.result;
   }
 
-  private skipString(chunk: Buffer, from: number): number {
-    let position = from;
-    let leapAt = position + PLAIN_STRETCH;
-    while (position < chunk.length) {
-      const byte = chunk[position++];
-      if (byte === QUOTE) {
-        this.inString = false;
-        return position;
-      }
-      if (byte === BACKSLASH) leapAt = ++position + PLAIN_STRETCH;
-      else if (position === leapAt) position = beforeNextQuote(chunk, position);
-    }
-    this.inString = true;
-    return position;
-  }
-
   private cutAround(byte: number, offset: number): void {
-    if (this.depth === 0) {
+    if (this.result.fault) return;
+    const { depth } = this.scanner;
+    if (depth === 0) {
       // A list of runs under a header belongs to that header, so runs from a second document cannot
       // be added to it.
       if (opens(byte) && this.result.listKey === undefined) this.openRoot(byte, offset);
       else this.result.fault = { offset, kind: 'stray-text' };
-    } else if (this.depth === (this.inList ? 2 : 1)) {
+    } else if (depth === (this.inList ? 2 : 1)) {
       if (byte === COMMA || closes(byte)) this.cut(offset);
       else this.pieceStart ??= offset;
       if (byte === OPEN_BRACKET && !this.inList && !this.root.isArray) this.splitIfRuns(offset);

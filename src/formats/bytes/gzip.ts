@@ -26,7 +26,7 @@ export async function gunzip(
   packed: SourceFile,
 ): Promise<{ file: SourceFile; fault: string | undefined }> {
   let fault: string | undefined;
-  const file = await writeTemporaryFile(async (append) => {
+  const { file } = await writeTemporaryFile(async (append) => {
     // A stream that fails drops what it has buffered, so each chunk is taken as soon as it is made.
     const sink = new Writable({
       write(chunk: Buffer, _, done) {

@@ -8,8 +8,9 @@ import {
   type JsonPath,
 } from '../../transcript/json';
 import { excerpt, messageOf } from '../../transcript/text';
-import { BoundaryScanner, type ByteRange } from './boundary-scanner';
+import type { ByteRange } from './boundary-scanner';
 import { SourceFile } from './source-file';
+import { StructureScanner } from './structure-scanner';
 
 const MAX_RECORD_BYTES = 128 * 2 ** 20;
 /**
@@ -53,7 +54,7 @@ function parsePythonJson(text: string): Json {
 
 export function parseRecord(bytes: Buffer): Json {
   if (bytes.length > QUICK_TO_PARSE) {
-    const scanner = new BoundaryScanner(0, () => undefined);
+    const scanner = new StructureScanner();
     scanner.push(bytes);
     if (scanner.deepest > MAX_NESTING) throw new Error(TOO_DEEP);
   }

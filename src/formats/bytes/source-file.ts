@@ -1,5 +1,7 @@
-import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import type { ByteRange } from './boundary-scanner';
+import { NamedFile, type FileHandle } from './file-handle';
 import type { SourcePosition } from './source-map';
 
 const CHUNK_BYTES = 1 << 20;
@@ -18,16 +20,18 @@ function utf16Length(bytes: Uint8Array): number {
 export class SourceFile {
   readonly size: number;
   private readonly modified: number;
-  private readonly ending: Buffer;
+  private readonly ending: number;
 
   static open(path: string): SourceFile {
     if (!statSync(path).isFile()) throw new Error('This is not a file. Name a log file instead.');
-    return new SourceFile(openSync(path, 'r'));
+    return new SourceFile(new NamedFile(path));
   }
 
-  constructor(readonly descriptor: number) {
-    ({ size: this.size, mtimeMs: this.modified } = fstatSync(descriptor));
-    this.ending = this.readEnding();
+  constructor(private readonly handle: FileHandle) {
+    const stats = handle.stat();
+    this.size = stats?.size ?? 0;
+    this.modified = stats?.mtimeMs ?? 0;
+    this.ending = this.hashEnding();
   }
 
   /** This is equal for two openings of a file only if the file did not change between them. */
@@ -37,23 +41,23 @@ export class SourceFile {
 
   /** Whether the byte ranges found earlier are now wrong. They stay right if the file has only grown. */
   get isRewritten(): boolean {
-    const { size, mtimeMs } = fstatSync(this.descriptor);
-    return (
-      mtimeMs !== this.modified && !(size > this.size && this.readEnding().equals(this.ending))
-    );
+    const stats = this.handle.stat();
+    if (!stats) return true;
+    const { size, mtimeMs } = stats;
+    return mtimeMs !== this.modified && !(size > this.size && this.hashEnding() === this.ending);
   }
 
   read({ start, end }: ByteRange): Buffer {
     const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(end, this.size) - start));
-    return bytes.subarray(0, readSync(this.descriptor, bytes, 0, bytes.length, start));
+    return bytes.subarray(0, this.handle.read(bytes, start));
   }
 
   /** Each chunk is overwritten by the next. */
-  *chunks(from: number): Generator<Buffer> {
-    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, this.size));
-    for (let start = from; start < this.size; start += CHUNK_BYTES) {
-      const length = Math.min(CHUNK_BYTES, this.size - start);
-      yield chunk.subarray(0, readSync(this.descriptor, chunk, 0, length, start));
+  *chunks(from: number, to = this.size): Generator<Buffer> {
+    const chunk = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, to - from)));
+    for (let start = from; start < to; start += CHUNK_BYTES) {
+      const length = Math.min(CHUNK_BYTES, to - start);
+      yield chunk.subarray(0, this.handle.read(chunk.subarray(0, length), start));
     }
   }
 
@@ -91,11 +95,11 @@ export class SourceFile {
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    this.handle.close();
   }
 
-  /** The file's last bytes, without the closing brackets, which a writer moves when it appends a run. */
-  private readEnding(): Buffer {
-    return this.read({ start: Math.max(0, this.size - 4096), end: this.size - 16 });
+  /** Of the file's last bytes, without the closing brackets, which a writer moves when it appends a run. */
+  private hashEnding(): number {
+    return crc32(this.read({ start: Math.max(0, this.size - 4096), end: this.size - 16 }));
   }
 }

@@ -1,4 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { crc32, inflateRawSync } from 'node:zlib';
+import type { ByteRange } from './boundary-scanner';
 import { checkExpansion } from './gzip';
 import { checkRecordSize } from './json-text';
 import type { SourceFile } from './source-file';
@@ -17,8 +19,29 @@ export interface Member {
 }
 
 async function membersInDirectory(file: SourceFile): Promise<Member[]> {
-  const { fromFdPromise } = await import('yauzl');
-  const zip = await fromFdPromise(file.descriptor, { autoClose: false, decodeStrings: false });
+  const { fromRandomAccessReaderPromise, RandomAccessReader } = await import('yauzl');
+  const readWhole = async (range: ByteRange): Promise<Buffer> => {
+    await setImmediate();
+    const bytes = file.read(range);
+    if (bytes.length < range.end - range.start) throw new Error('The archive is cut off.');
+    return bytes;
+  };
+  class Reader extends RandomAccessReader {
+    override read(
+      buffer: Buffer,
+      offset: number,
+      length: number,
+      start: number,
+      done: (error: Error | null) => void,
+    ): void {
+      readWhole({ start, end: start + length }).then((bytes) => {
+        bytes.copy(buffer, offset);
+        done(null);
+      }, done);
+    }
+  }
+  const options = { autoClose: false, decodeStrings: false };
+  const zip = await fromRandomAccessReaderPromise(new Reader(), file.size, options);
   const members: Member[] = [];
   for await (const entry of zip.eachEntry()) {
     members.push({

@@ -1,7 +1,7 @@
-import * as z from 'zod/v4';
 import type { CallDraft } from '../../transcript/conversation';
 import { isJsonObject, type Json, type JsonObject } from '../../transcript/json';
-import { anyJson, asText, firstOf, identifier, ifValid, listAt, objectAt } from '../fields';
+import { memoizeByWord } from '../../transcript/memoize';
+import { asText, firstOf, listAt, objectAt } from '../fields';
 import { named } from '../not-understood';
 
 // A content block of any vendor. They hold the same few things, under different names.
@@ -77,15 +77,9 @@ const TEXT = ['text', 'content', 'refusal'];
 /** Vercel's SDK wraps a result as `{type, value}`. */
 const WRAPPED_RESULT = /^(?:error-)?(?:text|json)$|^content$/;
 
-const failure = z.object({
-  is_error: ifValid(z.boolean()),
-  status: ifValid(z.string()),
-  error: anyJson,
-});
-
 function idOf(block: JsonObject): string | undefined {
-  const id = identifier.safeParse(firstOf(block, CALL_ID)).data;
-  return id === '' ? undefined : id;
+  const id = firstOf(block, CALL_ID);
+  return typeof id === 'string' || typeof id === 'number' ? String(id) || undefined : undefined;
 }
 
 function typeOf(block: JsonObject): string {
@@ -95,11 +89,15 @@ function typeOf(block: JsonObject): string {
   return Object.keys(block).find((key) => block[key] !== null) ?? 'text';
 }
 
+const kindOfType = memoizeByWord(
+  (type) => KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? false,
+);
+
 export function kindOf(block: JsonObject): Part['kind'] | undefined {
   // An untyped block with other keys is data, whatever those keys are called.
   const isNamed = block.type !== undefined || firstOf(block, [...WRAPPERS, ...TEXT]) !== undefined;
   const type = isNamed ? typeOf(block) : '';
-  return KINDS.find(([pattern]) => pattern.test(type))?.[1];
+  return kindOfType(type) || undefined;
 }
 
 /** Whether a value is text or media and nothing else, so that no data is lost in reading it so. */
@@ -147,6 +145,7 @@ export function callOf(block: JsonObject): CallDraft {
 }
 
 function unwrapped(result: Json | undefined): Json | undefined {
+  if (typeof result !== 'object') return result;
   // Bedrock gives data as a list of one `{json}` block.
   const [only, second] = listAt(result).map(objectAt);
   if (only && !second && Object.keys(only).join() === 'json') return only.json;
@@ -156,10 +155,15 @@ function unwrapped(result: Json | undefined): Json | undefined {
 }
 
 function resultOf(block: JsonObject): Part {
-  const { is_error = false, status = '', error } = failure.parse(block);
+  const { is_error, status, error } = block;
   const value = firstOf(block, RESULT);
   const hasErrorType = /_error$|^error-|^execution-denied$/.test(asText(objectAt(value).type));
-  const isError = is_error || hasErrorType || Boolean(error) || /^(?:error|failed)$/.test(status);
+  const isError =
+    is_error === true ||
+    hasErrorType ||
+    Boolean(error) ||
+    status === 'error' ||
+    status === 'failed';
   const text = resultText(unwrapped(value)) || asText(error);
   return {
     kind: 'result',

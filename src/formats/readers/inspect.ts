@@ -16,7 +16,7 @@ import {
   optional,
   outcomeOf,
 } from '../fields';
-import type { Format, RunReader } from '../format';
+import { compiled, type Format, type RunReader } from '../format';
 import { modelParameters } from '../model-parameters';
 import { named } from '../not-understood';
 
@@ -113,13 +113,12 @@ function reader(header: JsonObject): RunReader {
     ...spec?.model_generate_config,
     ...Object.fromEntries(planned),
   });
-  const compiled = z.compile(sample);
 
   return (record) => {
     const source = jsonObject.parse(record);
     const transcript = objectAt(source.transcript);
     const attachments = objectAt(source.attachments ?? transcript.content);
-    const run = compiled.parse({
+    const run = compiled(sample).parse({
       ...source,
       messages: withAttachments(source.messages ?? [], attachments),
     });

@@ -115,3 +115,5 @@ export const otelGenAi: Format = {
       firstOf(span, ['attributes', 'tags', 'span_attributes', 'eventName']),
     ),
 };
+
+export const SPAN_FORMATS: readonly Format[] = [openInference, otelGenAi];

@@ -1,13 +1,16 @@
+import type { Json } from '../../transcript/json';
 import type { Outline } from '../bytes/boundary-scanner';
 import { gunzip } from '../bytes/gzip';
 import { outlineOf } from '../bytes/outline';
 import type { SourceFile } from '../bytes/source-file';
+import { writeTemporaryFile } from '../bytes/temporary-file';
 import { Archive } from '../bytes/zip';
 import type { DamageList } from '../damage';
 import { objectAt } from '../fields';
-import type { Format } from '../format';
+import type { Format, TracePiece } from '../format';
 import { atif } from '../readers/atif';
 import { inspect } from '../readers/inspect';
+import { SPAN_FORMATS } from '../readers/spans';
 import { tau2 } from '../readers/tau2';
 import { toolSandbox } from '../readers/tool-sandbox';
 import { firstRecords, recogniseFormat, describeUnknownFormat } from '../recognise';
@@ -17,7 +20,9 @@ import { withSandboxConversations, withSimulationFiles } from './folders';
 import { isJobResult, isTrialResult, trialsBeside, withTrial } from './harbor';
 import { recordsInOwnFiles, recordsOfOutline, type Records } from './records';
 import { keyOfRunList } from './run-lists';
-import { asOneRun, byTrace } from './grouping';
+import { asOneRun } from './one-run';
+import { indexTraces, recordsOfTraces, type TraceIndex } from './trace-index';
+import { firstOtlpSpans, recordParts, spanParts } from './trace-parts';
 
 /** Lists under these keys are split too, so that a large export of traces is never one record. */
 const ENVELOPE_KEYS = ['data', 'resourceSpans', 'resource_spans', 'batches', 'spans'];
@@ -36,8 +41,14 @@ export interface Contents {
   /** The file that ranges and damage count in: the log, or its unpacked copy. */
   text: SourceFile;
   outline?: Outline;
-  /** What the file holds outside its runs, and its reader does not know. */
-  notUnderstood?: string[];
+  traces?: TraceIndex;
+}
+
+/** What a scan found. One thread passes this to another, which then need not scan the file. */
+export interface Layout {
+  outline: Outline | undefined;
+  /** Set only if every span lies in the log itself. */
+  traces: TraceIndex | undefined;
 }
 
 /** A tau2, Inspect or Harbor log with no list of runs is its header alone. */
@@ -73,6 +84,12 @@ function contentsOfText(
 ): Contents {
   const { listKey, fault } = outline;
   const records = recordsOfOutline(text, outline, damage);
+  const spans = firstOtlpSpans(text, outline);
+  const otlp = SPAN_FORMATS.find((each) => each.recognises(spans, listKey));
+  if (otlp && (fault?.kind !== 'stray-text' || listKey === undefined)) {
+    if (fault) damage.note(fault.offset, JSON_FAULTS[fault.kind]);
+    return { format: otlp, records, text, outline };
+  }
   const isInspect = listKey === inspect.listKey && 'eval' in records.header();
   const format = isInspect ? inspect : recogniseFormat(firstRecords(records), listKey);
   if (listKey !== undefined && format?.listKey !== listKey) {
@@ -92,9 +109,33 @@ function contentsOfText(
   return listed;
 }
 
+async function withTraces(
+  contents: Contents,
+  piecesOf: (record: Json) => TracePiece[],
+  damage: DamageList,
+  keep: (file: SourceFile) => void,
+): Promise<Contents> {
+  const { format, text, outline, records } = contents;
+  const parts =
+    outline && SPAN_FORMATS.includes(format) ? spanParts(text, outline) : recordParts(records);
+  let traces: TraceIndex = { runs: [], notUnderstood: [] };
+  const { file } = await writeTemporaryFile((append) => {
+    traces = indexTraces(parts, piecesOf, damage, append);
+  });
+  keep(file);
+  if (traces.runs.length === 0)
+    throw new Error('The file holds spans, but none of a model or a tool.');
+  return { ...contents, traces, records: recordsOfTraces(traces, text, file) };
+}
+
+export function layoutOf({ outline, traces }: Contents): Layout {
+  const hasCopies = traces?.runs.some(({ pieces }) => pieces.some(({ isCopy }) => isCopy));
+  return { outline, traces: hasCopies ? undefined : traces };
+}
+
 /**
  * Finds a log's format and its runs. Throws, saying what was found, if it is no log.
- * @param outline What an earlier scan of the same bytes found.
+ * @param layout What an earlier scan of the same bytes found.
  * @param keep Is given each further file that is opened, and must close it in the end.
  */
 export async function contentsOf(
@@ -102,7 +143,7 @@ export async function contentsOf(
   original: SourceFile,
   damage: DamageList,
   keep: (file: SourceFile) => void,
-  outline?: Outline,
+  layout?: Layout,
 ): Promise<Contents> {
   const signature = original.read({ start: 0, end: 2 }).toString('hex');
   let text = original;
@@ -115,7 +156,12 @@ export async function contentsOf(
   if (text.read({ start: 0, end: 2 }).toString('hex') === SIGNATURES.zip)
     return { format: inspect, text, records: recordsOfEval(await Archive.open(text), damage) };
 
-  const contents = contentsOfText(path, text, outline ?? outlineOf(text, LIST_KEYS), damage);
+  const contents = contentsOfText(
+    path,
+    text,
+    layout?.outline ?? outlineOf(text, LIST_KEYS),
+    damage,
+  );
   const { format, records } = contents;
   if (format.isOneRun) return { ...contents, records: asOneRun(records, damage) };
   if (format === toolSandbox)
@@ -123,9 +169,6 @@ export async function contentsOf(
   if (format === atif && records.rangeOf(0))
     return { ...contents, records: withTrial(path, records) };
   if (!format.piecesOf) return contents;
-  const traces = await byTrace(records, format.piecesOf, damage);
-  keep(traces.file);
-  if (traces.records.count === 0)
-    throw new Error('The file holds spans, but none of a model or a tool.');
-  return { ...contents, records: traces.records, notUnderstood: traces.notUnderstood };
+  if (layout?.traces) return { ...contents, records: recordsOfTraces(layout.traces, text) };
+  return withTraces(contents, format.piecesOf, damage, keep);
 }

@@ -40,9 +40,11 @@ function entriesOf(path: string[], value: Json): Entry[] {
 
 /** The list that attributes such as `prefix.0.role` and `prefix.0.content` were flattened from. */
 export function unflattenList(attributes: JsonObject, prefix: string): JsonObject[] | undefined {
-  const entries = Object.entries(attributes)
-    .filter(([key]) => key === prefix || key.startsWith(`${prefix}.`))
-    .flatMap(([key, value]) => entriesOf(key.slice(prefix.length).split('.').slice(1), value))
+  const entries = Object.keys(attributes)
+    .filter((key) => key.startsWith(prefix) && (key[prefix.length] ?? '.') === '.')
+    .flatMap((key) =>
+      entriesOf(key.slice(prefix.length).split('.').slice(1), attributes[key] ?? null),
+    )
     .filter(([[first = '']]) => /^\d+$/.test(first));
   return entries.length > 0 ? (build(entries) as Json[]).filter(isJsonObject) : undefined;
 }

@@ -5,7 +5,8 @@ import { isItem, messageList } from '../dialects/messages';
 import { isContent, resultText } from '../dialects/parts';
 import { isRole, roleNamed } from '../dialects/roles';
 import { toolSchemas } from '../dialects/tools';
-import { asText, firstOf, listAt, objectAt, unquoted } from '../fields';
+import { asText, firstOf, listAt, objectAt, parsePayload, unquoted } from '../fields';
+import { compiled } from '../format';
 import { named } from '../not-understood';
 import { partsPrintedIn } from './python-objects';
 
@@ -64,7 +65,7 @@ function decoded(payload: Json | undefined): Json | undefined {
 
 /** Whether a payload is messages whose end was lost to a tracer's limit on length. */
 export function isCutOff(payload: Json | undefined): boolean {
-  return isMessageText(payload) && parseStructure(payload) === undefined;
+  return isMessageText(payload) && (parsePayload(payload) ?? parseStructure(payload)) === undefined;
 }
 
 export const CUT_OFF = "messages that the tracer's length limit cut off";
@@ -124,7 +125,8 @@ function withRoleAsName(message: JsonObject): JsonObject {
 
 /** A tracer that is told to keep no content still records each message's role. */
 function draftsOf(messages: JsonObject[]): MessageDraft[] {
-  return messageList
+  if (messages.length === 0) return [];
+  return compiled(messageList)
     .parse(messages.map(withPrintedObjectsRead).map(withRoleAsName))
     .filter(
       ({ role, text, calls, reasoning }) =>
@@ -158,5 +160,6 @@ export function toolsOf(payload: Json | undefined, definitions: Json | undefined
     unquoted(definitions),
     asMessages.map(({ content }) => content ?? null),
   ];
-  return toolSchemas.safeParse(lists.map(listAt).find((list) => list.length > 0)).data ?? [];
+  const offered = lists.map(listAt).find((list) => list.length > 0);
+  return offered ? (compiled(toolSchemas).safeParse(offered).data ?? []) : [];
 }

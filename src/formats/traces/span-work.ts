@@ -9,6 +9,8 @@ import type { Span } from './span';
 import { allAttributesOf, KEYS, MESSAGE_EVENT, statedKindOf } from './span-kinds';
 import { toolNamedBy, type ModelWork, type Step, type ToolWork } from './step';
 
+const optionalNumber = numeric.optional();
+
 function asChatMessage(message: JsonObject): JsonObject {
   const {
     contents,
@@ -129,7 +131,8 @@ export function modelWorkOf(span: Span): ModelWork {
     tools: toolsOf(request, definitions),
     agent: {
       model: asText(firstOf(attributes, KEYS.model)) || undefined,
-      temperature: numeric.safeParse(attributes['gen_ai.request.temperature']).data ?? temperature,
+      temperature:
+        optionalNumber.safeParse(attributes['gen_ai.request.temperature']).data ?? temperature,
       reasoningEffort,
     },
   };

@@ -30,7 +30,8 @@ const SCORE_COLUMN = /^(?:annotations$|(?:(?:trace|session)_)?(?:eval|annotation
 
 /** The span's own fields, with those that some exporters keep in its context. */
 function fieldsOf(span: JsonObject): JsonObject {
-  return { ...objectAt(firstOf(span, ['context', 'spanContext'])), ...span };
+  const context = firstOf(span, ['context', 'spanContext']);
+  return isJsonObject(context) ? { ...context, ...span } : span;
 }
 
 function isLogRecord(span: JsonObject): boolean {
@@ -48,6 +49,7 @@ export function spansIn(value: Json | undefined): JsonObject[] {
     const records = firstOf(value, ['logRecords', 'log_records']);
     return records ? listAt(records).map(objectAt) : Object.values(value).flatMap(spansIn);
   }
+  if (!('child_spans' in value)) return [value];
   const { child_spans, ...span } = value;
   return [span, ...spansIn(child_spans)];
 }
@@ -55,7 +57,8 @@ export function spansIn(value: Json | undefined): JsonObject[] {
 /** OTLP wraps each value in an object that names its type. */
 function plainValue(value: Json | undefined): Json {
   if (!isJsonObject(value)) return value ?? null;
-  const [[type, inner] = ['', null]] = Object.entries(value);
+  const [type = ''] = Object.keys(value);
+  const inner = value[type] ?? null;
   if (type.startsWith('array')) return listAt(objectAt(inner).values).map(plainValue);
   return type.startsWith('kvlist') ? attributesIn(objectAt(inner).values) : inner;
 }
@@ -68,27 +71,31 @@ function attributesIn(source: Json | undefined): JsonObject {
 }
 
 /** Phoenix nests its attributes, or makes each a column. */
-function dotted(object: JsonObject, prefix = ''): [string, Json][] {
-  return Object.entries(object).flatMap(([key, value]): [string, Json][] =>
-    isJsonObject(value) && !key.includes('.')
-      ? [[prefix + key, value], ...dotted(value, `${prefix}${key}.`)]
-      : [[prefix + key, value]],
-  );
+function addDotted(attributes: JsonObject, object: JsonObject, prefix = ''): void {
+  for (const [key, value] of Object.entries(object)) {
+    addAttribute(attributes, prefix + key, value);
+    if (isJsonObject(value) && !key.includes('.')) addDotted(attributes, value, `${prefix}${key}.`);
+  }
+}
+
+function addAttribute(attributes: JsonObject, key: string, value: Json | undefined): void {
+  if (value !== null && value !== undefined && key !== '__proto__') attributes[key] = value;
 }
 
 function attributesOf(span: JsonObject): JsonObject {
-  const columns = Object.entries(span)
-    .filter(([key]) => key.startsWith('attributes.'))
-    .map(([key, value]): [string, Json] => [key.slice('attributes.'.length), value]);
-  const kind: [string, Json][] =
-    span.span_kind && 'context' in span ? [['openinference.span.kind', span.span_kind]] : [];
-  const scores = Object.entries(span).filter(([key]) => SCORE_COLUMN.test(key));
-  const all = [...kind, ...columns, ...scores, ...dotted(attributesIn(firstOf(span, ATTRIBUTES)))];
-  return Object.fromEntries(all.filter(([, value]) => value !== null));
+  const attributes: JsonObject = {};
+  if (span.span_kind && 'context' in span) attributes['openinference.span.kind'] = span.span_kind;
+  const keys = Object.keys(span);
+  for (const key of keys)
+    if (key.startsWith('attributes.'))
+      addAttribute(attributes, key.slice('attributes.'.length), span[key]);
+  for (const key of keys) if (SCORE_COLUMN.test(key)) addAttribute(attributes, key, span[key]);
+  addDotted(attributes, attributesIn(firstOf(span, ATTRIBUTES)));
+  return attributes;
 }
 
 function errorOf(span: JsonObject, attributes: JsonObject): string | undefined {
-  const status = { ...span, ...objectAt(span.status) };
+  const status = isJsonObject(span.status) ? { ...span, ...span.status } : span;
   const code =
     firstOf(status, ['code', 'status_code']) ??
     firstOf(attributes, ['otel.status_code', 'gen_ai.tool.status']);
