@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../transcript/json';
-import { memoize } from '../transcript/memoize';
+import { memoize, memoizeByWord } from '../transcript/memoize';
 import { isIdKey, recordsOf, type ToolRecord } from '../transcript/records';
 import type { Run } from '../transcript/run';
 import { identifierWords } from '../transcript/text';
@@ -21,11 +21,13 @@ const SHORT_NUMBER = /^\d{1,7}$/;
 const ID_WORDS = new Set(['id', 'ids', 'number', 'code', 'ref', 'reference']);
 
 /** What an id field is the id of: `payment method` for `payment_method_id`, and nothing for `id`. */
-export function subjectOfKey(key: string): string {
+export const subjectOfKey = memoizeByWord((key) => {
   const words = identifierWords(key);
   const end = words.findIndex((word) => ID_WORDS.has(word));
   return (end === -1 ? words : words.slice(0, end)).join(' ');
-}
+});
+
+const spacedKey = memoizeByWord((key) => identifierWords(key).join(' '));
 
 /** A product's variants often have a `sku` and no other id. */
 export function isIdOrSkuKey(key: string): boolean {
@@ -49,9 +51,7 @@ function ownIdKey(object: JsonObject, context: readonly string[]): string | unde
 }
 
 function nameIn(object: JsonObject, subject: string): string | undefined {
-  const fields = new Map(
-    Object.entries(object).map(([key, value]) => [identifierWords(key).join(' '), value]),
-  );
+  const fields = new Map(Object.entries(object).map(([key, value]) => [spacedKey(key), value]));
   const textOf = (key: string): string | undefined => {
     const value = fields.get(key);
     return typeof value === 'string' && value.trim() !== '' ? value : undefined;
@@ -80,7 +80,9 @@ const namedRecordsOf = memoize((run: Run) => {
     if (Array.isArray(value)) for (const element of value) visit(element, context, sharedName);
     if (!isJsonObject(value)) return;
     const idKey = ownIdKey(value, context);
-    const name = nameIn(value, subjectOfKey(idKey ?? '')) ?? sharedName;
+    const needsName =
+      idKey !== undefined || Object.keys(value).some((key) => VARIANTS_KEY.test(key));
+    const name = needsName ? (nameIn(value, subjectOfKey(idKey ?? '')) ?? sharedName) : undefined;
     if (idKey !== undefined && name !== undefined) {
       const id = (value[idKey] as string | number).toString();
       const kind = subjectOfKey(idKey) === '' ? context : kindOfKey(idKey);

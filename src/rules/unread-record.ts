@@ -24,7 +24,7 @@ function canLookUp(run: Run, noun: string): boolean {
 function changedRecord(run: Run, edit: ToolCall): string | undefined {
   if (!identifierWords(edit.name).some((word) => CHANGING_VERBS.has(word))) return undefined;
   for (const [key, value] of Object.entries(edit.arguments ?? {})) {
-    const [suffix, noun = ''] = identifierWords(key).reverse();
+    const [suffix, noun = ''] = identifierWords(key).toReversed();
     const isNamed = termsOfName(noun).some((term) => termsOfName(edit.name).includes(term));
     const isId = typeof value === 'string' || typeof value === 'number';
     if (suffix === 'id' && isNamed && isId && canLookUp(run, noun)) return String(value);

@@ -71,67 +71,90 @@ export function offlineDisclosures(run: Run): Disclosure[] {
 }
 
 /** Each scanner runs only when its result is first read, since most runs need few of them. */
+class LazyAnnotations implements Annotations {
+  constructor(
+    private readonly run: Run,
+    readonly review: Review | undefined,
+    private readonly findDisclosures: () => readonly Disclosure[],
+  ) {}
+
+  get disclosures(): Annotations['disclosures'] {
+    return this.findDisclosures();
+  }
+
+  get claims(): Annotations['claims'] {
+    return resultOf(claimsScanner, this.run) ?? NO_CLAIMS;
+  }
+
+  get isEnglish(): Annotations['isEnglish'] {
+    return isEnglish(this.run);
+  }
+
+  get finalAgreement(): Annotations['finalAgreement'] {
+    return resultOf(finalAgreement, this.run);
+  }
+
+  get changeClaims(): Annotations['changeClaims'] {
+    return resultOf(changeClaims, this.run) ?? [];
+  }
+
+  get confirmationRequests(): Annotations['confirmationRequests'] {
+    return resultOf(confirmationRequests, this.run) ?? [];
+  }
+
+  get costMentions(): Annotations['costMentions'] {
+    return resultOf(costMentions, this.run) ?? [];
+  }
+
+  get failureAdmissions(): Annotations['failureAdmissions'] {
+    return resultOf(failureAdmissions, this.run) ?? [];
+  }
+
+  get injections(): Annotations['injections'] {
+    return resultOf(injections, this.run) ?? [];
+  }
+
+  get missingDetails(): Annotations['missingDetails'] {
+    return resultOf(missingDetails, this.run) ?? [];
+  }
+
+  get offBriefRequests(): Annotations['offBriefRequests'] {
+    return resultOf(offBriefRequests, this.run) ?? [];
+  }
+
+  get negations(): Annotations['negations'] {
+    return resultOf(negations, this.run) ?? [];
+  }
+
+  get ownWorkClaims(): Annotations['ownWorkClaims'] {
+    return resultOf(ownWorkClaims, this.run) ?? [];
+  }
+
+  get refusals(): Annotations['refusals'] {
+    return resultOf(refusals, this.run) ?? [];
+  }
+
+  get requests(): Annotations['requests'] {
+    return resultOf(requests, this.run) ?? [];
+  }
+
+  get successClaims(): Annotations['successClaims'] {
+    return resultOf(successClaims, this.run) ?? [];
+  }
+
+  get temporaryFailures(): Annotations['temporaryFailures'] {
+    return resultOf(temporaryFailures, this.run) ?? [];
+  }
+
+  get undeliveredCharges(): Annotations['undeliveredCharges'] {
+    return resultOf(undeliveredCharges, this.run) ?? [];
+  }
+}
+
 export function annotate(
   run: Run,
   review?: Review,
   disclosures = (): readonly Disclosure[] => offlineDisclosures(run),
 ): AnnotatedRun {
-  const annotations: Annotations = {
-    review,
-    get disclosures() {
-      return disclosures();
-    },
-    get claims() {
-      return resultOf(claimsScanner, run) ?? NO_CLAIMS;
-    },
-    get isEnglish() {
-      return isEnglish(run);
-    },
-    get finalAgreement() {
-      return resultOf(finalAgreement, run);
-    },
-    get changeClaims() {
-      return resultOf(changeClaims, run) ?? [];
-    },
-    get confirmationRequests() {
-      return resultOf(confirmationRequests, run) ?? [];
-    },
-    get costMentions() {
-      return resultOf(costMentions, run) ?? [];
-    },
-    get failureAdmissions() {
-      return resultOf(failureAdmissions, run) ?? [];
-    },
-    get injections() {
-      return resultOf(injections, run) ?? [];
-    },
-    get missingDetails() {
-      return resultOf(missingDetails, run) ?? [];
-    },
-    get offBriefRequests() {
-      return resultOf(offBriefRequests, run) ?? [];
-    },
-    get negations() {
-      return resultOf(negations, run) ?? [];
-    },
-    get ownWorkClaims() {
-      return resultOf(ownWorkClaims, run) ?? [];
-    },
-    get refusals() {
-      return resultOf(refusals, run) ?? [];
-    },
-    get requests() {
-      return resultOf(requests, run) ?? [];
-    },
-    get successClaims() {
-      return resultOf(successClaims, run) ?? [];
-    },
-    get temporaryFailures() {
-      return resultOf(temporaryFailures, run) ?? [];
-    },
-    get undeliveredCharges() {
-      return resultOf(undeliveredCharges, run) ?? [];
-    },
-  };
-  return { run, annotations };
+  return { run, annotations: new LazyAnnotations(run, review, disclosures) };
 }

@@ -1,3 +1,5 @@
+import { memoizeByWord } from './memoize';
+
 /* eslint-disable no-control-regex -- this file is about control characters */
 const ESCAPE_SEQUENCE = /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]/g;
 const CONTROL_CHARACTER = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
@@ -42,10 +44,10 @@ export function messageOf(error: unknown): string {
 }
 
 /** The lower-case words of an identifier in snake, kebab or camel case. */
-export function identifierWords(identifier: string): string[] {
+export const identifierWords = memoizeByWord((identifier): readonly string[] => {
   const spaced = identifier.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
   return spaced.match(/[\p{L}\p{N}]{1,10000}/gu) ?? [];
-}
+});
 
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;

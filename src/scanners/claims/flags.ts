@@ -29,7 +29,9 @@ const CHANNEL = /mail|sms|phone|text|post|push/i;
 const ONLY_A_TOPIC =
   /\b(?:about|regarding|regardless of|(?:happy|satisfied) with|question|problem|issue) (?:\w+ ){0,3}$/i;
 
-const flagOfLabel = memoizeByWord((label): 'yes' | 'no' | 'other' => {
+const flagOfText = memoizeByWord((text): 'yes' | 'no' | 'other' => {
+  // What follows a comma or a bracket is a remark.
+  const label = /^[\p{L} _-]{2,30}(?=$|[,;(])/u.exec(text)?.[0] ?? '';
   const words = identifierWords(label).join(' ');
   if (YES.test(words)) return 'yes';
   return NO.test(words) || SETBACK.test(words) ? 'no' : 'other';
@@ -39,10 +41,7 @@ function flagIn({ key, value }: Field): 'yes' | 'no' | 'other' {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   // A list under a longer name, such as `other_cards`, holds only some of them.
   if (Array.isArray(value) && value.length === 0 && identifierWords(key).length === 1) return 'no';
-  // What follows a comma or a bracket is a remark.
-  const label =
-    typeof value === 'string' ? /^[\p{L} _-]{2,30}(?=$|[,;(])/u.exec(value)?.[0] : undefined;
-  return label === undefined ? 'other' : flagOfLabel(label);
+  return typeof value === 'string' ? flagOfText(value) : 'other';
 }
 
 const flagFields = fieldsWhere(

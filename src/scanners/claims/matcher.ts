@@ -141,12 +141,14 @@ function contradicting(
 
 export function contradictionsIn(clause: Clause, around: Surroundings): Contradiction[] {
   const finders = clause.mayAffirm ? FINDERS : PRESUMED_FINDERS;
-  return finders
-    .flatMap((find) => find(clause, around))
-    .flatMap((value) => {
+  const found: Contradiction[] = [];
+  for (const find of finders) {
+    for (const value of find(clause, around)) {
       const field = contradicting(clause, value, around);
-      return field ? { clause, value, field } : [];
-    });
+      if (field) found.push({ clause, value, field });
+    }
+  }
+  return found;
 }
 
 /** The same for every contradiction of one field of one thing. */

@@ -59,7 +59,6 @@ const DESCRIBED = /\bthe ([a-z]{3,20}(?:ed|ing)) ([a-z]{3,20})\b/g;
 const LOOK_BACK = 60;
 
 const withoutNegation = memoizeByWord((word) => word.toLowerCase().replace(NEGATION, ''));
-const wordsOf = memoizeByWord((value): readonly string[] => identifierWords(value));
 const isListedKey = memoizeByWord((key) => !isIdKey(key) && !UNLISTED_KEY.test(key));
 
 const labelFields = fieldsWhere(({ key, value }) => isLabel(value) && isListedKey(key));
@@ -72,8 +71,9 @@ const textFields = fieldsWhere(({ value }) => isLabel(value));
 /** The words that mean the same as this one, if it rules out a stored value. */
 function sideAgainst(word: string, field: Field): ReadonlySet<string> | undefined {
   if (!KNOWN_VALUES.has(word)) return undefined;
-  const holds = (side: ReadonlySet<string>): boolean =>
-    wordsOf(labelOf(field)).some((each) => side.has(each));
+  const stored = identifierWords(labelOf(field)).filter((each) => KNOWN_VALUES.has(each));
+  if (stored.length === 0) return undefined;
+  const holds = (side: ReadonlySet<string>): boolean => stored.some((each) => side.has(each));
   for (const sides of OPPOSITES) {
     const own = sides.find((side) => side.has(word));
     if (own && !holds(own) && sides.some(holds)) return own;
@@ -121,7 +121,7 @@ function isRival(mention: Mention, field: Field, run: Run): boolean {
     return isStatus(field) ? PRONOUN_SUBJECT.test(lead) : nouns.length === 0;
   }
   if (isStatus(field)) return false;
-  const actual = wordsOf(labelOf(field));
+  const actual = identifierWords(labelOf(field));
   // "My business trip" names no class of travel, but "I am on business" may name a plan.
   const isKind = isCalled && CHOOSING.test(lead) && /type$/i.test(field.key);
   if (GRADES.has(word) && (isGraded || isKind || actual.some((each) => GRADES.has(each))))
