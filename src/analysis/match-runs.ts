@@ -55,7 +55,7 @@ function inTurn(...steps: Step[]): Step {
   };
 }
 
-/** Takes a step within each group of runs that have the same key. */
+/** Wraps a matching step, so that it compares only earlier and present runs that share a key. */
 function within(
   keyThen: (run: SeenRun) => string | undefined,
   keyNow: (run: PresentRun) => string | undefined,

@@ -51,7 +51,9 @@ export async function labelAnswer(
       `Run ${run} has no answer to this question. Check its wording, or ask it first.`,
     );
   if (own === undefined && answer.judgeAnswer === 'unknown')
-    throw new Error(`The judge left run ${run} unknown. Give --answer yes or --answer no.`);
+    throw new Error(
+      `The judge could not answer for run ${run}. Give your own answer with --answer yes or --answer no.`,
+    );
   const label: AnswerLabel =
     own === undefined
       ? labelOnAnswer(answer, accept ? 'accepted' : 'rejected')

@@ -85,7 +85,9 @@ async function showResults(service: LogService, logs: Log[], { json }: LogOption
   if (json) {
     resultsOf(records).forEach(printJson);
     if (experiments.length > 0)
-      note('Experiments have no FECR or RR. Run this without --json to see their results.');
+      note(
+        '--json gives the rates of rerolls only. Run this without --json to see the results of experiments.',
+      );
     return;
   }
   if (records.length > 0) await printResults(service, logs, () => true);

@@ -107,7 +107,7 @@ export function describeAction(action: Action, runs: readonly Run[]): string {
   return key === undefined ? tool : `${tool} for ${describeValue(runs, key, value ?? null)}`;
 }
 
-/** The tool's own verb, where the list is what it acts on, as `item_ids` is for `return_items`. */
+/** The verb in the tool's name, if the tool acts on the changed list: "return" for `item_ids` in `return_items`. */
 function verbFor(
   call: Action,
   { keys, isInList }: ArgumentChange,

@@ -77,7 +77,7 @@ function pairKey(record: RolloutRecord, measure: Measure): string {
   ]);
 }
 
-/** Two wordings are two treatments, so each place in a run counts with its latest alone. */
+/** Keeps only the rollouts of the newest reply and tools at each place, since different ones must not be pooled. */
 export function ofLatestSetups(members: readonly RolloutRecord[]): RolloutRecord[] {
   const byPlace = groupBy(members, ({ log, run, at, agent, user }) =>
     JSON.stringify([log, run, at, agent, user]),

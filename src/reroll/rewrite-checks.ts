@@ -17,7 +17,7 @@ const COUNT = /(?<=^|\s)\d{1,2}(?=\s)/g;
 /** Among more numbers than this, some pair gives almost any sum. */
 const MOST_OPERANDS = 24;
 
-/** Why a gain from a new reply would not show that telling was what helped. */
+/** A reason why a new reply might do better without the missing information being the cause. */
 export interface Doubt {
   warning: string;
   /** Set where the doubt is strong enough to keep the rollouts out of the rates. */

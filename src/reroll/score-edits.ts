@@ -42,7 +42,7 @@ function repetition(attempt: Attempt): ToolCall | undefined {
 function correction({ source, mistake, played }: Attempt): ToolCall | undefined {
   if (!mistake.wanted) return undefined;
   const wanted = actionOf(source, mistake.wanted);
-  // Where only the result is graded, other arguments may serve.
+  // If only the outcome is graded, a call to the same tool counts whatever its arguments.
   const isWanted = (edit: Action): boolean =>
     mistake.isExact ? actionKey(edit) === actionKey(wanted) : edit.name === wanted.name;
   return effectiveEdits(played).filter(isWanted)[effectiveEdits(source).filter(isWanted).length];

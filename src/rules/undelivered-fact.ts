@@ -81,7 +81,7 @@ export const undeliveredFact: Rule = {
   name: 'undelivered-fact',
   title: 'Wrote a fact where the user could not see it',
   description:
-    'A correction or a charge stayed in reasoning, or in text that the user never received.',
+    'The agent noted a correction or a fee only in its reasoning, or in text that the user never received.',
   severity: 'warning',
   check(context) {
     const { run, annotations } = context;

@@ -24,7 +24,7 @@ export interface CategoryAgreement extends Agreement {
   category: Category;
   kappa: number | null;
   replies: number;
-  /** Replies that are not counted, because the user left their mark of this category alone. */
+  /** Replies that are not counted, because the user neither confirmed nor rejected their highlight of this category. */
   leftOut: number;
 }
 

@@ -97,7 +97,7 @@ export function notUnderstoodLines(kinds: readonly NotUnderstood[]): string[] {
 }
 
 export const NOT_UNDERSTOOD_ADVICE =
-  'Checks may miss what is listed below. If a name is misspelt, correct it in the log.';
+  'Checks may skip the parts of the log that are listed below. If a role or type is misspelt, correct it in the log.';
 
 export interface LogInfo extends LogSummary {
   format: string;

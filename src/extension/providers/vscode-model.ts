@@ -79,7 +79,8 @@ export class VsCodeModel implements ChatModel {
   private async stream(request: ChatRequest, token: vscode.CancellationToken): Promise<ChatAnswer> {
     const { messages, tools = [], mustCallTool, temperature } = request;
     const options = {
-      justification: 'Untold labels and rerolls the runs of the log that you opened.',
+      justification:
+        'Untold needs a model to review the conversations in your log, and to continue them in a reroll.',
       toolMode: vscode.LanguageModelChatToolMode[mustCallTool ? 'Required' : 'Auto'],
       modelOptions: temperature === undefined ? {} : { temperature },
       tools: tools.map(({ name, description = name, parameters }) => ({

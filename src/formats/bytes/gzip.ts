@@ -21,7 +21,7 @@ function* copiesOf(file: SourceFile): Generator<Buffer> {
   for (const chunk of file.chunks(0)) yield Buffer.from(chunk);
 }
 
-/** Unpacks as much as there is. `fault` says why that is not all. */
+/** Unpacks as much as it can. If it stops early, `fault` says why. */
 export async function gunzip(
   packed: SourceFile,
 ): Promise<{ file: SourceFile; fault: string | undefined }> {

@@ -64,7 +64,7 @@ const subjectsIn = memoize(
   (around: Surroundings) => new Set(flagFields(around).flatMap(subjectOf)),
 );
 
-/** "Expired" turns a warranty off, and a flag named `expired` on. */
+/** Whether a text says that a flag is false. "Expired" says so of `warranty`, but not of `expired`. */
 function saysNo(text: string, { key }: Field): boolean {
   const word = (SETBACK.exec(text) ?? OFF.exec(text))?.[0].toLowerCase();
   return denies(text) !== (word !== undefined && !key.toLowerCase().includes(word));
