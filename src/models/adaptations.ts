@@ -11,8 +11,8 @@ function hasCall({ messages }: Sent): boolean {
 }
 
 /**
- * The ways in which a request is changed for a server that refuses it, each with the test for that
- * server's complaint. The first that fits is tried.
+ * Each entry names a change to a request, and tests whether a server's error calls for that change.
+ * The first match is tried.
  */
 const ADAPTATIONS = {
   'responses-api': (complaint) => /v1\/responses|responses api/i.test(complaint),
@@ -26,11 +26,12 @@ const ADAPTATIONS = {
   'no-reasoning-effort': (complaint, { reasoningEffort }) =>
     reasoningEffort !== undefined &&
     /reasoning.?effort|support thinking|think value/i.test(complaint),
-  // Reasoning models take only the newer name, and some local servers ignore it.
+  // Reasoning models accept only `max_completion_tokens`. It is not the default, because some local
+  // servers ignore it.
   'newer-limit-name': (complaint, { maxTokens }) =>
     maxTokens !== undefined &&
     /(?:unsupported|not supported).*max_(?:completion_)?tokens/i.test(complaint),
-  // The wordings are many, but each names the limit or repeats its value.
+  // Servers word this error in many ways, but each names the limit or repeats its value.
   'no-limit': (complaint, { maxTokens }) =>
     maxTokens !== undefined && new RegExp(`max_\\w*tokens|\\b${maxTokens}\\b`).test(complaint),
   'no-schema': (complaint, { answerSchema }) =>
@@ -40,7 +41,8 @@ const ADAPTATIONS = {
     /messages.*(?:is unsupported|extra (?:inputs|fields)|unknown (?:field|parameter))|extra_forbidden/is.test(
       complaint,
     ),
-  // Calls from the log have none of the fields that a reasoning model wants back.
+  // Reasoning models expect a signature or reasoning with each earlier call. Calls from a log have
+  // neither, so a placeholder is sent.
   'stand-in-signature': (complaint, sent) => hasCall(sent) && /thought.?signature/i.test(complaint),
   'stand-in-reasoning': (complaint, sent) =>
     hasCall(sent) && complaint.includes('reasoning_content'),
@@ -49,7 +51,7 @@ const ADAPTATIONS = {
 export type Adaptation = keyof typeof ADAPTATIONS;
 export type Adaptations = ReadonlySet<Adaptation>;
 
-/** The further change that an error asks for, if it asks for one. */
+/** The next adaptation to try after an error, or undefined if none fits. */
 export function adaptationFor(
   error: unknown,
   sent: Sent,
@@ -73,7 +75,7 @@ export function withoutRefused(request: ChatRequest, made: Adaptations): ChatReq
   };
 }
 
-/** What the user should know of the changes, since they bear on the answer. */
+/** A warning that names the dropped parameters that may have changed the answer. */
 export function caveatOn(
   model: string,
   request: ChatRequest,

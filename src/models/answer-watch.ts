@@ -3,9 +3,12 @@ import { ModelError } from './model-error';
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
 export const LONGEST_TIMER = 2 ** 31 - 1;
-/** How long a silence lasts before the user is told: at first, and once the model has answered. */
+/**
+ * How long to wait before telling the user of a delay: for the model's first answer, and for later
+ * ones.
+ */
 const NOTICE_SECONDS = { first: 15, later: 300 };
-/** How long a silent server has to answer a request that needs no model. */
+/** How long to wait for the server's list of models before deciding that it will never answer. */
 const PING_SECONDS = 45;
 
 export interface WaitOptions {
@@ -47,7 +50,8 @@ export class AnswerWatch {
       return answer;
     } catch (error) {
       wait.signal.throwIfAborted();
-      // Otherwise every rollout of a batch would wait out its own time limit in turn.
+      // Later requests fail at once. Otherwise each rollout of a batch would wait for its own time
+      // limit.
       if (isTimeUp(cancel) && this.hasNoticed && !this.hasAnswered)
         this.failure = this.silence('until the time was up');
       throw error;

@@ -12,12 +12,15 @@ const DATA_NOTICE =
 
 export interface Question<Answer> {
   instructions: string;
-  /** JSON text. Log text travels only here, where JSON quoting keeps it apart from the instructions. */
+  /**
+   * JSON text. Log text is sent only in this field, so that JSON quoting keeps it apart from the
+   * instructions.
+   */
   data: string;
   answer: z.ZodType<Answer>;
 }
 
-/** A JSON Schema in the style of a TypeScript type, which takes a third of the tokens. */
+/** Writes a JSON Schema in the style of a TypeScript type, which takes a third as many tokens. */
 function shapeOf(schema: Json | undefined): string {
   if (!isJsonObject(schema)) return 'any';
   const { type = 'any', properties, items, anyOf, enum: choices } = schema;
@@ -61,7 +64,7 @@ export function answerIn<Answer>(
   throw new ModelError('format', model, z.prettifyError(parsed.error));
 }
 
-/** Asks a judge, and asks again, twice at most, while its answer has the wrong shape. */
+/** Asks a model for JSON, and retries up to twice if the answer has the wrong shape. */
 export async function askForJson<Answer>(
   model: ChatModel,
   question: Question<Answer>,

@@ -22,7 +22,7 @@ export function waitAfter(error: unknown, failures: number): number | undefined 
   const isPassing = error instanceof APIConnectionError || isServerFault;
   if (!(isRateLimit || isPassing) || failures > RETRIES[isRateLimit ? 'rateLimit' : 'other'])
     return undefined;
-  // The jitter keeps requests that were refused together from coming back together.
+  // The jitter keeps requests that were refused together from all being retried together.
   const wait =
     requestedWait(headers) || FIRST_WAIT * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
   return Math.min(wait, LONGEST_WAIT);

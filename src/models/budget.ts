@@ -22,15 +22,23 @@ import { tokensOfRequest } from './token-estimate';
 
 export const DEFAULT_MAX_OVERRUN = 2;
 
-/** Below this many tokens an overrun is not worth a question: one long answer can double a small estimate. */
+/**
+ * The user is not asked about an overrun below this many tokens, since one long answer can double a
+ * small estimate.
+ */
 const SMALLEST_OVERRUN = 10_000;
-/** Room under a cap for a tokenizer that counts more than the estimate. */
+/**
+ * Input estimates are multiplied by this when a cap is checked, since the server may count more
+ * tokens.
+ */
 const INPUT_MARGIN = 1.25;
 /** A request is not sent if a cap leaves its answer fewer tokens than this. */
 const SHORTEST_ANSWER = 256;
-/** What is set aside for an answer whose request has no limit of its own. */
+/** The tokens that are reserved for an answer if its request sets no limit. */
 const LONGEST_ANSWER = 16_000;
-/** Near a cap, a job starts beside others only if all could use this many times their estimates. */
+/**
+ * Jobs run in parallel only if each could use this many times its estimate without passing a cap.
+ */
 const JOB_MARGIN = 5;
 
 export interface BudgetLimits {
@@ -44,7 +52,7 @@ export interface BudgetLimits {
 export interface BudgetListener {
   /** Called after each request. */
   onSpend?(): void;
-  /** Asks whether to go on past the estimate. Without it, the answer is no. */
+  /** Asks the user whether to continue past the estimate. If this is not set, the work stops. */
   approveOverrun?(situation: string): Promise<boolean>;
 }
 
@@ -61,7 +69,7 @@ function scaled({ requests, inputTokens, outputTokens }: Usage, factor: number):
   return { requests, inputTokens: inputTokens * factor, outputTokens: outputTokens * factor };
 }
 
-/** Work under way, with what each part of it may use. */
+/** Tracks the work in progress, and the usage that is reserved for each part of it. */
 class Reservations {
   private readonly held = new Map<Promise<unknown>, Usage>();
 
@@ -120,7 +128,9 @@ export class Budget {
     return `${used}, besides ${counted(this.unanswered.requests, 'unanswered request')} that may be billed`;
   }
 
-  /** Where the work will stop, as a sentence, if it will stop anywhere. */
+  /**
+   * Describes the caps and the overrun limit for the user, or returns undefined if there are none.
+   */
   describeLimits(): string | undefined {
     const { maxOverrun = DEFAULT_MAX_OVERRUN } = this.limits;
     const caps = (['tokens', 'cost'] as const).flatMap((cap) => this.describeCap(cap) ?? []);
@@ -143,7 +153,10 @@ export class Budget {
     return { name: model.name, complete: (request, signal) => this.send(model, request, signal) };
   }
 
-  /** Runs a job of many requests. Near a cap it waits for other jobs, so that the cap does not cut all short. */
+  /**
+   * Runs a job of many requests. Near a cap, it waits for other jobs to finish, so that the cap
+   * does not leave them all unfinished.
+   */
   async runJob<Result>(expected: Usage, job: () => Promise<Result>): Promise<Result> {
     const fits = (): boolean =>
       !this.capPassedBy(scaled(addUsage(this.jobs.total, expected), JOB_MARGIN));
@@ -175,7 +188,8 @@ export class Budget {
   ): Promise<ChatAnswer> {
     const input = tokensOfRequest(request);
     const wanted = request.maxTokens ?? LONGEST_ANSWER;
-    // Nothing is awaited between the last check and the reservation, or two requests could share one gap.
+    // Nothing is awaited between the last check and the reservation, or two requests could reserve
+    // the same remaining tokens.
     for (;;) {
       signal.throwIfAborted();
       if (this.isOverrun()) await unlessAborted(signal, (this.question ??= this.askToGoOn()));
@@ -226,7 +240,10 @@ export class Budget {
     return { requests: 1, inputTokens, outputTokens };
   }
 
-  /** How long an answer the caps leave room for, beside the requests in flight. */
+  /**
+   * The most output tokens that a request can use without passing a cap, counting the requests in
+   * flight.
+   */
   private roomForAnswer(input: number): number {
     const { tokens = Infinity, cost = Infinity, prices } = this.limits;
     const taken = [this.unanswered, this.requests.total, this.worstCase(input, 0)].reduce(
@@ -271,9 +288,10 @@ export class Budget {
     );
   }
 
-  /** Every waiting request shares the one answer. After a no, it is not asked again. */
+  /** Asks the user once for all waiting requests. After a no, the user is not asked again. */
   private async askToGoOn(): Promise<void> {
-    // Stopping would throw away the answers that are already being paid for.
+    // Requests in flight finish first, since stopping would discard answers that are already being
+    // paid for.
     while (!this.requests.isEmpty) await this.requests.oneEnded();
     const situation = `This has used ${this.describe()}, but the estimate for all of it was ${describeEstimateBriefly(this.estimate, this.limits.prices)}.`;
     const askedAt = performance.now();

@@ -6,7 +6,7 @@ export type ChatCall = CallDraft & { id: string };
 
 /**
  * An answer as the server wrote it. Reasoning models need parts of it back in later requests, such
- * as the signature of their thoughts. Only the model that gave it may be sent it.
+ * as the signature of their thoughts. It must be sent only to the model that wrote it.
  */
 export type RawAnswer =
   { api: 'chat'; message: JsonObject } | { api: 'responses'; output: JsonObject[] };
@@ -21,11 +21,11 @@ export interface ChatRequest {
   tools?: ToolSchema[];
   /** Forbids an answer in text. */
   mustCallTool?: boolean;
-  /** Used where the model takes one. */
+  /** The temperature is left out if the model refuses it. */
   temperature?: number | undefined;
   reasoningEffort?: string | undefined;
   maxTokens?: number;
-  /** The JSON Schema of the answer, enforced where the server can. */
+  /** The JSON Schema of the answer. Not every server enforces it. */
   answerSchema?: JsonObject;
 }
 
@@ -47,7 +47,7 @@ export interface ChatAnswer {
   calls: CallDraft[];
   /** Set when the answer ran out of tokens. */
   isTruncated: boolean;
-  /** How the request had to be changed, where that bears on the answer. */
+  /** A warning that the request had to be changed in a way that may affect the answer. */
   caveat?: string | undefined;
   raw?: RawAnswer;
   usage: Usage;

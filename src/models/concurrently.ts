@@ -29,7 +29,7 @@ export async function concurrently<Item>(
   signal.throwIfAborted();
 }
 
-/** Gives up waiting for work that cannot itself be cancelled. */
+/** Waits for work that cannot be cancelled, but rejects as soon as the signal aborts. */
 export async function unlessAborted<Result>(
   signal: AbortSignal,
   work: Promise<Result> | Result,

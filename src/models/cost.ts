@@ -18,7 +18,7 @@ export function costOf({ inputTokens, outputTokens }: Usage, prices: Prices): nu
   return (inputTokens * prices.input + outputTokens * prices.output) / 1e6;
 }
 
-/** A small amount keeps two digits, so that it does not read as free. */
+/** A small amount keeps two significant digits, so that it is not shown as 0.00. */
 export function describeMoney(amount: number, { currency }: Prices): string {
   const decimals = amount > 0 && amount < 0.01 ? 1 - Math.floor(Math.log10(amount)) : 2;
   return `${amount.toFixed(Math.min(decimals, 10))} ${currency}`;

@@ -7,24 +7,33 @@ import { tokensIn } from './openai-usage';
 
 /** Tokenizers split text at least this finely: at words, and at punctuation that ends a word. */
 const PIECE = /[\p{L}\p{M}]+|\p{N}+|[^\s\p{L}\p{M}\p{N}]+(?=\s)/gu;
-/** Room for a tokenizer that joins some pieces, and for a template that leaves some out. */
+/**
+ * The count is scaled down by this, since a tokenizer may join some pieces and a chat template may
+ * leave some out.
+ */
 const MARGIN = 0.85;
-/** No server's context is smaller by default. */
+/** The smallest context, in tokens, that any server has by default. */
 const SMALLEST_CONTEXT = 2048;
-/** A prompt that was cut to fit keeps at least this much. A lower count is a placeholder. */
+/**
+ * A prompt that was cut to fit keeps at least this many tokens. A server that reports fewer is not
+ * really counting.
+ */
 const SMALLEST_CUT_PROMPT = SMALLEST_CONTEXT / 2;
 
 const PADDING = ' one two three four';
 const fromOllama = z.object({ system_fingerprint: z.literal('fp_ollama') });
 
-/** Templates may leave out earlier reasoning, and text beside a call. */
+/**
+ * The text that is sure to reach the model. Chat templates may leave out earlier reasoning, and
+ * text beside a call.
+ */
 function certainText(message: ChatMessage): string {
   if (message.role !== 'assistant') return message.text;
   if (message.calls.length === 0) return message.text.slice(endOfInlineReasoning(message.text));
   return message.calls.map(({ argumentsText }) => argumentsText).join(' ');
 }
 
-/** A count of tokens that the whole prompt exceeds, whatever the tokenizer. */
+/** A lower bound on the prompt's tokens, whatever the tokenizer. */
 export function fewestTokens({ messages, tools = [] }: ChatRequest): number {
   const texts = [...messages.map(certainText), ...tools.map(({ description = '' }) => description)];
   const pieces = texts.reduce((sum, text) => sum + (text.match(PIECE)?.length ?? 0), 0);
@@ -40,9 +49,9 @@ export function countsTooFew(response: unknown, request: ChatRequest): boolean {
 }
 
 /**
- * A request that settles whether a prompt was cut, where the count cannot: the same prompt with a
- * longer first turn. If the server read that turn, its count rises. Only Ollama is asked, since it
- * is known to cut prompts, and elsewhere the second request would be billed.
+ * Builds a request that tests whether a prompt was cut: the same prompt with a longer first user
+ * turn. If the server read that turn, its token count rises. Only Ollama is tested, since it is
+ * known to cut prompts, and other servers would bill the second request.
  */
 export function recountOf(response: unknown, request: ChatRequest): ChatRequest | undefined {
   const { messages, tools } = request;

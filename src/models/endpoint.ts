@@ -5,7 +5,7 @@ export interface Endpoint {
   key: string | undefined;
 }
 
-/** Throws, saying why, if the text is no address of an API. */
+/** Parses the address of an API, and throws with the reason if it is not valid. */
 export function parseEndpointUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol)) {

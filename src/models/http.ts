@@ -7,7 +7,10 @@ import { tryParseJson } from '../transcript/json';
 import { isLoopback, type Endpoint } from './endpoint';
 import { failureIn } from './provider-error';
 
-/** The proxy that the environment names. Requests to this machine stay on it, as the user is told. */
+/**
+ * The proxy that the environment names for a URL. Loopback addresses never use one, because the
+ * user is told that those requests stay on this machine.
+ */
 export function proxyFor(url: URL): string | undefined {
   return isLoopback(url) ? undefined : getProxyForUrl(url.href) || undefined;
 }
@@ -32,7 +35,8 @@ export function fetchFor({ url, key }: Endpoint): typeof fetch {
       body: body as string | undefined,
       signal,
       agent,
-      // The client's own headers carry OpenAI account details from the environment to any endpoint.
+      // The client's own headers are dropped, because they would send OpenAI account details from
+      // the environment to any endpoint.
       headers: {
         'content-type': 'application/json',
         ...(key && { authorization: `Bearer ${key}` }),

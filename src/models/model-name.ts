@@ -1,5 +1,5 @@
-// LiteLLM and Inspect put a provider before a model's name, as in `xai/grok-4`. Some endpoints have
-// such names too, as in `Qwen/Qwen3-8B`, so the name as it stands always comes first.
+// LiteLLM and Inspect put a provider before a model's name, as in `xai/grok-4`. Some real model
+// names have a slash too, as in `Qwen/Qwen3-8B`, so the full name is always tried first.
 
 /** The names by which an endpoint may know a model, fullest first. */
 export function namesOf(model: string): string[] {

@@ -5,9 +5,12 @@ import { faultInText, ModelError } from './model-error';
 import { answerInCompletion, completionBody } from './openai-completion';
 import { providerError } from './provider-error';
 
-// The files of OpenAI's Batch API, which vLLM's batch runner and other services take too.
+// Writes and reads the files of OpenAI's Batch API, which vLLM and other services also accept.
 
-/** A batch cannot ask again without a parameter that the model refuses, so it sets no temperature or limit. */
+/**
+ * A batch request cannot be retried if the model refuses a parameter, so it sets no temperature or
+ * token limit.
+ */
 export function batchLine(
   id: string,
   model: string,
@@ -17,7 +20,7 @@ export function batchLine(
   return JSON.stringify({ custom_id: id, method: 'POST', url: '/v1/chat/completions', body });
 }
 
-/** Whether a text starts as `batchLine` does. */
+/** Whether a text starts like a line that `batchLine` wrote. */
 export function isBatchLine(text: string): boolean {
   return /^\{"custom_id":"[\w-]+","method":"POST"/.test(text);
 }
@@ -62,7 +65,8 @@ export function parseBatchOutput(text: string, model: string): BatchOutput {
       output.problems.push(`Line ${position + 1} is not a whole answer of a batch service.`);
       continue;
     }
-    // The outputs of several batches may be joined, and then an answer outranks an error.
+    // A file may join the outputs of several batches. If an id repeats, an answer is kept over an
+    // error.
     const outcome = outcomeOf(parsed, model);
     if (!(outcome instanceof ModelError) || !output.answers.has(parsed.custom_id))
       output.answers.set(parsed.custom_id, outcome);

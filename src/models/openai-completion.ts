@@ -20,11 +20,11 @@ const STANDARD_FIELDS = new Set([
   ...['id', 'index', 'type', 'function'],
 ]);
 
-/** What Google documents for a call that Gemini did not make. */
+/** Google documents this placeholder signature for calls that Gemini did not make. */
 const STAND_IN_SIGNATURE = {
   extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } },
 };
-/** Some servers take an empty text for a missing one. */
+/** This is a space, because some servers treat an empty string as missing. */
 const STAND_IN_REASONING = { reasoning_content: ' ' };
 
 const OUT_OF_TOKENS = ['length', 'model_length'];
@@ -95,7 +95,7 @@ const toolCall = z.looseObject({
 });
 
 const message = z.looseObject({
-  // Mistral's reasoning models answer in parts.
+  // Mistral's reasoning models give the content as a list of parts.
   content: z.union([z.string(), z.array(part)]).nullish(),
   refusal: z.string().nullish(),
   reasoning_content: z.string().nullish(),

@@ -25,7 +25,7 @@ function clientFor(endpoint: Endpoint): OpenAI {
   return new OpenAI({
     baseURL: endpoint.url.href,
     apiKey: endpoint.key ?? 'none',
-    // The client's own waits cannot be cancelled.
+    // Untold does its own retries, because the client's waits between retries cannot be cancelled.
     maxRetries: 0,
     timeout: LONGEST_TIMER,
     logLevel: 'off',
@@ -55,7 +55,7 @@ interface Exchange {
 export class OpenAiModel implements ChatModel {
   private readonly client: OpenAI;
   private readonly watch: AnswerWatch;
-  /** The changes that have led to an answer, with which every later request starts. */
+  /** The adaptations that have worked. Every later request starts with them. */
   private readonly learnt = new Set<Adaptation>();
   private answered = 0;
 
@@ -83,7 +83,10 @@ export class OpenAiModel implements ChatModel {
     return { ...answer, usage };
   }
 
-  /** Sends a request, and again while the failure may pass or asks for a change. */
+  /**
+   * Sends a request. It retries after a temporary failure, or after an error that an adaptation can
+   * fix.
+   */
   private async exchange(request: ChatRequest, signal: AbortSignal): Promise<Exchange> {
     const adaptations = new Set(this.learnt);
     for (let failures = 0; ;) {
@@ -107,7 +110,7 @@ export class OpenAiModel implements ChatModel {
         const wait = waitAfter(error, failures + 1);
         if (wait === undefined) throw toModelError(error, this.endpoint);
         await setTimeout(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
-        // While other requests get through, a rate limit is only a queue.
+        // A rate limit does not count as a failure while other requests are being answered.
         if (!(error instanceof RateLimitError && this.answered > answeredBefore)) failures++;
       }
     }

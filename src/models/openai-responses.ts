@@ -25,7 +25,8 @@ function toItems(message: ChatMessage): (ResponseInputItem | JsonObject)[] {
   }));
   if (message.raw?.api !== 'responses')
     return message.text === '' ? calls : [{ role: 'assistant', content: message.text }, ...calls];
-  // The model's own items go back in order, without the calls that the harness did not run.
+  // The model's own output items are sent back in order, without the calls that the harness did not
+  // run.
   return message.raw.output.flatMap((item) => {
     if (item.type !== 'function_call') return [item];
     const call = calls.shift();
@@ -55,7 +56,8 @@ export function responsesBody(
       reasoningEffort === undefined ? undefined : { effort: reasoningEffort as ReasoningEffort },
     max_output_tokens: request.maxTokens,
     text: schema && { format: { type: 'json_schema', name: 'answer', strict: true, schema } },
-    // The provider keeps no copy of the log, so reasoning travels with the conversation.
+    // The provider is told not to store the log, so its encrypted reasoning must be sent back with
+    // each request.
     store: false,
     include: ['reasoning.encrypted_content'],
   };

@@ -2,7 +2,8 @@ import { isJsonObject, parseStructure, tryParseJson } from '../transcript/json';
 import type { ToolSchema } from '../transcript/run';
 import type { ChatMessage } from './chat-model';
 
-// Logs hold calls that APIs refuse. These are rewritten in the one form that all of them accept.
+// Logs can hold tool calls that APIs refuse. This file rewrites them in a form that every API
+// accepts.
 
 const LONGEST_NAME = 64;
 
@@ -10,7 +11,7 @@ export function wireName(name: string): string {
   return name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME) || '_';
 }
 
-/** The tool that a model means by a name on the wire. */
+/** The original name of a tool, given the name that `wireName` sent to the model. */
 export function toolNamed(name: string, tools: readonly ToolSchema[] = []): string {
   if (tools.some((tool) => tool.name === name)) return name;
   return tools.find((tool) => wireName(tool.name) === name)?.name ?? name;
@@ -32,7 +33,7 @@ export function withCleanCalls(
   const taken = new Set<string>();
   const takeId = (preferred: string | undefined): string => {
     let id = preferred;
-    // Mistral takes exactly nine letters or digits.
+    // Mistral accepts only ids of exactly nine letters or digits.
     for (let number = taken.size; !id || taken.has(id); number++)
       id = `call${String(number).padStart(5, '0')}`;
     taken.add(id);
@@ -48,7 +49,7 @@ export function withCleanCalls(
     }
     if (message.role !== 'assistant') return message;
     const calls = message.calls.map((call) => {
-      // The server's own id stays, since its reasoning may refer to it.
+      // An id that the server gave is kept, since the model's reasoning may refer to it.
       const id = takeId(keepsIds || message.raw ? call.id : undefined);
       unanswered.push({ logged: call.id, id });
       return { id, name: wireName(call.name), argumentsText: wireArguments(call.argumentsText) };

@@ -1,7 +1,7 @@
 import type { ToolSchema } from '../transcript/run';
 import type { ChatMessage, ChatRequest, Usage } from './chat-model';
 
-/** Roughly where tokenizers split. Dividing the length by four is low for JSON, and for Chinese. */
+/** Matches roughly one token. Dividing the length by four would undercount JSON and Chinese. */
 const TOKEN = new RegExp(
   [
     ' ?[A-Za-z]{1,10}',
@@ -53,7 +53,9 @@ export function tokensOfRequest({ messages, tools = [], answerSchema }: ChatRequ
   return tokensOfMessages(messages) + tokensOfTools(tools) + schema;
 }
 
-/** What a request used, for a server that does not say. `written` is all that the model wrote. */
+/**
+ * Estimates a request's usage if the server reports none. `written` is all that the model wrote.
+ */
 export function estimateUsage(request: ChatRequest, written: unknown): Usage {
   return {
     requests: 1,

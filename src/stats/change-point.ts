@@ -1,12 +1,16 @@
-// A rate that is high at the first places of a sequence, and drops to nearly nothing at an unknown one.
-// "The drop is at k" means that k places come before it, so k runs from 0 to the number of places.
+// This file finds where a success rate drops. The rate is high at the first places of a sequence,
+// and near zero from an unknown place on. "The drop is at k" means that k places come before it, so
+// k runs from 0 to the number of places.
 
 export interface Counts {
   yes: number;
   no: number;
 }
 
-/** One way that things could be, with its probability. */
+/**
+ * A possible position of the drop, the rates before and after it, and the probability of that
+ * combination.
+ */
 interface Hypothesis {
   drop: number;
   before: number;
@@ -53,7 +57,7 @@ function posteriorOf(counts: readonly Counts[]): Hypothesis[] {
   }));
 }
 
-/** For each drop, the sum over its hypotheses of a value times the hypothesis's probability. */
+/** Sums `valueOf` over the hypotheses of each drop position, weighted by their probabilities. */
 function byDrop(
   posterior: readonly Hypothesis[],
   valueOf: (hypothesis: Hypothesis) => number,
@@ -64,7 +68,7 @@ function byDrop(
   return sums;
 }
 
-/** The probability of each drop, given the samples at each place. All are equally likely at first. */
+/** The probability of each drop position, given the samples at each place. The prior is uniform. */
 export function dropProbabilities(counts: readonly Counts[]): number[] {
   return byDrop(posteriorOf(counts), () => 1);
 }
@@ -90,7 +94,7 @@ export function informationAt(counts: readonly Counts[]): number[] {
   });
 }
 
-/** The shortest stretch of drops that holds this much of the probability. */
+/** The shortest range of drop positions whose probabilities add up to at least `wanted`. */
 export function likeliestStretch(
   probabilities: readonly number[],
   wanted: number,

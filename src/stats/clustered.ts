@@ -14,7 +14,7 @@ export interface Cluster {
 export interface Difference {
   estimate: number;
   interval: Interval;
-  /** Two-sided, from flipping the sign of each task's sum. */
+  /** The two-sided p-value of a permutation test that flips the sign of each task's sum. */
   p: number;
   tasks: number;
   isClear: boolean;
@@ -57,7 +57,10 @@ export function rateInterval(clusters: readonly Cluster[]): Interval {
   return wilsonInterval(mean, size, criticalT(clusters.length - 1));
 }
 
-/** Exact up to 13 tasks that differ, and from a fixed sample of flips beyond. */
+/**
+ * The p-value is exact if at most 13 tasks differ. With more, it comes from a seeded sample of sign
+ * flips.
+ */
 function signFlipP(sums: readonly number[]): number {
   const differing = sums.filter((sum) => Math.abs(sum) > 1e-9);
   const isExact = 2 ** differing.length <= MOST_FLIPS;
@@ -114,7 +117,10 @@ export function clustersOf<Item>(
 /** What a plan assumes: the control's rate, and the correlation between trials of one task. */
 export const ASSUMED = { controlRate: 0.1, correlation: 0.3 };
 
-/** The smallest gain over the control that would be found four times in five, if any would. */
+/**
+ * The smallest gain over the control that an experiment would detect with 80% power, or null if
+ * there is none.
+ */
 export function smallestDetectable(rolloutsPerArm: number, tasks: number): number | null {
   const { controlRate, correlation } = ASSUMED;
   // Flipping the signs of fewer than six tasks cannot give p < 0.05.

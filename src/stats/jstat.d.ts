@@ -1,4 +1,4 @@
-// The package ships no types.
+// The jstat package ships no types.
 declare module 'jstat' {
   const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } };
   export default jStat;

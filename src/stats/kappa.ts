@@ -17,7 +17,7 @@ export function agreementOf(answers: readonly (readonly [boolean, boolean])[]): 
   };
 }
 
-/** Cohen's kappa, or null where both raters always give the same one answer. */
+/** Cohen's kappa. It is null if both raters said yes to every item, or no to every item. */
 export function kappa({ both, onlyFirst, onlySecond, neither }: Agreement): number | null {
   const spread =
     (both + onlyFirst) * (onlyFirst + neither) + (both + onlySecond) * (onlySecond + neither);

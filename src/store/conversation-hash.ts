@@ -11,7 +11,10 @@ interface Part {
   text: string;
 }
 
-/** Texts and calls count one by one, because in some logs a new line adds a call to the last message. */
+/**
+ * Each text and each call is a separate part, because a log that grows may add a call to its last
+ * message.
+ */
 function* partsOf(messages: Messages): Generator<Part> {
   for (const [index, { role, text, calls = [] }] of messages.entries()) {
     if (text !== '') yield { index, text: `${role} ${text}` };
@@ -52,7 +55,10 @@ export function earlierHashes(messages: Messages, lengths: ReadonlySet<number>):
   return hashes;
 }
 
-/** How many of the first messages are as they were in an earlier state. Undefined unless the rest were only added. */
+/**
+ * How many messages at the start are unchanged since an earlier state. Undefined if the
+ * conversation was edited, and not just added to.
+ */
 export function messagesKept(messages: Messages, then: RunState): number | undefined {
   const parts = [...partsOf(messages)];
   const hash = createHash('sha256');

@@ -2,7 +2,10 @@ import * as z from 'zod/v4';
 import { runState, type RunState } from './run-state';
 import { contentKey, type RunKeys, type Store } from './store';
 
-/** What is quickly learnt of a run, and is enough to recognise most runs after their log has changed. */
+/**
+ * Facts about a run that are cheap to compute, and are enough to recognise most runs after their
+ * log has changed.
+ */
 export const fingerprint = z.object({
   name: z.object({
     id: z.string().optional(),
@@ -14,9 +17,9 @@ export const fingerprint = z.object({
 
 /** Hashes of a run's record in the log. Format 1 named its folders by these alone. */
 export const recordHashes = z.object({
-  /** Of the format's `keyFields`, or else of the whole record. */
+  /** A hash of the format's `keyFields`, or else of the whole record. */
   content: z.string(),
-  /** Of the format's `identityOf`, where it has one. */
+  /** A hash of what the format's `identityOf` returns, if the format has one. */
   session: z.string().optional(),
 });
 
@@ -27,7 +30,10 @@ export const seenRun = fingerprint.extend({
   record: recordHashes,
 });
 
-/** What a run's keys are made from. It never changes. `copy` tells identical runs apart. */
+/**
+ * The hashes from which a run's keys are made. They never change. `copy` tells identical runs
+ * apart.
+ */
 const origin = recordHashes.extend({ copy: z.number() });
 
 const knownRun = seenRun.extend({ origin });
@@ -47,7 +53,7 @@ const FOLDER = 'changes';
 
 /** The runs that are new, or have moved, changed or left, since the store last recorded them. */
 export interface RunChanges {
-  /** How many files came before. */
+  /** How many files of changes were stored before this one. */
   sequence: number;
   runs: KnownRun[];
 }
@@ -79,7 +85,8 @@ export function readKnownRuns(store: Store): KnownRuns {
 
 export async function writeRunChanges(store: Store, { sequence, runs }: RunChanges): Promise<void> {
   if (runs.length === 0) return;
-  // Two processes that saw the same changes write the same file, and others never overwrite it.
+  // The name includes a hash of the content, so that processes that saw different changes never
+  // overwrite each other's file.
   const name = `${String(sequence).padStart(8, '0')}-${contentKey(JSON.stringify(runs))}`;
   await store.write(KNOWN_RUNS, FOLDER, name, runs);
 }

@@ -9,16 +9,17 @@ const RETRY_MILLISECONDS = 100;
 
 type Release = () => Promise<void>;
 
-/** Undefined if the lock is held. */
+/** Takes the lock, or returns undefined if it is already held. */
 async function tryLock(path: string): Promise<Release | undefined> {
-  // Loading the library installs signal handlers, which only work that takes a lock should have.
+  // The library is loaded only when a lock is needed, because loading it installs signal handlers.
   const { lock } = await import('proper-lockfile');
   try {
     await mkdir(dirname(path), { recursive: true });
     return await lock(path, {
       realpath: false,
       stale: STALE_MILLISECONDS,
-      // A process that was suspended may lose its lock. What it has paid for is still worth storing.
+      // A suspended process may lose its lock. It carries on, so that results that were paid for
+      // are stored.
       onCompromised: () => undefined,
     });
   } catch (cause) {
@@ -27,7 +28,9 @@ async function tryLock(path: string): Promise<Release | undefined> {
   }
 }
 
-/** Does the work once no other, in any process, holds the lock of this path. */
+/**
+ * Waits until no one in any process holds the lock on this path, then holds it while the work runs.
+ */
 export async function withLock<Result>(
   path: string,
   signal: AbortSignal,

@@ -1,6 +1,9 @@
 import * as z from 'zod/v4';
 
-/** What a stored result depends on. It is stored with the result, to tell later whether that still holds. */
+/**
+ * The parts of a run that a stored result depends on. They are stored with the result, to tell
+ * later whether it is out of date.
+ */
 export const runState = z.object({
   /** A hash of the conversation's texts and calls. */
   conversation: z.string(),
@@ -16,6 +19,9 @@ export type RunState = z.infer<typeof runState>;
 
 export interface RunStates {
   now: RunState;
-  /** The state when the run was first recorded. It stands in where a result has none of its own. */
+  /**
+   * The state when the run was first recorded. It is used for results that were stored without a
+   * state.
+   */
   first: RunState;
 }

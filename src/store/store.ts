@@ -20,7 +20,7 @@ const envelope = z.object({
 
 export const KEY_LENGTH = 32;
 export const STORE_SUFFIX = '.untold';
-/** The results of every log that is piped in, in the working folder. */
+/** The folder, in the working directory, that stores the results of all piped-in logs. */
 export const PIPED_STORE = `stdin${STORE_SUFFIX}`;
 
 const RUN_KEY = new RegExp(`^[\\da-f]{${KEY_LENGTH}}$`);
@@ -119,8 +119,9 @@ export class Store {
   }
 
   /**
-   * Does paid work whose result goes into this folder, while no other process does the work of that
-   * name. The work should first look for its result. It is not started if the folder cannot be written.
+   * Runs paid work under a lock, so that two processes do not pay for the same result. The work
+   * should first check whether its result is already stored. It is not started if the folder cannot
+   * be written.
    */
   exclusively<Result>(
     collection: Collection<unknown>,

@@ -32,7 +32,9 @@ const userLabel = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('outcome'), value: z.enum(['passed', 'failed']).nullable() }),
 ]);
 
-/** Something that the user said of a run. Null takes it back. */
+/**
+ * A correction or note that the user made on a run. A null value or verdict removes an earlier one.
+ */
 export type UserLabel = z.infer<typeof userLabel>;
 export type AnswerLabel = Extract<UserLabel, { kind: 'answer' }>;
 
@@ -41,5 +43,8 @@ export const USER_LABELS: Collection<UserLabel> = {
   schema: userLabel,
   keyedBy: 'labels',
 };
-/** The task, brief and outcome that the user supplied. They are stored apart, because counting a log reads them. */
+/**
+ * The task, brief and outcome that the user supplied. They have their own collection, so that
+ * counting a log's runs need not read the other labels.
+ */
 export const USER_FACTS: Collection<UserLabel> = { ...USER_LABELS, name: 'user-facts' };

@@ -1,4 +1,4 @@
-// The words in which a failure is classed, shared by the judge's prompt, the views and stored results.
+// The kinds of fault and cause. The judge's prompt, the views and stored results all share them.
 
 export const FAULTS = ['agent', 'user-simulator', 'task', 'harness', 'unknown'] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -29,7 +29,7 @@ export const CAUSE_NAMES = {
 
 export type CauseId = keyof typeof CAUSE_NAMES;
 
-/** The change that answers a cause as a whole. A judge's suggestion for one run is often narrower. */
+/** General advice for each cause. A judge's suggestion for one run is often more specific. */
 export const CAUSE_ADVICE: Partial<Record<CauseId, string>> = {
   'false-belief':
     'Add to the prompt: before any change, compare what the user said with the records, give the true value where they differ, and ask again.',

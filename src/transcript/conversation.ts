@@ -21,13 +21,16 @@ export interface MessageDraft {
   undelivered?: boolean | undefined;
   bySubagent?: boolean | undefined;
   isSimulated?: boolean | undefined;
-  /** What the reader did not know in this message, once for each time that it occurs. */
+  /**
+   * The parts of this message that the reader did not recognise, with one entry for each
+   * occurrence.
+   */
   notUnderstood?: string[] | undefined;
-  /** On a tool result: the id and name of its call, and the log's error flag, where the log has them. */
+  /** A tool result has the id and name of its call, and an error flag, if the log records them. */
   callId?: string | undefined;
   callName?: string | undefined;
   isError?: boolean | undefined;
-  /** Set where the log states that the call worked, whatever its result reads like. */
+  /** True if the log states that the call worked, even if its result reads like an error. */
   isSuccess?: boolean | undefined;
 }
 
@@ -115,7 +118,10 @@ export class Conversation {
     result.answers = call;
   }
 
-  /** Ids repeat within real runs and are sometimes absent, so the nearest open call comes first. */
+  /**
+   * Finds the call that a result answers. Logs repeat or omit ids, so the latest unanswered calls
+   * are tried first.
+   */
   private takeCall({ callId: id, callName }: MessageDraft): ToolCall | undefined {
     const fits = (call: ToolCall): boolean =>
       id === undefined || call.id === undefined || call.id === id;

@@ -13,7 +13,7 @@ export type Category = (typeof CATEGORIES)[number];
 export interface Disclosure extends Place {
   category: Category;
   quote: string;
-  /** Set where the user marked or accepted it. */
+  /** True if the user marked or accepted this disclosure. */
   isUsers?: boolean;
 }
 

@@ -37,7 +37,7 @@ export function lastBefore(
   return undefined;
 }
 
-/** The last reply before an edit. With no edit, the end of the run stands in. */
+/** The last reply before an edit or, if there is no edit, the last reply of the run. */
 export function replyBefore(run: Run, edit: ToolCall | undefined): Message | undefined {
   return lastReplyBefore(run, edit?.index ?? run.messages.length);
 }

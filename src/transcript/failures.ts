@@ -4,13 +4,16 @@ import { wordSet } from './words';
 
 type Call = Pick<ToolCall, 'name' | 'kind' | 'arguments'>;
 
-/** Openings that mean a failure, whatever the tool does. */
+/** A result that starts like this is a failure, whatever the tool does. */
 const ERROR_OPENING =
   /^\s*(?:[\w.]{0,80}(?:error|exception)(?::|\s*$)|\[?err(?:or)?\]?(?: [-–(\d]|\]| (?:executing|calling|while|in)\b)|an error (?:has )?occurred|traceback \(most|unknown action\b|<tool_use_error>|(?:failed|unable) to\b|(?:permission|access) denied\b|HTTP(?:\/[\d.]+)? [45]\d\d\b|[45]\d\d:? (?:bad|unauthori[sz]ed|forbidden|not found|conflict|unprocessable|too many|internal|service un|gateway|client error|server error)|\{\s*"error"\s*:\s*(?:"(?!(?:none|null|ok)?")|\{\s*"|true))/i;
-/** Openings that mean a failure from an edit, but may describe a record if a lookup gives them. */
+/**
+ * An edit's result that starts like this is a failure. A lookup's result may only be describing a
+ * record.
+ */
 const FAILED_EDIT_OPENING =
   /^\W{0,5}(?:(?:could not|couldn't|cannot|can't|not (?:[a-z]+ed|found|sent)|invalid)\b|(?:(?!no )[a-z]+:? ){0,3}(failed|failure|declined|denied|rejected|refused|unsuccessful|timed out)\b|(?:success|ok) ?[:=] ?false\b)/i;
-/** Most results fail this test, and so need not be parsed. */
+/** A quick test that rules out most results, so that they need not be parsed. */
 const MAY_HOLD_FAILURE =
   /[Ee]rr|ERR|[Ff]ail|FAIL|(?:ccess|ccessful|cceeded|ok)\\?["']: ?[Ff]alse|(?:tatus|ode)\\?["']: ?["']?[45]\d\d\b|(?:tatus|esult|utcome)\\?["']: ?\\?["'](?:[DdRr][Ee][CcNnJjFf]|[Nn][Oo][Tt]|[Uu][Nn]|[Ff][Oo]|[Ii][Nn][Vv]|[Tt][Ii])/;
 
@@ -24,9 +27,12 @@ const DETAIL_KEYS = wordSet(`code message msg reason detail details description 
   timestamp requestid traceid retryable retryafter headers jsonrpc`);
 const ENVELOPE_KEYS = [SUCCESS_KEYS, ERROR_KEYS, STATUS_KEYS, HTTP_KEYS, WRAPPER_KEYS, DETAIL_KEYS];
 
-/** Statuses that describe a call. */
+/** These statuses say that the call itself failed. */
 const CALL_FAILURES = wordSet('error failure fail notfound unauthorized forbidden timeout');
-/** Statuses that may also describe a record, such as a payment that was looked up. */
+/**
+ * These statuses may describe either the call or a record, such as a declined payment that was
+ * looked up.
+ */
 const RECORD_FAILURES = wordSet('failed declined denied rejected refused unsuccessful invalid');
 const NO_ERROR = wordSet('none null ok false 0');
 
@@ -74,11 +80,13 @@ function objectReportsFailure(object: JsonObject, call: Call): boolean {
     (key) => statuses.length > 0 || !Object.hasOwn(call.arguments ?? {}, key),
   );
   if (statuses.some((status) => isFailedStatus(plain(status), call, isRecord))) return true;
-  // In a record, `code` may be any number, and only an edit's status can be about the call.
+  // A record's `code` field may be any number, so it is ignored. An HTTP status in a record counts
+  // only if the call was an edit.
   const codes = isRecord ? valuesOf(HTTP_KEYS) : [...valuesOf(HTTP_KEYS), object.code ?? null];
   if ((!isRecord || call.kind === 'edit') && codes.some(isHttpFailure)) return true;
 
-  // Errors beside data or a good status are warnings, or belong to the record that was looked up.
+  // Errors that come with data or a good status do not fail the call. They are warnings, or part of
+  // the record that was looked up.
   const hasGoodStatus = statuses.some((status) => !RECORD_FAILURES.has(plain(status)));
   const isPartial = 'errors' in object && (holdsSomething(object.data) || hasGoodStatus);
   const isAboutCall = !isPartial && (!isRecord || (call.kind === 'edit' && !hasGoodStatus));

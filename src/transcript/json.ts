@@ -6,7 +6,10 @@ export interface JsonObject {
 
 export type JsonPath = readonly (string | number)[];
 
-/** Deeper values are refused, so that everything else may recurse over JSON. */
+/**
+ * Values nested deeper than this are refused, so that recursion over JSON cannot overflow the
+ * stack.
+ */
 export const MAX_NESTING = 100;
 
 export function isJsonObject(value: Json | undefined): value is JsonObject {
@@ -21,7 +24,7 @@ export function nestsDeeperThan(limit: number, value: Json): boolean {
   return false;
 }
 
-/** The same text for equal values, whatever the order of their keys. */
+/** Serialises with sorted keys, so that equal values give the same text. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, child: Json) => {
     if (!isJsonObject(child)) return child;
@@ -52,7 +55,7 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
-/** The object or list that a call's arguments or a result hold, as JSON or as Python prints it. */
+/** Parses an object or a list that is written as JSON or as a Python literal. */
 export function parseStructure(text: string): Json | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
   return tryParseJson(text) ?? tryParseJson(pythonLiteralToJson(text));

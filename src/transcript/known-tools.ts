@@ -102,5 +102,8 @@ const TELECOM: Domain = {
 /** Coding agents keep their plans with these tools, whose names would otherwise be guessed to be edits. */
 const CODING = ofKind('other', ['TodoWrite', 'TaskCreate', 'TaskUpdate', 'update_plan']);
 
-/** Mostly the tools of the tau benchmarks. A tau-bench log names no domain, so the name alone decides. */
+/**
+ * These are mostly the tau benchmarks' tools. A tau-bench log names no domain, so tools are looked
+ * up by name alone.
+ */
 export const KNOWN_TOOLS: Domain = { ...COMMON, ...AIRLINE, ...RETAIL, ...TELECOM, ...CODING };

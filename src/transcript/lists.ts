@@ -4,7 +4,7 @@ export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
   );
 }
 
-/** Each item with the result that stands at its position. */
+/** Pairs each item with the result at the same position. */
 export function paired<Item, Result>(
   items: readonly Item[],
   results: readonly Result[],

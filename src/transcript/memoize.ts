@@ -1,7 +1,7 @@
 const MOST_WORDS = 10_000;
 const LONGEST_WORD = 64;
 
-/** Computes once for each object, and forgets the answer along with the object. */
+/** Caches the result for each object, until the object is garbage-collected. */
 export function memoize<Subject extends object, Value extends object | string | boolean>(
   compute: (subject: Subject) => Value,
 ): (subject: Subject) => Value {
@@ -16,7 +16,10 @@ export function memoize<Subject extends object, Value extends object | string | 
   };
 }
 
-/** Computes once for each word or name. It starts afresh when full, which costs less than an LRU. */
+/**
+ * Caches the result for each word. The cache is cleared when it is full, which is faster than an
+ * LRU.
+ */
 export function memoizeByWord<Value extends object | string | boolean>(
   compute: (word: string) => Value,
 ): (word: string) => Value {

@@ -3,7 +3,7 @@ import { isUserTurn, repliesOf, type Message, type Run } from './run';
 import { sentencesOf, type Sentence } from './sentences';
 import { isValue, stem, termsOf } from './words';
 
-/** Where each of the terms of some sentences was first said. */
+/** Maps each term to the first sentence that has it, among the sentences that pass `mayHold`. */
 function firstMentions(
   messages: readonly Message[],
   mayHold: (text: string) => boolean,
@@ -21,13 +21,17 @@ function firstMentions(
 
 /** Where each term was first said. */
 export class Mentions {
-  // Nearly every question is about a value, and needs only the few sentences that have a digit.
+  // Values are indexed apart from words, because most lookups are for a value, and few sentences
+  // have a digit.
   private values: Map<string, Sentence> | undefined;
   private words: Map<string, Sentence> | undefined;
 
   constructor(private readonly messages: readonly Message[]) {}
 
-  /** The sentence by which every term of a value had been said, if that was before `index`. */
+  /**
+   * If every term of a value was said before message `index`, returns the sentence in which the
+   * last of them first appeared.
+   */
   before(index: number, value: unknown): Sentence | undefined {
     const terms =
       typeof value === 'number' ? [stem(Math.abs(value).toFixed(2))] : termsOf(String(value));
@@ -46,7 +50,7 @@ export const toldIn = memoize((run: Run) => new Mentions(repliesOf(run)));
 
 export const saidByUserIn = memoize((run: Run) => new Mentions(run.messages.filter(isUserTurn)));
 
-/** Whether either side had spoken a value before `index`. */
+/** Whether the agent or the user had said a value before message `index`. */
 export function wasSpoken(run: Run, index: number, value: unknown): boolean {
   return [toldIn, saidByUserIn].some(
     (mentionsIn) => mentionsIn(run).before(index, value) !== undefined,

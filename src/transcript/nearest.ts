@@ -1,4 +1,6 @@
-/** Something that belongs to a message. Lists of these are searched in the order of the run. */
+/**
+ * An item that belongs to a message. The lists that are searched here must be sorted by `index`.
+ */
 interface Indexed {
   index: number;
 }

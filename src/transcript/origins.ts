@@ -6,7 +6,8 @@ import type { Place } from './span';
 import { excerpt } from './text';
 import { stem } from './words';
 
-// The look behind and the bounds keep a huge word from being rescanned, or overflowing the stack.
+// The lookbehind and the length limits keep a huge word from being rescanned, or overflowing the
+// stack.
 const VALUE = /[$€£#]?(?<![\p{L}_])[\p{L}_]{0,999}\d[\p{L}\d_]{0,999}(?:[-.,:]\d+)*/gu;
 /** Shorter values match by chance, unless they are sums of money. */
 const SHORTEST = 3;

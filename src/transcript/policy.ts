@@ -8,7 +8,10 @@ const LONGEST_VALUE = 2;
 /** What can be learnt about a domain from the agent's instructions. */
 export class Policy {
   readonly terms: ReadonlySet<string>;
-  /** For each pair of words, the short phrases that stand between them. */
+  /**
+   * Maps a slot, which is a pair of words such as "a … plan", to the phrases that the policy puts
+   * between them.
+   */
   private readonly fillers = new Map<string, Set<string>>();
   private readonly slots = new Map<string, Set<string>>();
 
@@ -17,7 +20,10 @@ export class Policy {
     for (const clause of text.split(/[.,;:()\n]/)) this.noteSlots(tokensOf(clause));
   }
 
-  /** Phrases used just where `value` is: from "a basic plan" and "a family plan", `family`. */
+  /**
+   * The phrases that fill the same slots as `value`. If the policy has "a basic plan" and "a family
+   * plan", `family` is an alternative to `basic`.
+   */
   readonly alternativesTo = memoizeByWord((value): ReadonlySet<string> => {
     const slots = [...(this.slots.get(value) ?? [])];
     return new Set(slots.flatMap((slot) => [...(this.fillers.get(slot) ?? [])]));

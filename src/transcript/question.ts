@@ -9,7 +9,7 @@ export function normaliseQuestion(text: string): string {
   return text.normalize().replace(/\s+/g, ' ').trim();
 }
 
-/** A question as the user typed it. Throws if it cannot be asked. */
+/** Normalises a question that the user typed. Throws if it is empty or too long. */
 export function parseQuestion(text: string): string {
   const question = normaliseQuestion(text);
   if (question === '')

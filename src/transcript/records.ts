@@ -15,9 +15,9 @@ import {
 import { within, type Place, type Span } from './span';
 import { textRecordsIn } from './text-records';
 
-/** An object that a tool returned: alone, wrapped or listed, as JSON, as lines or as a table's row. */
+/** An object that a tool returned, written as JSON, as `key: value` lines or as a table's row. */
 export class ToolRecord {
-  /** What the record was asked for by, or else the value of its first id field. */
+  /** The id that the lookup asked for, or else the value of the record's first id field. */
   readonly id: string | undefined;
   private knownLeaves: JsonLeaf[] | undefined;
 
@@ -38,7 +38,7 @@ export class ToolRecord {
     return typeof this.path.at(-1) === 'number';
   }
 
-  /** Found on demand, since most records are never looked into. */
+  /** The leaves are computed on first use, since most records are never inspected. */
   get leaves(): JsonLeaf[] {
     return (this.knownLeaves ??= leavesOf(this.value));
   }
@@ -67,12 +67,15 @@ function firstId(object: JsonObject | undefined): string | undefined {
   return undefined;
 }
 
-/** The record that a call is about. */
+/** The id of the record that a call is about, which is its first id argument. */
 export function targetOf(call: Action): string | undefined {
   return firstId(call.arguments);
 }
 
-/** Whether an edit is of another record of the same kind: one booking, and not the one looked up. */
+/**
+ * Whether an edit changes a different record from the one that `lookup` read, though the same tool
+ * looked up both.
+ */
 export function editsSibling(run: Run, edit: Action, lookup: ToolCall): boolean {
   const target = targetOf(edit);
   const wasLookedUp = lookupsIn(run).has(`${lookup.name} ${target ?? ''}`);
@@ -83,13 +86,19 @@ const lookupsIn = memoize(
   (run: Run) => new Set(callsOf(run).map((call) => `${call.name} ${targetOf(call) ?? ''}`)),
 );
 
-/** A bare status is a record with one field, named as the tool is. */
+/**
+ * If a tool's name ends in "status" and it returns only a word or two, they become the `status`
+ * field of a record.
+ */
 function parseResult(text: string, call: ToolCall): Json | undefined {
   const isStatus = /status$/i.test(call.name) && /^[a-z ]{1,20}$/i.test(text);
   return isStatus ? { status: text } : parseStructure(text);
 }
 
-/** The key under which an object holds its records, if all else in it is about the request. */
+/**
+ * The key under which a response wraps its records, such as `data`. Every other key must be
+ * metadata, such as `count`.
+ */
 function wrapperKeyOf(object: JsonObject): string | undefined {
   let wrapper: string | undefined;
   for (const key in object) {
@@ -135,7 +144,7 @@ export const recordsOf = memoize((run: Run): ToolRecord[] => run.messages.flatMa
 
 const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\b(?:True|False|None)\b/g;
 
-/** Respells a token that Python printed as JSON of the same length, so that offsets hold. */
+/** Converts a Python token to a JSON token of the same length, so that offsets stay valid. */
 function asJsonToken(token: string): string {
   if (token.startsWith('"')) return token;
   if (token.startsWith("'")) return `"${token.slice(1, -1).replace(/["\\]/g, ' ')}"`;

@@ -5,7 +5,7 @@ export interface RunRef {
   run: number;
 }
 
-/** A run or, where `rollout` is set, that rollout of it. */
+/** Names a run or, if `rollout` is set, one of its rollouts. */
 export interface RunAddress extends RunRef {
   rollout?: string | undefined;
 }
@@ -18,7 +18,7 @@ export function refKey({ log, run }: RunRef): string {
   return `${run} ${log}`;
 }
 
-/** Each run once, in the order of first mention. */
+/** Removes repeated runs, and keeps the order. */
 export function distinctRefs(refs: readonly RunRef[]): RunRef[] {
   return [...new Map(refs.map((ref) => [refKey(ref), refOf(ref)])).values()];
 }

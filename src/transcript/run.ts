@@ -52,9 +52,12 @@ export interface Message {
   calls: ToolCall[];
   /** On a tool result, the call that it answers. */
   answers: ToolCall | undefined;
-  /** What the model wrote or read, where `text` and `calls` were decoded from it. */
+  /** The raw text that the model wrote or read, if `text` and `calls` were decoded from it. */
   verbatim: string | undefined;
-  /** Set on what is no part of the conversation: a sub-agent's or a guardrail's work, or a rewound turn. */
+  /**
+   * True for a message outside the main conversation: a sub-agent's or a guardrail's work, or a
+   * rewound turn.
+   */
   bySubagent: boolean | undefined;
   /** Set on a tool result that a model wrote in a rollout, and that no tool returned. */
   isSimulated: boolean | undefined;
@@ -93,13 +96,19 @@ export interface Expectation<Step = Action> {
   actions: Step[];
   /** Text that a reply must contain. */
   answers: string[];
-  /** Whether the final state must equal that of the actions, so that any other edit fails. */
+  /**
+   * Whether the final state must equal the one that these actions produce, so that any other edit
+   * fails the run.
+   */
   isExact: boolean;
 }
 
 export type BenchmarkName = 'tau-bench' | 'tau2' | 'toolsandbox';
 
-/** The steps and tool errors at which the benchmark was set to fail a run, where the log has them. */
+/**
+ * The numbers of steps and of tool errors at which the benchmark fails a run, if the log records
+ * them.
+ */
 export interface BenchmarkLimits {
   steps?: number | undefined;
   errors?: number | undefined;
@@ -111,7 +120,7 @@ export interface Run {
   /** The log's own name for the run. */
   id?: string | undefined;
   task?: string | undefined;
-  /** Set where the user has named the task, and so vouches for the name across logs. */
+  /** True if the user named the task. Such a name alone identifies the task across logs. */
   isTaskNamedByUser?: boolean;
   trial?: number | undefined;
   /** The kind of service, such as `airline`. */
@@ -121,18 +130,21 @@ export interface Run {
   /** The prompt variant of a run that an experiment made. */
   variant?: string | undefined;
   outcome: Outcome;
-  /** Set where the outcome is the user's mark, and not the log's grade. */
+  /** True if the user marked the outcome, so that it is not the log's grade. */
   isOutcomeSetByUser?: boolean;
   /** Why the run ended early, such as a cap or an error. */
   earlyEnding?: string | undefined;
   /** What the simulated user was told to do. */
   brief?: string | undefined;
-  /** Set where the user wrote the brief. Its rollouts carry the key, which Untold 0.1 did not store. */
+  /**
+   * Present if the user wrote the brief. Rollouts store the key to say which brief they used.
+   * Briefs from Untold 0.1 have no key.
+   */
   userBrief?: { key: string | undefined };
   policy?: string | undefined;
   expected: Expectation | undefined;
   tools: ToolSchema[];
-  /** The user's own word on tools, which outranks what is known or guessed. */
+  /** The user's settings for tools, which override what is known or guessed. */
   domain: Domain;
   harness: Harness;
   agent: Participant;
@@ -177,7 +189,10 @@ export const callsOf = memoize((run: Run): readonly ToolCall[] =>
   run.messages.flatMap((message) => message.calls),
 );
 
-/** Task ids collide across domains and versions, so a task is also known by its brief, or else its opening. */
+/**
+ * Task ids collide across domains and versions, so the key also includes the brief, or else the
+ * first user message.
+ */
 export function taskKeyOf(run: Run): string | undefined {
   if (run.task === undefined) return undefined;
   if (run.isTaskNamedByUser) return JSON.stringify([run.task]);

@@ -18,7 +18,9 @@ export class Sentence implements Place {
     this.end = start + text.length;
   }
 
-  /** Found on demand, since most sentences are only ever matched against patterns. */
+  /**
+   * The terms are computed on first use, since most sentences are only matched against patterns.
+   */
   get terms(): string[] {
     return (this.knownTerms ??= termsOf(this.text));
   }

@@ -3,7 +3,7 @@ import { textAt, wholePlace, type Message, type Run, type ToolCall } from './run
 import { sentencesOf } from './sentences';
 import { placeOf, type Place } from './span';
 
-/** A span of a message's text or, where `call` is set, that call of the message. */
+/** A span of a message's text or, if `call` is set, one of the message's calls. */
 export interface Site extends Place {
   call?: number;
 }
@@ -18,7 +18,7 @@ export function siteOf(run: Run, call: ToolCall): Site {
   return { index: call.index, start: 0, end: 0, call: position };
 }
 
-/** A site for a message as a whole: its first sentence, or else its call. */
+/** The site that stands for a whole message: its first call, or else its first sentence. */
 export function openingOf(run: Run, index: number): Site {
   const message = run.messages[index];
   if (!message) return { index, start: 0, end: 0 };

@@ -45,12 +45,12 @@ export function segment<Mark extends Span>(whole: Span, marks: readonly Mark[]):
   });
 }
 
-/** The place alone, without whatever else the value carries. */
+/** Copies only the fields of `Place` from a value that may have more. */
 export function placeOf({ index, start, end }: Place): Place {
   return { index, start, end };
 }
 
-/** The place of a span that is counted from the start of `outer`. */
+/** Converts a span that is relative to `outer` into a place in the message. */
 export function within(outer: Place, { start, end }: Span): Place {
   return { index: outer.index, start: outer.start + start, end: outer.start + end };
 }

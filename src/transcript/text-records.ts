@@ -27,7 +27,7 @@ function pieceOf(text: string, offset: number): Piece {
   return { text: trimmed, start, end: start + trimmed.length };
 }
 
-/** Keys are spelt as in JSON, so that `Booking ID` is known for an id. */
+/** Converts a key to snake case, so that `Booking ID` is recognised as an id. */
 function keyFrom(text: string): string {
   return identifierWords(text).join('_');
 }
@@ -71,7 +71,7 @@ function pairsOf(line: Piece): TextField[] {
   return fields;
 }
 
-/** A blank line ends a record, and so does a key that comes again. */
+/** A blank line or a repeated key starts a new record. */
 function recordsOfLines(lines: readonly Piece[]): TextField[][] {
   let record = new Map<string, TextField>();
   const records = [record];
@@ -82,7 +82,7 @@ function recordsOfLines(lines: readonly Piece[]): TextField[][] {
       record.set(field.key, field);
     }
   }
-  // One pair alone is more often a sentence with a colon in it.
+  // A single pair is more likely a sentence with a colon than a record.
   return records.filter(({ size }) => size > 1).map((fields) => [...fields.values()]);
 }
 

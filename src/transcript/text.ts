@@ -10,7 +10,7 @@ export function printable(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(CONTROL_CHARACTER, '');
 }
 
-/** Where in `text` the character at `position` of `printable(text)` stands. */
+/** Maps a position in `printable(text)` back to its position in `text`. */
 export function positionBeforePrintable(text: string, position: number): number {
   const blank = (hidden: string): string => '\0'.repeat(hidden.length);
   const blanked = text.replace(ESCAPE_SEQUENCE, blank).replace(CONTROL_CHARACTER, blank);
@@ -30,7 +30,7 @@ export function excerpt(text: string, limit = 80): string {
 }
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  // `Intl` takes longer to start than a small log takes to read.
+  // Commas are added by hand, because `Intl` takes longer to start than a small log takes to read.
   const digits = String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
   return `${digits} ${count === 1 ? singular : plural}`;
 }
@@ -53,7 +53,10 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
 }
 
-/** Every match of a global pattern that is never empty. `matchAll` copies the pattern on each call. */
+/**
+ * Returns every match of a global pattern, which must not match empty text. This is faster than
+ * `matchAll`, which copies the pattern on each call.
+ */
 export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;
@@ -61,7 +64,7 @@ export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
   return matches;
 }
 
-/** The text with a full stop, unless it ends in one or the like. */
+/** Adds a full stop, unless the text already ends a sentence. */
 export function asSentence(text: string): string {
   return /[.!?。…]["”]?$/.test(text) ? text : `${text}.`;
 }

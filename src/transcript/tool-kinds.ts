@@ -14,7 +14,7 @@ const EDIT_VERBS = wordSet(`accept activate add adjust amend apply approve assig
   revoke save sell send set submit subscribe suspend terminate toggle turn unblock unfreeze unlock
   unsubscribe update upsert void waive withdraw write`);
 
-/** These are nouns too: `order_card` changes something, and `order_status` does not. */
+/** These verbs are also nouns: `order_card` changes something, but `order_status` does not. */
 const EDIT_VERBS_OR_NOUNS = wordSet(`archive block book change charge credit deposit downgrade drop
   exchange file issue lock open order pay payout place post purchase raise record refund request
   return schedule start stop swap switch transfer upgrade upload`);
@@ -30,7 +30,7 @@ const OWN_KINDS = new Map<string, ToolKind>([
 ]);
 
 const HANDOFF_NAME = /\b(?:transfer|hand|connect)\b.*\b(?:humans?|agents?|staff|specialist)\b/;
-/** Names whose first verb misleads. */
+/** In these names the first verb suggests the wrong kind, as in `check_in` and `open_file`. */
 const EDITING_NAME = /^check (?:in|out)\b|\b(?:and|or) (?:create|update|replace|delete|book)\b/;
 const READING_NAME = /\bopen (?:file|page|url|link|browser)\b/;
 const DESCRIPTION_VERB = /^\W*(?:(?:use )?(?:this )?(?:tool |function )?(?:to |will )?)([a-z]+) /i;
@@ -41,7 +41,7 @@ function kindOfVerb(word: string): ToolKind | undefined {
   return EDIT_VERBS.has(word) ? 'edit' : OWN_KINDS.get(word);
 }
 
-/** What a name suggests. A clear name outranks the tool's description. */
+/** Guesses a tool's kind from its name. If `isClear` is true, the description is not consulted. */
 const guessFromName = memoizeByWord((name): { kind: ToolKind; isClear: boolean } => {
   const words = identifierWords(name.slice(0, LONGEST_NAME));
   const phrase = words.join(' ');
@@ -56,13 +56,14 @@ const guessFromName = memoizeByWord((name): { kind: ToolKind; isClear: boolean }
   return { kind: mayEdit || EDIT_VERBS_OR_NOUNS.has(phrase) ? 'edit' : 'other', isClear: false };
 });
 
-/** Goes by the verb that opens a description, as in "Blocks a card" or "Fetch a booking". */
+/** Guesses a tool's kind from the verb that opens its description, as in "Blocks a card". */
 function guessFromDescription(description: string, ofName: ToolKind): ToolKind | undefined {
   const word = DESCRIPTION_VERB.exec(description)?.[1]?.toLowerCase() ?? '';
   const forms = [word, word.replace(/s$/, ''), word.replace(/es$/, '')];
   const kind = forms.map(kindOfVerb).find((each) => each !== undefined);
   if (kind) return kind;
-  // "Returns" more often describes a result than a refund, and "Order history" opens with a noun.
+  // A word that may be a noun ("Order history") counts only if the name gave no kind. "Returns"
+  // never counts, since it usually describes the result.
   const isEdit = forms.some((form) => form !== 'return' && EDIT_VERBS_OR_NOUNS.has(form));
   return isEdit && ofName === 'other' ? 'edit' : undefined;
 }
@@ -72,7 +73,9 @@ function guessKind(name: string, description = ''): ToolKind {
   return isClear ? kind : (guessFromDescription(description, kind) ?? kind);
 }
 
-/** MCP's hints. A tool that hands off or thinks is still that, whatever they say. */
+/**
+ * The kind that MCP's hints give. A handoff or think tool keeps its kind, whatever the hints say.
+ */
 function annotatedKind({ name, annotations }: ToolSchema): ToolKind | undefined {
   const { readOnlyHint, destructiveHint } = annotations ?? {};
   if (readOnlyHint === undefined && destructiveHint !== true) return undefined;

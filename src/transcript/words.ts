@@ -17,7 +17,7 @@ const STOP_WORDS = wordSet(`a about after again all also am an and any are as at
   that that's the their them then there these they this those to too up us very was we were what
   when where which while who will with would yes you you'd you'll you're you've your`);
 
-/** In lower case, and with one kind of apostrophe. */
+/** Converts text to lower case, with straight apostrophes. */
 export function plainly(text: string): string {
   const lowerCase = text.toLowerCase();
   return lowerCase.includes('’') ? lowerCase.replaceAll('’', "'") : lowerCase;
@@ -37,14 +37,17 @@ export function isValue(token: string): boolean {
   return /\d/.test(token);
 }
 
-/** No English word is longer, and the stemmer's patterns are slow on what is. */
+/**
+ * Longer tokens are not stemmed, because they are not English words and the stemmer is slow on
+ * them.
+ */
 const LONGEST_WORD = 40;
 
 const stemOfWord = memoizeByWord((word) =>
   word.length > LONGEST_WORD ? word : stemmer(word.replace(/'s$/, '')),
 );
 
-/** One spelling for the forms of a word, and for `$1,200.50` and `1200.5`. */
+/** Reduces a word to its stem, and a number to one spelling: `$1,200.50` becomes `1200.5`. */
 export function stem(token: string): string {
   if (!isValue(token)) return stemOfWord(token);
   const number = token.replace(/^[$€£]|,/g, '');
@@ -87,7 +90,7 @@ export function countKnown(terms: readonly string[], known: ReadonlySet<string>)
   return count;
 }
 
-/** The share of `terms` that `known` holds: 1 where there are none. */
+/** The share of `terms` that are in `known`, or 1 if `terms` is empty. */
 export function shareKnown(terms: readonly string[], known: ReadonlySet<string>): number {
   if (terms.length === 0) return 1;
   return countKnown(terms, known) / terms.length;
