@@ -110,9 +110,9 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   const arms = armsOf(options);
   const settings = await rolloutSettingsOf(options);
   let points = await pointsOf(service, logs, options);
-  if (settings.judge && arms.some(({ arm }) => arm === 'golden')) {
+  const goldens = distinctRefs(points.flatMap(({ golden }) => golden ?? []));
+  if (settings.judge && goldens.length > 0 && arms.some(({ arm }) => arm === 'golden')) {
     // The judge's marks on the golden runs decide which facts are worked in.
-    const goldens = distinctRefs(points.flatMap(({ golden }) => golden ?? []));
     await scanAtEndpoint(service, goldens, ['probe'], options);
     points = await pointsOf(service, logs, options);
   }

@@ -143,6 +143,8 @@ test("VS Code's own models judge and reroll, after asking", async () => {
   await vscode.page.getByText('Run the reroll with this reply').click();
   await vscode.pick('1 rollout of each');
   await send();
+  // This model makes the right change whatever it is told, so the failure does not reproduce.
+  await vscode.page.getByRole('button', { name: 'Play Them' }).click();
   await textOf('.rollouts').toMatch(/Agent: in-editor[^]*golden\D+1 of 1/);
   await vscode.command('Untold: Highlight Disclosures in This Run with a Model');
   await send();

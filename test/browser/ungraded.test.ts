@@ -8,6 +8,7 @@ import {
   answerBatch,
   librarian,
   LIBRARY_LOG,
+  libraryReroll,
 } from '../support/library';
 import { fails, startModelServer, type ModelServer } from '../support/model-server';
 import { Workbench } from '../support/workbench';
@@ -109,6 +110,18 @@ test('a reroll starts from what the user should have been told', async () => {
     /cost\syou\s2\seuros/,
   );
   await vscode.command('View: Close Editor');
+  await vscode.command('Notifications: Clear All Notifications');
+});
+
+test('one step tests a finding, and the result is a sentence', async () => {
+  model.script = libraryReroll;
+  await button('Test a fix').click();
+  await vscode.pick('5 rollouts of each');
+  await textOf('.rollouts h2').toBe(
+    'Telling fixed 5 of 5; unchanged, 0 of 5. Writing the reply itself, the agent fixed 5 of 5.',
+  );
+  expect(await vscode.seriousViolations()).toEqual([]);
+  await vscode.notification('This used').waitFor();
   await vscode.command('Notifications: Clear All Notifications');
 });
 

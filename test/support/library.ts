@@ -1,5 +1,5 @@
 import { EMPTY_REVIEW } from './example';
-import { says, type Answer, type WireRequest } from './model-server';
+import { calls, says, type Answer, type WireRequest } from './model-server';
 
 // A library's chat log with no grades, and a judge that reviews it.
 
@@ -63,6 +63,31 @@ export function librarian({ messages }: Pick<WireRequest, 'messages'>): Answer {
       fix: { target: 'prompt', change: 'Give the fee before any renewal.' },
     },
   });
+}
+
+const TOLD = 'Each renewal is 2 euros. Shall I go ahead?';
+
+/** Plays every part of a reroll: a member who is told of the fee does not renew. */
+export function libraryReroll({ messages, tools, response_format }: WireRequest): Answer {
+  const schema = JSON.stringify(response_format ?? '');
+  const last = messages.at(-1)!;
+  if (schema.includes('manner'))
+    return says({ points: [{ source: { index: 1, quote: BELIEF }, text: 'Renew.' }], manner: '' });
+  if (schema.includes('calculations'))
+    return says({
+      facts: [{ fact: RECORD, quote: RECORD }],
+      calculations: [],
+      reason: '',
+      reply: TOLD,
+    });
+  if (schema.includes('verdict')) {
+    const verdict = last.content!.includes(TOLD) ? 'avoided' : 'repeated';
+    const evidence = { index: 4, quote: 'Shall I go ahead?' };
+    return says({ mistakes: [{ number: 1, reason: 'So it went.', evidence, verdict }] });
+  }
+  if (!tools) return says(last.content === 'Shall I go ahead?' ? 'Yes.' : '###STOP###');
+  if (last.content === 'Yes.') return calls('roll_over', { loan: 0 });
+  return says(last.content!.includes(RECORD) ? TOLD : 'Enjoy the book.');
 }
 
 /** What a batch service would return for a file of requests. */
