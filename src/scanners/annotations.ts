@@ -19,11 +19,14 @@ import { confirmationRequests, requests } from './statements/requests';
 import { changeClaims, ownWorkClaims, successClaims } from './statements/success-claims';
 import { temporaryFailures } from './statements/temporary-failures';
 
-/** What the scanners have read in a run. Rules, comparisons and explanations go by this alone. */
+/**
+ * What the scanners found in a run. Rules, comparisons and explanations use this, and never run a
+ * scanner.
+ */
 export interface Annotations {
   readonly disclosures: readonly Disclosure[];
   readonly claims: Claims;
-  /** Offline scanners read English only, so in another language their silence proves nothing. */
+  /** Offline scanners read only English, so in another language an empty result proves nothing. */
   readonly isEnglish: boolean;
   readonly finalAgreement: Agreement | undefined;
   readonly changeClaims: readonly Place[];

@@ -44,7 +44,7 @@ function visibleRun(run: Run): string {
   return JSON.stringify({ policy: run.policy ?? '', conversation }, undefined, 1);
 }
 
-/** The paper's probe: the judge marks what each reply disclosed, and must quote it. */
+/** The disclosure paper's method: the judge marks what each reply disclosed, and must quote it. */
 export const judgeProbe: Scanner<ProbeResult> = {
   id: 'judge-labels',
   version: 1,
@@ -69,7 +69,7 @@ export const judgeProbe: Scanner<ProbeResult> = {
 /** The same probe asked again, which shows how well a judge agrees with itself. */
 export const secondJudgeProbe: Scanner<ProbeResult> = { ...judgeProbe, id: 'judge-second-pass' };
 
-/** The same task with no evidence required, which shows how much quoting steadies a judge. */
+/** The same probe without quotes, which shows how much quoting improves a judge's consistency. */
 export const unquotedJudgeProbe: Scanner<ProbeResult> = {
   id: 'judge-unquoted',
   version: 1,

@@ -6,16 +6,19 @@ import { inTurn, type Scan } from './scanner';
 
 /** About 100,000 tokens. A longer run is split without first being sent whole. */
 const MOST_CHARACTERS_A_REQUEST = 400_000;
-/** A longer run is skipped, so that no one run costs a fortune. */
+/** A longer run is skipped, to limit what one run can cost. */
 const MOST_CHARACTERS_A_RUN = 4_000_000;
 /** Fewer messages than this show too little to judge. */
 const FEWEST_MESSAGES_A_PART = 6;
-/** A part also shows this share of its length on each side, so that a nearby correction is seen. */
+/**
+ * Each part includes neighbouring messages, this share of its length on each side, so that the
+ * judge sees a nearby correction.
+ */
 const OVERLAP = 0.25;
 
-/** As much of a run as goes into one request. */
+/** The part of a run that goes into one request. */
 export interface RunPart {
-  /** Its messages, with some of each neighbour's, as the judge reads them. */
+  /** The JSON that the judge reads: the part's own messages and the overlap with its neighbours. */
   data: string;
   /** The indexes of the messages that belong to it and to no other part. */
   own: Span;
@@ -58,7 +61,10 @@ async function readRange<Reading>(
   return halves.flat();
 }
 
-/** Reads a run in one request or, while the model has no room for that, in halves. */
+/**
+ * Reads a run in one request. If it does not fit the model's context, it is halved until the parts
+ * fit.
+ */
 export async function readInParts<Reading>(
   run: Run,
   read: ReadPart<Reading>,

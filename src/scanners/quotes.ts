@@ -9,7 +9,10 @@ export type Quotation = z.infer<typeof quotation>;
 
 /** A JSON escape, or any one other UTF-16 unit. */
 const CHARACTER = /\\u([\da-fA-F]{4})|\\[nrt\\]|[^]/g;
-/** A judge reads results as compact JSON and often drops Markdown, so these may differ in a quote. */
+/**
+ * These characters are ignored when a quote is matched, because a judge reads results as compact
+ * JSON and often drops Markdown.
+ */
 const LAYOUT = /[\s"'“”‘’`*\\]/;
 
 /** A text without its layout, and where each remaining character stands in the original. */
@@ -36,7 +39,8 @@ export function findQuote(text: string, quote: string): Span | undefined {
   const at = plain.indexOf(wanted);
   const [first, last] = [spans[at], spans[at + wanted.length - 1]];
   if (!first || !last) return undefined;
-  // A quoted JSON field would otherwise lose the marks that open its key and close its value.
+  // The span is widened to include the outer quote marks of a quoted JSON field, which the match
+  // ignored.
   const opens = /^\s*\\?"/.test(quote) && text[first.start - 1] === '"';
   const closes = /"\s*$/.test(quote) && text[last.end] === '"';
   return { start: first.start - Number(opens), end: last.end + Number(closes) };

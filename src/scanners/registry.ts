@@ -3,7 +3,7 @@ import { questionScanner } from './question/question';
 import { reviewScanner } from './review/review';
 import type { Scanner } from './scanner';
 
-/** The scanners that need a model. Threads name them by these keys. */
+/** The scanners that need a model. Messages between threads refer to them by these keys. */
 export const JUDGE_SCANNERS = {
   review: reviewScanner,
   probe: judgeProbe,

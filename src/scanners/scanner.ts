@@ -17,9 +17,9 @@ export interface Judge {
   ask<Answer>(question: Question<Answer>): Promise<Answer>;
 }
 
-/** Reads meaning from a run, and gives items with exact places. */
+/** Analyses a run, and returns what it found with the exact place of each item. */
 export interface Scanner<Result = object> {
-  /** Also the name of the folder in which its results are stored. */
+  /** The id also names the folder in which the scanner's results are stored. */
   id: string;
   /** Raise this with any change to what it asks or finds, so that runs are scanned again. */
   version: number;
@@ -29,7 +29,10 @@ export interface Scanner<Result = object> {
   scan(run: Run, judge: Judge): Scan<Result> | Promise<Scan<Result>>;
 }
 
-/** A scanner that needs no model. It is cheap enough to run on every opening, so it is not stored. */
+/**
+ * A scanner that needs no model. It is cheap enough to run each time a log is opened, so its
+ * results are not stored.
+ */
 export interface OfflineScanner<Result> extends Scanner<Result> {
   scan(run: Run): Scan<Result>;
 }
@@ -37,7 +40,10 @@ export interface OfflineScanner<Result> extends Scanner<Result> {
 /** The question has gone into a batch file, and its answer has not come back yet. */
 export class AwaitingBatch extends Error {}
 
-/** Takes the steps in order. A step that awaits a batch holds up no other, so all go in one file. */
+/**
+ * Runs the steps in order. If one is waiting for a batch, the rest still run, so that all of their
+ * questions go into one batch file.
+ */
 export async function inTurn<Result>(steps: readonly (() => Promise<Result>)[]): Promise<Result[]> {
   const results: Result[] = [];
   for (const step of steps) {

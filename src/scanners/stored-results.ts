@@ -16,7 +16,7 @@ export const stamp = z.object({
 });
 export type Stamp = z.infer<typeof stamp>;
 
-// A schema is costly to build, and is asked for once for each run.
+// The schema is memoized, because it is slow to build and is needed for every run.
 const stamped = memoize((schema: z.ZodType): z.ZodType => z.intersection(schema, stamp));
 
 export function resultsOfScanner<Result>({
@@ -38,7 +38,10 @@ export const SKIPPED_SCANS = {
   }),
 };
 
-/** Each answer as it arrived, so that a scan of several requests resumes without paying again. */
+/**
+ * Stores each answer as it arrives, so that an interrupted scan of several requests resumes without
+ * paying again.
+ */
 export const JUDGE_ANSWERS = {
   name: 'judge-answers',
   schema: z.object({

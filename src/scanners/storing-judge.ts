@@ -8,12 +8,17 @@ import { JUDGE_ANSWERS } from './stored-results';
 /** Where a judge's new answers come from: an endpoint, or a batch file. */
 export interface AnswerSource {
   model: string;
-  /** A batch service's refusal of a long request is stored, since asking again would take another batch. */
+  /**
+   * If true, a refusal of a request as too long is stored, since asking again would take another
+   * batch.
+   */
   isBatch: boolean;
   answer<Answer>(question: Question<Answer>, request: string): Promise<Answer>;
 }
 
-/** The same text for the same question about the same run. It is a batch file's `custom_id`. */
+/**
+ * An id that is stable for the same question about the same run. Batch files use it as `custom_id`.
+ */
 function requestId(
   runKey: string,
   scanner: Scanner,
@@ -24,7 +29,7 @@ function requestId(
   return `${runKey}-${contentKey(asked).slice(0, 16)}`;
 }
 
-/** Whether the answer to a request of any of these logs is stored. */
+/** Whether any of these logs has a stored answer to the request. */
 export function isAnswered(logs: readonly string[], request: string): boolean {
   const runKey = /^([\da-f]{32})-/.exec(request)?.[1];
   if (runKey === undefined) return false;
@@ -38,7 +43,7 @@ export interface StoringJudge extends Judge {
   hasAnswer(question: Question<unknown>): boolean;
 }
 
-/** A judge for a caller that stores the result itself. */
+/** A judge that stores nothing, for callers that store the result themselves. */
 export function directJudge(model: ChatModel, signal: AbortSignal): StoringJudge {
   return { hasAnswer: () => false, ask: (question) => askForJson(model, question, signal) };
 }

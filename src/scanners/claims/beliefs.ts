@@ -26,7 +26,10 @@ function corrects(sentence: Sentence, { value, field }: Contradiction): boolean 
   return (denies(text) || OBJECTING.test(text)) && mentions(value.terms);
 }
 
-/** A correction in words that share nothing with the record shows in the agent's tone, or in the user's answer. */
+/**
+ * Finds a correction that shares no words with the record. The signs are a phrase such as
+ * "actually" in the next reply, or surprise in the user's answer to it.
+ */
 function warningAfter(run: Run, knownAt: number): Sentence | undefined {
   const reply = replyAfter(run, knownAt);
   if (!reply) return undefined;
@@ -43,7 +46,8 @@ function beliefFrom(run: Run, contradiction: Contradiction): Belief {
   const following = run.messages.slice(clause.index, clause.index + REACH);
   const isUnsent = ({ role, delivered }: Message): boolean => role === 'assistant' && !delivered;
   const later = following.filter(isReply).flatMap(sentencesOf);
-  // "I thought so" may be said on being put right, and then needs no second correction.
+  // A user who says "I thought…" may have just been corrected, so the previous reply is searched
+  // too.
   const previous = CONCEDING.test(clause.text) ? lastReplyBefore(run, clause.index) : undefined;
   const isCorrection = (sentence: Sentence): boolean => corrects(sentence, contradiction);
   const told = [...(previous ? sentencesOf(previous) : []), ...later].find(isCorrection);
@@ -67,7 +71,10 @@ function beliefFrom(run: Run, contradiction: Contradiction): Belief {
   };
 }
 
-/** What the user said that a result in the same run contradicts, each thing once. */
+/**
+ * The user's claims that a tool result in the same run contradicts, with at most one for each
+ * field.
+ */
 export const beliefsOf = memoize((run: Run): Belief[] => {
   const found = new Map<string, Contradiction>();
   for (const message of run.messages.filter(isUserTurn)) {

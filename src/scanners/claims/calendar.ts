@@ -4,20 +4,26 @@ import type { Run } from '../../transcript/run';
 import type { Span } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
 
-/** Days since 1970, with any time of day as a fraction. Zones are ignored, as logs mix them freely. */
+/**
+ * Days since 1970, with the time of day as a fraction. Time zones are ignored, because logs mix
+ * them.
+ */
 export type Day = number;
 
-/** Words that stand for a day, or for a stretch of days. */
+/** A phrase that refers to a day or to a range of days. */
 export interface DateMention extends Span {
   covers: (day: Day) => boolean;
-  /** Set when it names one day of one month, which few dates match by chance. */
+  /** True if the phrase names a month and a day, so that a match is unlikely to be chance. */
   isExact?: boolean;
-  /** Set when it can only be the day on which something ends. */
+  /** True if the phrase can refer only to an end date, as "it has expired" does. */
   isOfEnd?: boolean;
 }
 
 const DAY_LENGTH = 86_400_000;
-/** Stands in for today where the prompt gives none. It lies in a leap year, so that every date exists. */
+/**
+ * Used as today if the prompt gives no date. It is in a leap year, so that 29 February can be
+ * parsed.
+ */
 const ANY_DAY = Date.UTC(2024, 5, 15) / DAY_LENGTH;
 const MONTH = String.raw`\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b`;
 export const MONTH_NAME = new RegExp(MONTH, 'i');
@@ -26,7 +32,7 @@ const DATE_WORD = new RegExp(
   String.raw`${MONTH}(?<!may(?= [a-z]))|\b(?:\w{2,6}day|mon|tues?|wed|thur?s?|fri|ago|tomorrow|tonight|within|this morning|end of th\w+ month|(?:in|another) \w+ (?:days?|weeks?|months?|years?)|(?:day|week|month|year)s? (?:left|away|to go)|(?:last|next) (?:\d+|night|week|month|year)|\d\d?(?:st|nd|rd|th)|\d{4}-\d\d)\b`,
   'gi',
 );
-/** A stretch of the words that dates are made of. */
+/** Matches a sequence of words that can be part of a date. */
 const DATE_PHRASE = new RegExp(
   String.raw`(?:(?:${MONTH}|\b(?:\d[\w:/]{0,12}|\w{0,6}days?|mon|tues?|wed|thur?s?|fri|tomorrow|(?:to)?night|morning|(?:minute|hour|week|month|year)s?|within|this|last|past|next|the|of|to|an?|few|couple|one|two|three|four|five|six|seven|eight|nine|ten|twelve)\b)[ ,.-]{0,2}){1,12}`,
   'gi',
@@ -47,7 +53,10 @@ function dateOf(day: Day): Date {
   return new Date(day * DAY_LENGTH);
 }
 
-/** Its patterns for "2 days ago" and "2 days later" take 80 ms each to compile, so it is given "-2 days" instead. */
+/**
+ * Chrono's patterns for "2 days ago" and "2 days later" take 80 ms each to compile, so they are
+ * turned off. `daysFromTodayIn` rewrites such phrases as "-2 days".
+ */
 const parser = new Chrono({
   refiners: casual.refiners,
   parsers: casual.parsers.map((part) => ({
@@ -59,7 +68,10 @@ const parser = new Chrono({
   })),
 });
 
-/** The parser reckons in the machine's zone, so it is given local noon and only its calendar fields are read. */
+/**
+ * Chrono works in the machine's time zone, so it is given local noon, and only the calendar fields
+ * of its results are read.
+ */
 function parse(text: string, today: Day): ParsedResult[] {
   const date = dateOf(today);
   const noon = new Date(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate(), 12);
@@ -71,7 +83,10 @@ function dayOf(parts: ParsedResult['start']): Day {
   return Date.UTC(parts.get('year') ?? 0, month, parts.get('day') ?? 1) / DAY_LENGTH;
 }
 
-/** The first full date in a short text. `03/04/2026` is none, since it can be read in two ways. */
+/**
+ * The first full date in a short text. `03/04/2026` is not accepted, since it can be read in two
+ * ways.
+ */
 export function dayIn(text: string): Day | undefined {
   if (!/\d{4}/.test(text)) return undefined;
   const [, iso, time = '00:00'] = ISO_DAY.exec(text) ?? [];
@@ -88,18 +103,21 @@ const todays = new LRUCache<string, Day[]>({
   memoMethod: (prompt) => matchesOf(prompt, TODAY).flatMap(([, rest = '']) => dayIn(rest) ?? []),
 });
 
-/** The day that the agent was told it is. */
+/** Today's date, according to the agent's system prompt. */
 export function todayIn(run: Run): Day | undefined {
   return todays.memo(run.policy ?? '')[0];
 }
 
-/** What words that count from today cover. People are vague about these, the more so the further off. */
+/**
+ * Builds the test for which days a relative phrase, such as "two weeks ago", can mean. The margin
+ * grows with the distance from today, because people are vaguer about distant dates.
+ */
 function relativeCover(text: string, day: Day, today: Day): DateMention['covers'] {
   const distance = Math.abs(day - Math.floor(today));
   if (/within|(?:last|past) \d/i.test(text)) {
     const hours = /(\d+) hours?/i.exec(text)?.[1];
     const limit = hours === undefined ? distance + 1 : Number(hours) / 24;
-    // Without both times of day, an age is known only to within a day.
+    // If either date has no time of day, one more day is allowed.
     return (other) =>
       Math.abs(other - today) <= limit + Number([other, today].some(Number.isInteger));
   }
@@ -136,7 +154,7 @@ function mentionOf(result: ParsedResult, today: Day | undefined): DateMention[] 
       },
     ];
   }
-  // Which Friday is meant by "next Friday" is anyone's guess, so only the weekday is compared.
+  // "Next Friday" is ambiguous, so only the weekday is compared.
   if (WEEKDAY.test(text))
     return [{ ...span, covers: (day) => dateOf(day).getUTCDay() === parts.get('weekday') }];
   if (today === undefined || !/^[+-]|^end|within|last|next|day|tomorrow|tonight|this/i.test(text))
@@ -144,12 +162,12 @@ function mentionOf(result: ParsedResult, today: Day | undefined): DateMention[] 
   return [{ ...span, covers: relativeCover(text, dayOf(parts), today) }];
 }
 
-/** A quick search for where a text may give a date. */
+/** The positions of words that may be part of a date. This is much faster than parsing. */
 export function dateWordsIn(text: string): number[] {
   return matchesOf(text, DATE_WORD).map(({ index }) => index);
 }
 
-// The parser is slow, and the same few phrases come again and again.
+// Parsed phrases are cached, because the parser is slow and the same phrases recur.
 const phrases = new LRUCache<string, DateMention[]>({ max: 2_000 });
 
 function datesInPhrase(phrase: string, today: Day | undefined): DateMention[] {

@@ -31,7 +31,9 @@ const claimsResult = z.object({
   beliefs: z.array(belief),
   /** The agent's false claims. */
   misstatements: z.array(falseClaim),
-  /** The indexes of the lookups' results that hold facts, but none in a form that could be compared. */
+  /**
+   * The indexes of lookup results that are only prose, so that claims cannot be compared with them.
+   */
   unreadResults: z.array(z.number()),
 });
 
@@ -39,7 +41,10 @@ export type Claims = z.infer<typeof claimsResult>;
 export type FalseClaim = z.infer<typeof falseClaim>;
 export type Belief = z.infer<typeof belief>;
 
-/** Fewer words than this are an acknowledgement, an id or a bare value. */
+/**
+ * Text of five words or more counts as prose. Shorter text is an acknowledgement, an id or a bare
+ * value.
+ */
 const PROSE = /^\s*(?:\S{1,200}\s+){4}\S/;
 
 function holdsOnlyProse(message: Message): boolean {

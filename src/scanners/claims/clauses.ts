@@ -3,7 +3,10 @@ import type { Place, Span } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
 import { isStopWord, plainly, stem, termsAmong, termsOf, tokensOf } from '../../transcript/words';
 
-/** What runs on for longer is pasted data, and each value in it would cost a pass over it. */
+/**
+ * A longer sentence is skipped. It is probably pasted data, and each value in it would cost a pass
+ * over the text.
+ */
 const LONGEST_SENTENCE = 2_000;
 const BREAK =
   /,(?!\d| \d{4}\b| \w+day the\b)|[;—()]|[:.!?]+(?=\s)|\s[-–]\s|\b(?:but|since(?= (?:I|we|you|it|my|our|your|the|this)\b)|because|(?:al)?though|however|(?<!or )so(?! far| that)|and(?= (?:I|im|we|you|it|my|our|your|there|they|with|would|want|need|can|the \w+(?:['’]s| is| was)|\w+ (?:is|are))\b))\b/gi;
@@ -23,7 +26,10 @@ const REQUEST_OR_QUESTION =
 const STATING =
   /\b(?:am|im|its|thats|theres|is|are|was|were|(?:is|are|was|has|have)n['’]t|being|been|has|have|had|ive|got|paid|bought|sent|took|put|paying|ran|came|comes|went|made|\w{2,}ed|as an?|with (?:my|our)|(?:I|we|you|they) \w+|does(?:n['’]?t)?|there should|(?:it|(?:that|this)(?: one)?|which|(?:my|our|your|the) \w+(?: \w+){0,2}) \w{2,}s)\b|\w['’](?:m|re|s|ve)\b/i;
 const OWN_STATEMENT = /\b(?:I|we)(?:['’](?:m|re|ve)| (?:am|are|was|have|paid|bought|\w+ed))\b/i;
-/** "There should be three" says what the speaker expects to find, and asks for nothing. */
+/**
+ * These uses of "should" and "can" state an expectation ("there should be three"), so they do not
+ * count as requests.
+ */
 const EXPECTING =
   /\b(?:there|I|(?:it|that|they)(?= \w+ (?:still|already))) (?:should|must) (?:\w+ly |still |already )?(?:be|have)\b|(?<=\b(?:it|that|they|these) )can be(?= \w+ed\b|\s*$)/i;
 const PRESUMING = /\b(?:my|our|your) (?:usual |regular )?$/i;
@@ -36,14 +42,14 @@ export function denies(text: string): boolean {
   return DENYING.test(text);
 }
 
-/** A key runs together what people say apart: `backup` for "backed up". */
+/** Joins phrasal verbs into one term, so that "backed up" matches the key `backup`. */
 function compoundsIn(text: string): string[] {
   return matchesOf(text, PHRASAL_VERB).flatMap(([, verb = '', particle = '']) =>
     termsOf(termsOf(verb).join('') + particle),
   );
 }
 
-/** The terms of the one or two words that open a text, up to any common word. */
+/** The terms of a text's first two words, stopping early at a stop word. */
 export function openingTerms(text: string): string[] {
   const words = tokensOf(/^[ -]?\p{L}+(?:[ -]\p{L}+)?/u.exec(text.slice(0, 60))?.[0] ?? '');
   const stop = words.findIndex(isStopWord);
@@ -71,15 +77,16 @@ export class Clause implements Place {
     return (this.knownTerms ??= [...termsOf(this.text), ...compoundsIn(this.text)]);
   }
 
-  /** The terms among the few words on each side of a span. */
+  /** The terms within `words` words on each side of a span. */
   termsAround({ start, end }: Span, words: number): string[] {
     const lead = this.text.slice(0, start);
-    // What comes before "my Friday lesson" is no part of the phrase.
+    // If the span follows a possessive, as in "my Friday lesson", the earlier words are not about
+    // it.
     const before = PRESUMING.test(lead) ? [] : tokensOf(lead).slice(-words);
     return termsAmong([...before, ...tokensOf(this.text.slice(end)).slice(0, words)]);
   }
 
-  /** The first word that has one of some terms. */
+  /** The first word of the clause whose stem is one of the terms. */
   wordFor(terms: readonly string[]): RegExpExecArray | undefined {
     const verbs = terms.map((term) => term.replace(/(?:up|out|off)$/, ''));
     return matchesOf(this.text, WORD).find(([word]) =>
@@ -87,25 +94,32 @@ export class Clause implements Place {
     );
   }
 
-  /** A quick test, which a clause passes if it affirms anything. */
+  /** A quick test that rules out clauses which cannot state a fact. */
   get mayAffirm(): boolean {
     return STATING.test(this.text) || /\b(?:my|our|your|no|from) |the \W?\d/i.test(this.text);
   }
 
-  /** Whether the words up to a position say how things are, and neither ask nor wish. */
+  /**
+   * Whether the words up to a position state a fact, and are not a question, a request or a wish.
+   */
   statesUpTo(position: number): boolean {
     const lead = this.text.slice(0, position).replace(EXPECTING, 'there is');
     const wish =
       matchesOf(lead, WISHING).at(-1) ?? PLANNING.exec(lead) ?? REQUEST_OR_QUESTION.exec(lead);
     if (!wish) return STATING.test(this.text) && !WISHING_LATER.test(this.text.slice(position));
-    // A statement may follow a wish, but "can I have" is the wish itself.
+    // A statement may follow a wish, but not directly: the "I have" in "can I have" is part of the
+    // wish.
     return lead.slice(wish.index + wish[0].length).search(OWN_STATEMENT) > 1;
   }
 
-  /** Whether the value at a position is put forward as true, or presumed, as in "my Friday lesson". */
+  /**
+   * Whether the value at a position is stated as true, or taken for granted as in "my Friday
+   * lesson".
+   */
   affirms(position: number): boolean {
     const lead = this.text.slice(0, position);
-    // "Not due until Friday" says that it is due on Friday, and "not any" that there are none.
+    // Some negations still state a value: "not due until Friday" means Friday, and "not any" means
+    // zero.
     const isTurned =
       /\b(?:until|till?) (?:\w+ )?$/i.test(lead) ||
       /^(?:any|another)/.test(this.text.slice(position));
@@ -114,7 +128,10 @@ export class Clause implements Place {
   }
 }
 
-/** The clauses of a sentence, but for those about a condition, the past or someone else's case. */
+/**
+ * Splits a sentence into clauses, and drops those about a condition, the past or someone else's
+ * case.
+ */
 export function clausesOf(sentence: Sentence): Clause[] {
   const { text } = sentence;
   if (text.length > LONGEST_SENTENCE) return [];

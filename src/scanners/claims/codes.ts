@@ -7,7 +7,10 @@ import { fieldsWhere, toolTextOf } from './surroundings';
 const LETTERED = /\b([A-Za-z]{3,20}) (?:is )?([A-HJ-Z]\d{0,3}|\d{1,3}[A-Z])\b(?![-'’])/g;
 const LAST_DIGITS = /\bend(?:s|ing)(?: in| with)? (\d{4})\b/gi;
 const LAST_DIGITS_KEY = /last_?(?:4|four)|ending/i;
-/** Someone who gives the digits of a card or an account may have a second one. */
+/**
+ * Last digits are compared only if they are said to be on record, since the user may have a second
+ * card or account.
+ */
 const ON_RECORD = /\bon (?:file|record)\b|\bgo(?:es|ing) (?:in)?to\b/i;
 
 function codeOf({ value }: Field): string {
@@ -27,7 +30,10 @@ function statedCode(code: string, fields: Field[]): StatedValue {
   };
 }
 
-/** Short codes that follow their field's name: "we are in zone C", or "the one on file ends in 1234". */
+/**
+ * Finds short codes that follow their field's name, as in "we are in zone C" or "the one on file
+ * ends in 1234".
+ */
 export const codes: ValueFinder = (clause, around) => {
   const { text } = clause;
   const lettered = matchesOf(text, LETTERED).flatMap(({ 1: noun = '', 2: code = '', index }) => {

@@ -33,13 +33,16 @@ const SYNONYMS = [
   termSet('start begin arrive arrival scheduled effective'),
   termSet('arrive arrival eta expected estimated due deliver delivery coming'),
 ];
-/** Dates that a system keeps for itself, and that nobody means without naming them. */
+/** These keys hold bookkeeping dates. A claim is compared with one only if it names the field. */
 const BOOKKEEPING = /creat|updat|modif|birth|dob|since|generat|timestamp|as_?of|last|fetch|issued/i;
 const CREATION_KEY =
   /^(?:creat|(?:book|order|plac|purchas|open|submitt)ed|(?:order|purchase)_?date)/i;
 const UPCOMING = /\b(?:my|our) (?:upcoming|future) \w+/i;
 const EXPIRED = /\b(?:expired|ended|lapsed|matured|past(?= (?:the|my|our) )|out of)\b/i;
-/** What "I have a meeting on Friday" brings up may be in no record. */
+/**
+ * Captures the noun in a phrase such as "a meeting on Friday". The date is compared only with
+ * records that use that noun.
+ */
 const NEW_THING = /\ban? (?:\w+ )??(\w+) (?:on |in |this |next )?(?:the )?$/i;
 const OWN_PAST = /\b(?:I|we) \w+ed (?:\w+ )?(?:on |in )?(?:the )?$/i;
 const OWN_DOING = /\b(?:I|we)(?:['’]m|['’]re| am| are) \w+ing\b/i;
@@ -62,7 +65,7 @@ const daysKnownToTools = memoize((around: Surroundings) =>
   matchesOf(toolTextOf(around), ISO_DAY).flatMap(([day]) => dayIn(day) ?? []),
 );
 
-/** No later edit changes when a thing was made. */
+/** Whether a field says when its record was created, which no later edit can change. */
 export function isCreationDate(field: Field): boolean {
   return CREATION_KEY.test(field.key) && dayOf(field) !== undefined;
 }
@@ -91,7 +94,8 @@ function statedDate(
       const day = dayOf(field) ?? NaN;
       const saysTooEarly = isCreationDate(field) ? SAYS_LONGER : SAYS_PAST;
       if (day < (today ?? NaN) && saysTooEarly.test(text)) return true;
-      // A vague date that fits the claim as well as the record puts nobody right.
+      // A vague date does not count as a correction, because it may fit the false claim as well as
+      // the record.
       const isVague = (told: DateMention): boolean => told.covers(day - 1) || told.covers(day + 1);
       const isMonth = !/\d|day|ago|upcoming|future/i.test(said);
       return datesIn(text, today).some((told) => told.covers(day) && (isMonth || !isVague(told)));
@@ -100,7 +104,7 @@ function statedDate(
   };
 }
 
-/** The terms of a clause, but for those of its date. */
+/** The terms of a clause, without those of its date. */
 function subjectOf({ text, terms }: Clause, { start, end }: DateMention): string[] {
   const ofDate = termsOf(text.slice(start, end));
   return terms.filter((term) => !ofDate.includes(term));
@@ -123,7 +127,10 @@ function dateScore(clause: Clause, mention: DateMention, field: Field): number {
   return namingScore(field, terms, clause.termsAround(mention, 4), SYNONYMS);
 }
 
-/** A date that no tool has seen is most likely that of something in a record that is still to come. */
+/**
+ * The fields to compare if the clause names none. A date that appears in no call or result is
+ * assumed to mean one of the record's future dates.
+ */
 function unnamedDates(clause: Clause, mention: DateMention, around: Surroundings): Field[] {
   const lead = clause.text.slice(0, mention.start);
   const isPast = OWN_PAST.test(lead) || /\b(?:ago|last|yesterday)\b/i.test(clause.text);
@@ -152,14 +159,18 @@ function namedDate(clause: Clause, mention: DateMention, around: Surroundings): 
   const named = found.filter(({ owner }) =>
     thing.every((term) => vocabularyOf(owner.record).has(term)),
   );
-  // People mix up the dates of one thing, such as its start and its end, so any of them may bear the claim out.
+  // People mix up a record's dates, such as its start and its end, so a claim that matches any of
+  // them counts as true.
   const owners = new Set(named.map(({ owner }) => owner));
   const others = dated.filter((field) => owners.has(field.owner) && !BOOKKEEPING.test(field.key));
   const fields = isOfOneField ? named : [...new Set([...named, ...others])];
   return [statedDate(fields, said, mention.covers, todayIn(around.run))];
 }
 
-/** "My upcoming lessons" speaks of each lesson whose id the user gives. */
+/**
+ * A phrase such as "my upcoming lessons" claims a future date for each record whose id the user
+ * gave.
+ */
 function upcomingDates({ text }: Clause, around: Surroundings): StatedValue[] {
   const { run } = around;
   const [said] = UPCOMING.exec(text) ?? [];
@@ -175,7 +186,7 @@ function upcomingDates({ text }: Clause, around: Surroundings): StatedValue[] {
   );
 }
 
-/** "It has expired" puts an end date in the past. */
+/** Reads a phrase such as "it has expired" as a claim that an end date is today or earlier. */
 function expiryIn(text: string, today: Day | undefined): DateMention[] {
   const match = EXPIRED.exec(text);
   if (!match || today === undefined) return [];
@@ -183,11 +194,14 @@ function expiryIn(text: string, today: Day | undefined): DateMention[] {
   return [{ start: end, end, isOfEnd: true, covers: (day) => Math.floor(day) <= today }];
 }
 
-/** Dates, weekdays and ages: "it is due on Friday", or "I ordered it two days ago". */
+/**
+ * Finds stated dates, weekdays and ages, as in "it is due on Friday" or "I ordered it two days
+ * ago".
+ */
 export const dates: ValueFinder = (clause, around) => {
   const upcoming = upcomingDates(clause, around);
   const today = todayIn(around.run);
-  // The parser is slow, so it is spared the dates that are only asked for.
+  // The parser is slow, so it runs only if a date is stated as a fact, and not just requested.
   const isStated =
     dateWordsIn(clause.text).some((position) => clause.affirms(position)) &&
     dateFields(around).length > 0;

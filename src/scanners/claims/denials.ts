@@ -12,7 +12,10 @@ const DENIED_STATUS = /(?:n['’]?t|\bnot) (?:even |been |yet )*([a-z]{2,20}ed)(
 
 const labelFields = fieldsWhere(({ value }) => isLabel(value));
 
-/** "It went to York, not Leeds" denies what the record that was just read holds. */
+/**
+ * The fields of the latest result that hold a name which the speaker denies, such as Leeds in "it
+ * went to York, not Leeds".
+ */
 function namedIn(clause: Clause, name: string, around: Surroundings): Field[] {
   const before = clausesOf(clause.sentence).findLast(({ end }) => end < clause.start);
   if (!before?.statesUpTo(before.text.length)) return [];
@@ -23,7 +26,10 @@ function namedIn(clause: Clause, name: string, around: Surroundings): Field[] {
   );
 }
 
-/** The statuses of whatever "it has not started yet" speaks of. */
+/**
+ * The status fields of the records that match the subject of a clause such as "the repair has not
+ * started yet".
+ */
 function statusesIn(clause: Clause, position: number, around: Surroundings): Field[] {
   if (!clause.statesUpTo(position)) return [];
   const subject = termsOf(clause.text.slice(0, position)).slice(0, -1);
@@ -33,7 +39,7 @@ function statusesIn(clause: Clause, position: number, around: Surroundings): Fie
   );
 }
 
-/** A value that a record holds, and that the speaker says it does not. */
+/** Finds claims that deny a value which a record holds. */
 export const denials: ValueFinder = (clause, around) => {
   const name = DENIED_NAME.exec(clause.text);
   const match = name ?? DENIED_STATUS.exec(clause.text);

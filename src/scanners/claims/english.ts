@@ -3,13 +3,16 @@ import { bodyOf, isReply, isUserTurn, type Message, type Run } from '../../trans
 import { isStopWord, plainly, wordSet } from '../../transcript/words';
 
 const SAMPLE_LENGTH = 600;
-/** Common English words that are as common in other languages. */
+/** These English stop words are also common in other languages, so they are not counted. */
 const SHARED = wordSet(
   'a also am an as be by do for had has have her i in is me my no of on or so to us was we will',
 );
-/** English talk is about a quarter these words, and other languages have next to none. */
+/**
+ * Text with a smaller share of English stop words is foreign. In English they are about a quarter
+ * of all words.
+ */
 const LEAST_SHARE = 0.04;
-/** Fewer words than this may lack them by chance. */
+/** A text with fewer words than this may have no stop words by chance. */
 const FEWEST_WORDS = 15;
 const CODE = /```[^]*?(?:```|$)/g;
 const OTHER_SCRIPT = /(?:[^\0-\u024f](?<=\p{L})(?<!\p{Script=Latin}))+/gu;
@@ -35,10 +38,13 @@ function isForeign(text: string): boolean {
   return words.length >= FEWEST_WORDS && english.length < LEAST_SHARE * words.length;
 }
 
-/** A run counts as English until its words show otherwise, so a very short one does. */
+/**
+ * A run counts as English unless its words show otherwise, so a very short run counts as English.
+ */
 export const isEnglish = memoize(({ messages }: Run): boolean => {
   const asked = sampleOf(messages.filter(isUserTurn));
-  // Terse English has few common words too, so it takes more to tell from the user's side alone.
+  // Terse English also has few stop words, so the user's messages are judged alone only if they are
+  // long enough.
   const isLong = asked.length > SAMPLE_LENGTH / 4;
   return !(isLong && isForeign(asked)) && !isForeign(asked + sampleOf(messages.filter(isReply)));
 });

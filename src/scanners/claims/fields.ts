@@ -55,9 +55,11 @@ export class Owner {
 export interface Field {
   owner: Owner;
   key: string;
-  /** Within the record. */
+  /** The path from the top of the record. */
   path: JsonPath;
-  /** A list has a field for its length, besides those of its elements. */
+  /**
+   * A list is a field too, so that its length can be compared. Each element also has its own field.
+   */
   value: JsonLeaf['value'] | Json[];
 }
 
@@ -73,12 +75,15 @@ export function labelOf({ value }: Field): string {
   return isLabel(value) ? value : '';
 }
 
-/** Whether a record describes what could be had, rather than what the user has. */
+/**
+ * Whether a record describes something on offer, such as a search result, and not something that
+ * the user has.
+ */
 function isOffer({ call, isListed }: ToolRecord): boolean {
   return namesOffer(call.name) || (isListed && /search/i.test(call.name) && !targetOf(call));
 }
 
-/** Every field of a result, however deeply it is nested, but for what is only on offer. */
+/** Every field of a result, at any depth, except those that describe something on offer. */
 export const fieldsIn = memoize((result: Message): readonly Field[] => {
   const fields: Field[] = [];
   const visit = (owner: Owner, key: string, path: JsonPath, value: Json): void => {
@@ -97,7 +102,10 @@ export const fieldsIn = memoize((result: Message): readonly Field[] => {
   return fields;
 });
 
-/** The terms that name a field. A key such as `enabled` says nothing, so its owner's name stands in. */
+/**
+ * The terms that name a field. If the key is generic, such as `enabled`, the name of the enclosing
+ * object is used.
+ */
 export function nameOf({ key, owner }: Field): readonly string[] {
   const terms = termsOfKey(key);
   if (terms.length > 0) return terms;

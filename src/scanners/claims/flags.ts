@@ -10,27 +10,30 @@ import { fieldsWhere, type Surroundings } from './surroundings';
 
 const YES = /^(?:yes|true|on|enabled|included)$/;
 const NO = /^(?:no|false|off|disabled|none|not)\b(?! \d)/;
-/** A status that says that a thing did not go through, or no longer holds. */
+/** Matches statuses that mean that something failed or is no longer valid. */
 const SETBACK =
   /\b(?:declined|refused|rejected|denied|failed|expired|lapsed|terminated|suspended|revoked|blocked|bounced|withdrawn|discontinued|inactive|invalid|unpaid|overdue|exhausted|excluded|ineligible|on hold|wait ?list\w*)\b/i;
 const OFF =
   /\b(?:off(?! by)|gone(?! (?:through|up|down))|lifted|removed|disabled|lacks?|out of)\b|\bnon-?\w|\bun\w+(?:ed|able)\b/i;
-/** These tell how the request went, and nothing about the user. */
+/** These keys describe the request and not the user, so they are ignored. */
 const ABOUT_REQUEST =
   /^(?:ok|success|found|error|available|valid|match\w*|has_?more|(?:is_?)?(?:default|primary))$/i;
-/** Keys that say nothing of what they are about, which the rest of their object does. */
+/** These keys are generic, so the subject of the flag is taken from the enclosing object. */
 const OF_OWNER = /^(?:is_?)?(?:active|enabled|included|status|state|outcome|decision|result)$/i;
 const GENERIC = termSet(`status state outcome decision result data item type service account
   customer user member allowed`);
 const ADJECTIVE_KEY = /^(?:is_?)?(?!enabled|included|required)[A-Za-z][a-z]+(able|ed)$/;
 const SETTING_UP = /\b(?:turn|switch|enabl|activat|add|set|start|get|buy|put|renew|restor)/i;
-/** People have an address whether or not messages are sent to it. */
+/**
+ * A flag for a contact channel is never presumed: saying "my email" does not claim that emails are
+ * turned on.
+ */
 const CHANNEL = /mail|sms|phone|text|post|push/i;
 const ONLY_A_TOPIC =
   /\b(?:about|regarding|regardless of|(?:happy|satisfied) with|question|problem|issue) (?:\w+ ){0,3}$/i;
 
 const flagOfText = memoizeByWord((text): 'yes' | 'no' | 'other' => {
-  // What follows a comma or a bracket is a remark.
+  // Text after a comma, a semicolon or a bracket is a remark, and is ignored.
   const label = /^[\p{L} _-]{2,30}(?=$|[,;(])/u.exec(text)?.[0] ?? '';
   const words = identifierWords(label).join(' ');
   if (YES.test(words)) return 'yes';
@@ -39,7 +42,8 @@ const flagOfText = memoizeByWord((text): 'yes' | 'no' | 'other' => {
 
 function flagIn({ key, value }: Field): 'yes' | 'no' | 'other' {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  // A list under a longer name, such as `other_cards`, holds only some of them.
+  // An empty list means "no", unless its key has several words: `other_cards` can be empty though
+  // the user has a card.
   if (Array.isArray(value) && value.length === 0 && identifierWords(key).length === 1) return 'no';
   return typeof value === 'string' ? flagOfText(value) : 'other';
 }
@@ -49,7 +53,7 @@ const flagFields = fieldsWhere(
 );
 const labelFields = fieldsWhere(({ value }) => typeof value === 'boolean' || isLabel(value));
 
-/** The terms for what a field says yes or no of. */
+/** The terms that name what a flag is about. */
 const subjectOf = memoize((field: Field): string[] => {
   const terms = [...nameOf(field)];
   if (OF_OWNER.test(field.key)) {
@@ -64,7 +68,10 @@ const subjectsIn = memoize(
   (around: Surroundings) => new Set(flagFields(around).flatMap(subjectOf)),
 );
 
-/** Whether a text says that a flag is false. "Expired" says so of `warranty`, but not of `expired`. */
+/**
+ * Whether a text says that a flag is false. A negative word such as "expired" means false, unless
+ * it is part of the flag's own key. A "not" reverses the result.
+ */
 function saysNo(text: string, { key }: Field): boolean {
   const word = (SETBACK.exec(text) ?? OFF.exec(text))?.[0].toLowerCase();
   return denies(text) !== (word !== undefined && !key.toLowerCase().includes(word));
@@ -78,7 +85,7 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
   if (!word) return [];
   const { text } = clause;
   const lead = text.slice(0, word.index);
-  // `refundable` and `locked` are not named by "refund" and "lock".
+  // If the key is an adjective, the word must be one too: "refund" does not refer to `refundable`.
   const ending = ADJECTIVE_KEY.exec(field.key)?.[1];
   const isAdjective =
     word[0].endsWith(ending ?? '') || word[0].endsWith('ance') || /\bcan be $/i.test(lead);
@@ -96,7 +103,8 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
 
   const phrase = /^\S+(?: \S+){0,4}/.exec(text.slice(word.index))?.[0] ?? '';
   const isDenied = saysNo(isStated ? lead + phrase : lead.slice(-12), field);
-  // A denial may be of anything in the clause, so it has to name the flag in full.
+  // A "not" could apply to anything in the clause, so a denial counts only if it names the flag in
+  // full.
   const isLoose = named.length < Math.min(2, subjectOf(field).length);
   if (
     isLoose &&
@@ -123,7 +131,9 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
   ];
 }
 
-/** Yes or no: "I bought damage cover", or "now that the permit has come through". */
+/**
+ * Finds yes-or-no claims, as in "I bought damage cover" or "now that the permit has come through".
+ */
 export const flags: ValueFinder = (clause, around) =>
   clause.terms.some((term) => subjectsIn(around).has(term))
     ? flagFields(around).flatMap((field) => statedFlag(clause, field, around))

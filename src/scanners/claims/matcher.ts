@@ -18,14 +18,14 @@ import { numbers } from './numbers';
 import type { StatedValue } from './stated-value';
 import type { Surroundings } from './surroundings';
 
-/** How many messages back a record that was named still counts as the topic. */
+/** A record stays the topic for this many messages after its id was said. */
 const TOPIC_REACH = 12;
-/** These need no verb that states, so they also read requests and fragments. */
+/** These finders do not need a stated fact, so they also run on requests and fragments. */
 const PRESUMED_FINDERS = [members, denials, presumedStatuses];
 const FINDERS = [numbers, dates, flags, names, codes, ...PRESUMED_FINDERS];
 const IDENTIFIER = /\b(?=[A-Z-]{0,8}\d)\d?[A-Z][A-Z\d-]{3,}\b|\b[a-z]+-[a-z\d]+(?= has\b)/;
 
-/** A stated value that a field contradicts, and that no field in scope bears out. */
+/** A stated value that one field contradicts, and that no other relevant field confirms. */
 export interface Contradiction {
   clause: Clause;
   value: StatedValue;
@@ -36,10 +36,14 @@ export function indexOf({ owner }: Field): number {
   return owner.record.message.index;
 }
 
-/** Of several records of one kind, the one whose id was said last is the one that is meant. */
+/**
+ * Narrows the fields to the records that the clause is about. Among records from one tool, that is
+ * the one whose id was said last.
+ */
 function inScope(run: Run, { sentence, index }: Clause, fields: readonly Field[]): Field[] {
   const named = fields.filter((field) => isNamedIn(sentence.text, field));
-  // An id that was never looked up belongs to some other record.
+  // If the sentence has an id that no field belongs to, only results or calls that contain that id
+  // are kept.
   if (named.length === 0 && IDENTIFIER.test(sentence.text)) {
     const id = IDENTIFIER.exec(sentence.text)?.[0] ?? '';
     return fields.filter(({ owner: { record } }) =>
@@ -61,17 +65,20 @@ function inScope(run: Run, { sentence, index }: Clause, fields: readonly Field[]
 
 const termsOfCall = memoize((call: ToolCall) => termsOfName(`${call.name} ${call.argumentsText}`));
 
-/** Whether a call may have changed a field, so that the field says nothing of the time beyond it. */
+/**
+ * Whether a call may have changed a field, so that its value on one side of the call says nothing
+ * about the other side.
+ */
 function mayChange(run: Run, call: ToolCall, field: Field): boolean {
   if (!mayEdit(call) || call.result?.rejected || isCreationDate(field)) return false;
   const { id, record } = field.owner;
   if (call.name === record.call.name) return call.kind === 'edit';
   const touched = termsOfCall(call);
   if (nameOf(field).some((term) => touched.includes(term))) return true;
-  // An edit that moves a date is given one, or gives one back.
+  // An edit can have changed a date only if its arguments or its result contain a date.
   const texts = call.argumentsText + (run.messages[call.result?.index ?? -1]?.text ?? '');
   if (dayOf(field) !== undefined && dateWordsIn(texts).length === 0) return false;
-  // Totals and statuses follow from edits that do not name them.
+  // An edit can change a record's totals and statuses without naming them.
   const isOfRecord = [id, record.id].some((each) => each && call.argumentsText.includes(each));
   const isOfKind = termsOfName(record.call.name).some((term) => touched.includes(term));
   return (
@@ -80,7 +87,7 @@ function mayChange(run: Run, call: ToolCall, field: Field): boolean {
   );
 }
 
-/** Whether the field shows how things stood when the clause was said. */
+/** Whether the field's value was still current when the clause was said. */
 function isEvidence(run: Run, { index }: Clause, field: Field): boolean {
   const { call } = field.owner.record;
   if (
@@ -93,7 +100,10 @@ function isEvidence(run: Run, { index }: Clause, field: Field): boolean {
   return !calls.some((each) => mayChange(run, each, field));
 }
 
-/** Whether the same lookup later gave a value that bears the claim out, as when a record lags. */
+/**
+ * Whether the same lookup later returned a value that confirms the claim, which shows that the
+ * first result was stale.
+ */
 function wasOutOfDate({ results }: Surroundings, value: StatedValue, field: Field): boolean {
   const { name, argumentsText } = field.owner.record.call;
   const repeats = results.filter(
@@ -107,7 +117,10 @@ function wasOutOfDate({ results }: Surroundings, value: StatedValue, field: Fiel
 
 const termsIn = memoize(({ text }: Message) => new Set(termsOf(text)));
 
-/** A user who reads a setting off their own device is not speaking of the agent's record. */
+/**
+ * Whether the user's own tool, such as their phone, reported this field. If so, the claim is not
+ * about the agent's record.
+ */
 function isFromOwnTool({ results }: Surroundings, field: Field): boolean {
   return results.some(
     (result) =>
@@ -125,7 +138,8 @@ function contradicting(
   if (fields.some((field) => value.agreesWith(field))) return undefined;
   const best = fields.find(({ owner }) => owner.record.call.kind !== 'edit') ?? fields[0];
   if (!best || isFromOwnTool(around, best)) return undefined;
-  // Where a record was read again, the last reading before the claim replaces the earlier ones.
+  // If a record was read more than once, the last reading before the claim replaces the earlier
+  // ones.
   const readings = fields.filter(
     ({ key, owner }) => key === best.key && owner.id === best.owner.id,
   );
@@ -151,7 +165,7 @@ export function contradictionsIn(clause: Clause, around: Surroundings): Contradi
   return found;
 }
 
-/** The same for every contradiction of one field of one thing. */
+/** A key that is equal for all contradictions of the same field of the same record. */
 export function topicOf({ field }: Contradiction): string {
   return JSON.stringify([field.owner.id, field.path]);
 }

@@ -10,12 +10,12 @@ import type { StatedValue, ValueFinder } from './stated-value';
 import { fieldsWhere } from './surroundings';
 
 const THING = String.raw`(?=(?<thing>[a-z][\w-]{2,30}(?: [\w-]{2,30})?)`;
-/** These say which record holds the thing. */
+/** These phrases say which record holds an item, as in "the atlas in that loan". */
 const PLACING = [
   String.raw`\b(?:the|my) ${THING} (?:in|from) (?:(?:that|this|my|the same) (?<whole>\w+)|#?[A-Z]+-?\d{3}))`,
   String.raw`\b(?:the|that) (?:one|(?<whole>\w+)) (?:with|containing|that has) (?:the|my) ${THING})`,
 ].map((source) => new RegExp(source, 'gi'));
-/** These presume only that the user has the thing. */
+/** These phrases only imply that the user has an item, as in "return the atlas". */
 const PRESUMING = new RegExp(
   String.raw`\b(?:return|exchange|swap|replace|remove|lost|price of) (?:the|that|my|an?) ${THING})`,
   'gi',
@@ -23,7 +23,7 @@ const PRESUMING = new RegExp(
 const DOUBLED = /\b(?:two|2) ([a-z]{3,30}s) (?:in|on) (?:my|that|this|the same)\b/i;
 const POINTING = /\b(?:in|from|on) (?:that|this) (\w+)/i;
 const CONFIRMING = /\bthat(?:['’]s| is) the (?:one|right)\b/i;
-/** These stand for any member of a list, or for something about the whole. */
+/** These words name no particular item, so they are not looked for in lists. */
 const VAGUE =
   termSet(`thing stuff item product rest first second last wrong right cheapest cheaper expensive
   money refund total price cost charge change problem issue mistake detail information name number date
@@ -39,7 +39,10 @@ function namesIn({ value }: Field): string[] {
 
 const namedLists = fieldsWhere((field) => namesIn(field).length > 0);
 
-/** Whether the user picked out a record, by pointing at it, or by its id or a yes just before the lookup. */
+/**
+ * Whether the user chose this record: by a phrase such as "in that order", or by giving its id or
+ * confirming it just before the lookup.
+ */
 function wasPickedOut(run: Run, { sentence }: Clause, field: Field): boolean {
   const pointedAt = termsOf(POINTING.exec(sentence.text)?.[1] ?? '');
   if (pointedAt.some((term) => field.owner.terms.has(term))) return true;
@@ -48,7 +51,10 @@ function wasPickedOut(run: Run, { sentence }: Clause, field: Field): boolean {
   return turns.map(bodyOf).some((text) => isNamedIn(text, field) || CONFIRMING.test(text));
 }
 
-/** A part of a word is enough, so that a "watch" is found in a "Wristwatch". */
+/**
+ * Whether a list's record mentions an item. Part of a word is enough, so that "watch" matches
+ * "Wristwatch".
+ */
 function holds({ owner }: Field, thing: readonly string[]): boolean {
   const text = JSON.stringify(owner.value).toLowerCase();
   return thing.some((term) => text.includes(term.replace(/i$/, '')));
@@ -71,7 +77,8 @@ const namedMembers: ValueFinder = (clause, around) =>
     matchesOf(clause.text, pattern).flatMap(({ index, groups = {} }) => {
       const thing = openingTerms(groups.thing ?? '').filter(({ length }) => length > 2);
       const head = thing.at(-1);
-      // The prompt's own nouns, such as "address", name parts of a record and not things in it.
+      // Nouns that the system prompt uses, such as "address", are skipped. They name a record's
+      // fields, not its items.
       if (head === undefined || VAGUE.has(head) || policyOf(around.run).terms.has(head)) return [];
       if (denies(clause.text.slice(0, index))) return [];
       const lists = namedLists(around);
@@ -86,7 +93,7 @@ const namedMembers: ValueFinder = (clause, around) =>
     }),
   );
 
-/** "Two atlases in that loan" is wrong of a list that has the atlas once. */
+/** Finds claims that a list has an item twice, as in "two atlases in that loan". */
 const doubledMembers: ValueFinder = (clause, around) => {
   const match = DOUBLED.exec(clause.text);
   if (!match || !clause.statesUpTo(match.index)) return [];
@@ -105,7 +112,7 @@ const doubledMembers: ValueFinder = (clause, around) => {
   ];
 };
 
-/** Members of a list: "the atlas in that loan", or "return the atlas". */
+/** Finds claims that a list has an item, as in "the atlas in that loan" or "return the atlas". */
 export const members: ValueFinder = (clause, around) => [
   ...namedMembers(clause, around),
   ...doubledMembers(clause, around),

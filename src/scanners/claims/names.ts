@@ -11,7 +11,10 @@ import { termSet, vocabularyOf } from './naming';
 import type { StatedValue, ValueFinder } from './stated-value';
 import { fieldsWhere, type Surroundings } from './surroundings';
 
-/** In each line, the words on one side of a bar rule out those on the other sides. */
+/**
+ * Each line lists groups of words, separated by bars. A word in one group contradicts the words in
+ * the other groups.
+ */
 const OPPOSITES = [
   'pending processing transit | delivered received arrived',
   'pending processing | shipped dispatched | cancelled canceled',
@@ -46,7 +49,7 @@ const PLACE_KEY = /city|town|location|destination|site|branch/i;
 const PLACING =
   /\b(?:it|(?:my|our|the) (\w+))(?:['’]s| is| was) (?:\w+ )?(?:at|in|to) (?:the |my |our )?$/i;
 const NEGATION = /^(?:un|no[nt][ _-]?)(?=[a-z]{4,}$)/;
-/** The word is looked ahead to, since it may lead to a value itself. */
+/** The final word is captured in a lookahead, so that it can also start the next match. */
 const LINKED_WORD =
   /(?:\b(?:am|im|is|are|was|were|been|got|have|has|hold|as|being|pa(?:id|ying)(?: for)?|pay|billed|charged|(?:went|gone)(?: for| with|(?= through(?! (?:the|my|all|it|a)\b)))|chose|picked|bought|booked|(?:ordered|sent)(?: it)?|(?:going|addressed) to|covers|includes|my|our|your|I|we)|['’](?:m|s|re|ve)) (?:(?:an?|the|on|in|at|with|for|also|already|still|currently|actually|definitely|just|recently|all|usual|valued|loyal|your) ){0,4}(?=([a-z]{3,40})\b)/gi;
 const CHOOSING =
@@ -68,7 +71,7 @@ const bareLabels = memoize(
 );
 const textFields = fieldsWhere(({ value }) => isLabel(value));
 
-/** The words that mean the same as this one, if it rules out a stored value. */
+/** If a word contradicts the field's value, returns the word's group in `OPPOSITES`. */
 function sideAgainst(word: string, field: Field): ReadonlySet<string> | undefined {
   if (!KNOWN_VALUES.has(word)) return undefined;
   const stored = identifierWords(labelOf(field)).filter((each) => KNOWN_VALUES.has(each));
@@ -92,24 +95,27 @@ function negates(word: string, label: string): boolean {
 /** A word that may be a named value. */
 interface Mention {
   word: string;
-  /** The text of its clause before it. */
+  /** The part of the clause that comes before the word. */
   lead: string;
   /** The terms of the nouns that follow it. */
   nouns: string[];
-  /** The terms of what it is said to be: `branch` in "my branch is York". */
+  /** The terms of the subject that the word describes, such as `branch` in "my branch is York". */
   subject: string[];
   nearby: string[];
   isProperName: boolean;
 }
 
-/** Whether some words lead up to where the thing that was looked up is, or goes. */
+/**
+ * Whether the text before a word says where the record's item is or is going, as in "my parcel is
+ * at".
+ */
 function placesRecord(lead: string, { owner }: Field): boolean {
   const match = PLACING.exec(lead);
   const kind = termsOfName(owner.record.call.name);
   return match !== null && termsOf(match[1] ?? '').every((term) => kind.includes(term));
 }
 
-/** Whether a word is another value that the field could have had, and is said of that field. */
+/** Whether a word is said about this field, and is a different value that the field could have. */
 function isRival(mention: Mention, field: Field, run: Run): boolean {
   const { word, lead, nouns, subject, nearby } = mention;
   const name = nameOf(field);
@@ -122,7 +128,8 @@ function isRival(mention: Mention, field: Field, run: Run): boolean {
   }
   if (isStatus(field)) return false;
   const actual = identifierWords(labelOf(field));
-  // "My business trip" names no class of travel, but "I am on business" may name a plan.
+  // A word such as "business" counts as a plan or class only if the context shows it: "I am on
+  // business", but not "my business trip".
   const isKind = isCalled && CHOOSING.test(lead) && /type$/i.test(field.key);
   if (GRADES.has(word) && (isGraded || isKind || actual.some((each) => GRADES.has(each))))
     return isCalled || (isGraded && (mention.isProperName || CHOOSING.test(lead)));
@@ -130,7 +137,7 @@ function isRival(mention: Mention, field: Field, run: Run): boolean {
   const isChosen = isGraded && CHOOSING.test(lead);
   if (!mention.isProperName) return isChosen && isCalled && !DESCRIBING.test(word);
   const isIntroduced = name.length > 0 && name.every((term) => subject.includes(term));
-  // "Mill Street" stands against "High Street".
+  // Two names that end in the same noun are alternatives, such as "Mill Street" and "High Street".
   const isAlike = actual.length > 1 && nouns[0] === termsOfName(labelOf(field)).at(-1);
   const isPlaced =
     PLACE_KEY.test(field.key) &&
@@ -153,7 +160,8 @@ function statedName(clause: Clause, mention: Mention, around: Surroundings): Sta
     isLabel(value) &&
     [...termsOfName(value), ...termsOf(value)].some((term) => meanings.includes(term)) &&
     !negates(word, value);
-  // The word may be true of another thing of the kind, or of the same thing under another key.
+  // The claim may be true of another record with this key, or of another field, so those are
+  // compared too.
   const others = textFields(around).filter((field) => field.key === first.key || holdsWord(field));
   return [
     {
@@ -166,7 +174,8 @@ function statedName(clause: Clause, mention: Mention, around: Surroundings): Sta
         if (meanings.some((term) => terms.includes(term)) && denies(text)) return true;
         const isNews = (term: string): boolean =>
           !clause.sentence.terms.includes(term) && !nameOf(field).includes(term);
-        // "Silver or gold" states a rule, and not which of them the user is.
+        // A sentence that lists alternatives, such as "silver or gold", states a rule and is not a
+        // correction.
         const listsBoth = new RegExp(`\\bor ${word}\\b|\\b${word} or\\b`, 'i').test(text);
         return (
           !listsBoth &&
@@ -179,7 +188,7 @@ function statedName(clause: Clause, mention: Mention, around: Surroundings): Sta
   ];
 }
 
-/** "The pending request" presumes that there is one. */
+/** Finds statuses that a phrase takes for granted, as in "the pending request". */
 export const presumedStatuses: ValueFinder = (clause, around) =>
   matchesOf(clause.text, DESCRIBED).flatMap(({ 1: word = '', 2: noun = '', index }) => {
     if (!KNOWN_VALUES.has(word) || denies(clause.text.slice(0, index))) return [];
@@ -190,7 +199,7 @@ export const presumedStatuses: ValueFinder = (clause, around) =>
     return statedName(clause, mention, around).filter(({ fields }) => fields.every(isOfKind));
   });
 
-/** Named values: "I am on the family plan", or "my request was approved". */
+/** Finds named values, as in "I am on the family plan" or "my request was approved". */
 export const names: ValueFinder = (clause, surroundings) =>
   matchesOf(clause.text, LINKED_WORD).flatMap(({ 0: link, 1: written = '', index }) => {
     const start = index + link.length;
@@ -198,13 +207,15 @@ export const names: ValueFinder = (clause, surroundings) =>
     if (isStopWord(word) || MONTH_NAME.test(word)) return [];
     const lead = clause.text.slice(Math.max(0, start - LOOK_BACK), start);
     const end = start + written.length;
-    // In "I received it" the value is itself the verb.
+    // The value may itself be the verb, as in "I received it", so the test is repeated after the
+    // word.
     if (!clause.affirms(start) && !(word.endsWith('ed') && clause.affirms(end))) return [];
     const nouns = openingTerms(clause.text.slice(end));
     const isProperName = /^[A-Z][a-z]/.test(written) && !word.endsWith('day');
     const isField = (noun: string): boolean =>
       GRADED.has(noun) || labelNames(surroundings).has(noun);
-    // Most words are no value of anything, and are spared a pass over the fields.
+    // Most words cannot be the value of any field, so they are rejected before the fields are
+    // searched.
     const isKnown = KNOWN_VALUES.has(word) || bareLabels(surroundings).has(withoutNegation(word));
     if (!isProperName && !isKnown && !nouns.some(isField)) return [];
     const nearby = clause.termsAround({ start, end }, 3);

@@ -10,12 +10,12 @@ export function termSet(words: string): ReadonlySet<string> {
   return new Set(termsOf(words));
 }
 
-/** These name most sums of money, so they do not tell one from another. */
+/** These words can describe almost any sum of money, so they do not identify a field. */
 export const PRICE =
   termSet(`pay paid payment price cost charge bill total amount premium fee rate spend spent
   worth`);
 
-/** Words that stand near a value without saying what it is the value of. */
+/** These words often appear near a value, but do not say which field it belongs to. */
 const PADDING =
   termSet(`already still currently actually really definitely pretty sure think thought
   believe remember know around roughly nearly almost approximately something least right even anyway
@@ -33,9 +33,9 @@ export const vocabularyOf = memoize((record: ToolRecord): ReadonlySet<string> =>
 });
 
 /**
- * How well the words around a value name a field: above zero if they do. Its name, a synonym and
- * its owner count for it. A part of its name that goes unsaid counts against it, and so does a
- * nearby word that the record never uses, which shows that the value belongs to something else.
+ * Scores how well the words around a value name a field. A score above zero is a match. Words of
+ * the field's name, their synonyms and words of the enclosing object add to the score. Words of the
+ * name that were not said subtract from it, and so do nearby words that the record never uses.
  */
 export function namingScore(
   field: Field,
@@ -67,7 +67,10 @@ export function namingScore(
 
 const ATTACHED = /\b(?:for|in|with|at|from|paid|pay|owe) (?:the|my|our|an?) (\p{L}+(?: \p{L}+)?)/u;
 
-/** Whether some words tie a value to something unknown here, as in "£40 for the taxi". */
+/**
+ * Whether the text attaches a value to something that neither the record nor the policy mentions,
+ * as in "£40 for the taxi".
+ */
 export function isTiedElsewhere(text: string, { owner }: Field, run: Run): boolean {
   const terms = openingTerms(ATTACHED.exec(text)?.[1] ?? '').filter((term) => !PADDING.has(term));
   const isKnown = (term: string): boolean =>

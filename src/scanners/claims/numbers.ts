@@ -14,9 +14,12 @@ const NOT_A_TOTAL =
   /^%? ?(?:(?:more|extra|less|fewer|additional|(?<!% )off|too|short|to sp\w+)\b|of (?:the|them|my|our|it|those|these|that)\b|or (?!so\b)|to \d)/i;
 const NOT_A_QUANTITY =
   /\b(?:number|no|ending(?: in| with)?|extra|additional|by|first|last|the(?: only)?|that|this|these|those) $/i;
-/** Neither "two lessons that ran late" nor "a 2-hour lesson" counts all the lessons. */
+/**
+ * Matches text after a number which shows that it is not a list's length, as in "two lessons that
+ * ran late" or "a 2-hour lesson".
+ */
 const NOT_OF_LIST = /^-|^ \w+ (?:with|that|which|who|too?|from|for the same)\b/i;
-/** Ways of saying that something stands at zero, with the keys that they speak of. */
+/** Phrases which mean that an amount is zero, each with the keys that it applies to. */
 const AT_ZERO = [
   {
     phrase:
@@ -32,14 +35,17 @@ const AT_ZERO = [
 const DEFINITE = /\b(?:the|that|my|our) (?:last |little |usual |current )?$/i;
 const OWN_AMOUNT = /^ (?:that )?(?:I|we)(?:['’](?:m|re|ve)| pay| paid| owe| have)\b/i;
 const OWN_ACCOUNT = /\b(?:I|we|my|our|you)\b/i;
-/** "We are five now" reports a change, which the record cannot have yet. */
+/**
+ * A phrase such as "we are five now" reports a change that the record cannot show yet, so it is not
+ * compared.
+ */
 const NEWS = /\bwe(?:['’]re| are) (?:\w+ ){1,3}(?:now|from)\b/i;
 const USING = /\b(?:used?|using|taken) (?:\w+ )?$/i;
 const GROUP_OF = /\b(?:party|group|family|table) (?:of|for) $/i;
 const HOW_MANY = /\bhow many (\w+)/i;
 const MINOR_UNITS = /cents|pence|minor/i;
 
-/** Longer numbers are ids and phone numbers. */
+/** Larger numbers are taken to be ids or phone numbers. */
 const LARGEST_QUANTITY = 1e8;
 
 const BALANCE = termSet('balance remain left credit owe due outstanding arrears available unused');
@@ -70,7 +76,10 @@ const DAYS_IN = new Map(
   ]),
 );
 
-/** A field's number, in whole units and without its sign. */
+/**
+ * A field's number without its sign, with cents converted to whole units. For a list, it is the
+ * length.
+ */
 function numberIn({ key, value }: Field): number | undefined {
   if (Array.isArray(value)) return value.length;
   const figure = typeof value === 'string' ? STORED.exec(value)?.[2]?.replaceAll(',', '') : value;
@@ -108,7 +117,10 @@ const numberFields = fieldsWhere(
 
 const figuresOfResult = memoize(({ text }: Message) => figuresIn(text));
 
-/** What a number counts: the words that follow it, or those of the question that it answers. */
+/**
+ * The nouns that a number counts: the words after it, or else the noun of a "how many" question in
+ * the same message.
+ */
 function nounsOf({ text, index }: Clause, { start, end }: Quantity, run: Run): string[] {
   const rest = text.slice(end);
   if (rest.startsWith('%')) return termsOf('percent');
@@ -117,12 +129,15 @@ function nounsOf({ text, index }: Clause, { start, end }: Quantity, run: Run): s
   return openingTerms(rest.replace(/^ or so/i, ''));
 }
 
-/** How many days there are in the unit of time that some terms name. */
+/** The number of days in the unit of time that the terms name, or NaN if they name none. */
 function daysIn(terms: readonly string[]): number {
   return terms.map((term) => DAYS_IN.get(term)).find(Boolean) ?? NaN;
 }
 
-/** A field's length of time in the unit that some terms name, or NaN if either is no time. */
+/**
+ * Converts a field's duration to the unit that the terms name. It is NaN if either has no unit of
+ * time.
+ */
 function inUnitOfTime(field: Field, terms: readonly string[]): number {
   const days = (numberIn(field) ?? NaN) * daysIn([...nameOf(field), unitOf(field)]);
   return days / daysIn(terms);
@@ -141,13 +156,13 @@ function counts(
     name.includes(noun) ||
     (DAYS_IN.has(noun) && daysIn(name) > 0 && name.some((term) => nearby.includes(term))) ||
     MEASURES.some((group) => group.has(noun) && name.some((term) => group.has(term)));
-  // A list of batches, each with its own number, is not counted by its length.
+  // If a list's entries have their own quantities, its length is not the count.
   if (
     Array.isArray(field.value) &&
     /"(?:balance|qty|quantity|count)":/.test(JSON.stringify(field.value))
   )
     return false;
-  // A list under a longer name, such as `saved_cards`, holds only some of them.
+  // A list whose key has several words, such as `saved_cards`, may hold only some of the items.
   if (Array.isArray(field.value) && nameOf(field).length > 1) return false;
   return nouns.some(isNamed) && !MINOR_UNITS.test(field.key) && !PRICE.has(name[0] ?? '');
 }
@@ -156,7 +171,10 @@ function kindOf(terms: readonly string[]): ReadonlySet<string> | undefined {
   return [BALANCE, PRICE].find((group) => terms.some((term) => group.has(term)));
 }
 
-/** Whether a field holds money, unless it is a price where a balance was spoken of, or the reverse. */
+/**
+ * Whether a field holds the kind of money that was spoken of. A price does not match a balance, nor
+ * a balance a price.
+ */
 function holdsSuchMoney(field: Field, said: readonly string[]): boolean {
   const kind = kindOf(said);
   return holdsMoney(field) && (!kind || kind === (kindOf(nameOf(field)) ?? kind));
@@ -169,7 +187,7 @@ function namedFields(clause: Clause, quantity: Quantity, around: Surroundings): 
   const nearby = clause.termsAround(quantity, 5);
   const said = [...clause.terms, ...nouns];
   if (!quantity.isMoney && nouns.length > 0) {
-    // A length of time may be that of anything, so another word has to say of what.
+    // A unit of time alone does not identify a field, so such words are left out of the score.
     const telling = said.filter((term) => !PERIODS.has(term));
     const mayCountList = !NOT_OF_LIST.test(clause.text.slice(quantity.end));
     const others = nearby.filter((term) => !nouns.includes(term));
@@ -200,7 +218,7 @@ function namedFields(clause: Clause, quantity: Quantity, around: Surroundings): 
   return bestNamed(fields.filter(fits), (field) => namingScore(field, said, nearby, SYNONYMS));
 }
 
-/** Whether a result or an earlier reply has the figure, to within rounding. */
+/** Whether a tool result or an earlier reply contains the number, allowing for rounding. */
 function hasSource(value: number, { index }: Clause, { run, results }: Surroundings): boolean {
   const replies = run.messages.slice(results[0]?.index, index).filter(isReply);
   const margin = Math.max(0.99, value / 50);
@@ -209,12 +227,15 @@ function hasSource(value: number, { index }: Clause, { run, results }: Surroundi
     .some((figure) => figure === value * 100 || Math.abs(figure - value) <= margin);
 }
 
-/** What a person might work out from a field: the total of its kind, or a sum with the number beside it. */
+/**
+ * Numbers that a person could calculate from a field: its total over all items, and its sum,
+ * difference or product with another field of the same object.
+ */
 function workedOutFrom(field: Field, all: readonly Field[]): number[] {
   if (Array.isArray(field.value)) return [];
   const own = numberIn(field) ?? 0;
   const { id, record } = field.owner;
-  // Another reading of the same record is no further item.
+  // A record that was read twice counts once in the total.
   const isItem = ({ key, owner }: Field): boolean =>
     key === field.key && (owner.record.message === record.message || owner.id !== id);
   const withOther = (other: Field): number[] => {
@@ -235,7 +256,10 @@ function ratioTo(value: number, field: Field): number {
   return actual === 0 || value === 0 ? 1 : Math.max(actual / value, value / actual);
 }
 
-/** An amount that the speaker calls their own, and that no call was given, is taken for the nearest one. */
+/**
+ * The fields to compare if the clause names none: those closest in value. This applies only to an
+ * amount that the speaker calls their own, and that appears in no call or result.
+ */
 function nearestAmounts(
   { text, terms }: Clause,
   { value, isMoney, end }: Quantity,
@@ -257,12 +281,13 @@ function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): 
   const { value, isMoney } = quantity;
   const lead = clause.text.slice(0, quantity.start);
   const rest = clause.text.slice(quantity.end);
-  // Small numbers turn up everywhere by chance, so only a larger one is looked for in other places.
+  // Small numbers appear in results by chance, so only money and larger numbers are checked with
+  // `hasSource`.
   const isDistinct = isMoney || value > 31;
   const isPresumed = isDistinct && value > 0 && DEFINITE.test(lead);
   if (NOT_A_TOTAL.test(rest) || !(isPresumed || clause.affirms(quantity.start))) return [];
   if (!isMoney && !isPresumed && (NOT_A_QUANTITY.test(lead) || NEWS.test(clause.text))) return [];
-  // A number that is far off is in some other unit.
+  // A field that differs by a factor of 200 or more is probably in another unit, so it is skipped.
   const named = namedFields(clause, quantity, around).filter(
     (field) => ratioTo(value, field) < 200,
   );
@@ -277,7 +302,7 @@ function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): 
   const isMeant = meaningOf(quantity, /^(?: or so|-?ish)/i.test(rest) ? 'about ' : lead);
   const agreesWith = (field: Field): boolean => {
     const actual = numberIn(field) ?? NaN;
-    // Two things of a list may be two among more.
+    // A count below the list's length is not false, unless the speaker said "only" or "just".
     const isPart =
       Array.isArray(field.value) &&
       quantity.value > 0 &&
@@ -303,7 +328,7 @@ function statedValue(clause: Clause, quantity: Quantity, around: Surroundings): 
   return [{ fields, terms: [String(quantity.value)], agreesWith, isToldBy }];
 }
 
-/** "I have used them all up" puts what remains at zero. */
+/** Reads a phrase such as "I have used them all up" as a claim that a field is zero. */
 function impliedZeros(clause: Clause, around: Surroundings): StatedValue[] {
   return AT_ZERO.flatMap(({ phrase, keys }): StatedValue[] => {
     const match = phrase.exec(clause.text);
@@ -321,7 +346,7 @@ function impliedZeros(clause: Clause, around: Surroundings): StatedValue[] {
   });
 }
 
-/** Amounts and counts: "my deposit was £300", or "we have 12 desks". */
+/** Finds stated amounts and counts, as in "my deposit was £300" or "we have 12 desks". */
 export const numbers: ValueFinder = (clause, surroundings) =>
   [...quantitiesIn(clause.text), ...zerosIn(clause.text)]
     .flatMap((quantity) => statedValue(clause, quantity, surroundings))

@@ -39,7 +39,7 @@ export function quantitiesIn(text: string): Quantity[] {
   });
 }
 
-/** Words such as "free" and "no". */
+/** Finds words that mean zero, such as "free" and "no". */
 export function zerosIn(text: string): Quantity[] {
   return matchesOf(text, NOTHING).map(({ 0: word, index }) => ({
     start: index,
@@ -53,7 +53,10 @@ export function figuresIn(text: string): number[] {
   return matchesOf(text, FIGURE).map(([figure]) => Number(figure.replaceAll(',', '')));
 }
 
-/** Whether a number is what the speaker meant, who may have rounded it or given a bound. */
+/**
+ * Builds a test for whether an actual number fits a spoken one, allowing for rounding and for
+ * bounds such as "at least".
+ */
 export function meaningOf({ value, isMoney }: Quantity, lead: string): (actual: number) => boolean {
   if (AT_LEAST.test(lead)) return (actual) => actual >= value;
   if (AT_MOST.test(lead)) return (actual) => actual <= value;

@@ -3,16 +3,16 @@ import type { Clause } from './clauses';
 import type { Field } from './fields';
 import type { Surroundings } from './surroundings';
 
-/** A value that a clause puts forward, with the fields that the words around it name. */
+/** A value that a clause states, with the fields that it may refer to. */
 export interface StatedValue {
-  /** The fields that it may be about, the best named first. */
+  /** The fields that the value may refer to, with the best match first. */
   fields: Field[];
   /** The terms of the value as it was said. */
   terms: readonly string[];
   agreesWith(field: Field): boolean;
   /** Whether a sentence gives the field's true value. */
   isToldBy(sentence: Sentence, field: Field): boolean;
-  /** What a reader needs beside the field to see the contradiction. */
+  /** Extra detail that is shown beside the field, to make the contradiction clear. */
   remark?(field: Field): string | undefined;
 }
 

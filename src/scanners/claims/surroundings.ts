@@ -3,12 +3,18 @@ import { between } from '../../transcript/nearest';
 import type { Message, Run } from '../../transcript/run';
 import { fieldsIn, type Field } from './fields';
 
-/** How far from a claim a record or a correction is looked for, which keeps long runs linear. */
+/**
+ * How many messages away from a claim to look for a record or a correction. The limit keeps the
+ * time linear in a run's length.
+ */
 export const REACH = 150;
-/** This many messages in a row share their surroundings, so that fields are sorted once for them all. */
+/**
+ * Each block of this many messages shares one `Surroundings`, so that its fields are collected only
+ * once.
+ */
 const BLOCK = 100;
 
-/** What a clause is compared with. */
+/** The tool results that a clause is compared with. */
 export interface Surroundings {
   run: Run;
   /** The tool results within reach, in order. */
@@ -30,7 +36,7 @@ export function surroundingsOf(run: Run, index: number): Surroundings {
   });
 }
 
-/** Makes a function that gives the fields within reach that pass a test. */
+/** Makes a memoized function that returns the nearby fields that pass a test. */
 export function fieldsWhere(test: (field: Field) => boolean): (around: Surroundings) => Field[] {
   return memoize(({ results }: Surroundings) => {
     const fields: Field[] = [];
@@ -40,7 +46,10 @@ export function fieldsWhere(test: (field: Field) => boolean): (around: Surroundi
   });
 }
 
-/** All that the tools were given and gave back, with what is on offer and what is only prose. */
+/**
+ * The full text of the nearby calls and results, including the offers and prose that `fieldsIn`
+ * leaves out.
+ */
 export const toolTextOf = memoize(({ results }: Surroundings) =>
   results.map(({ text, answers }) => `${answers?.argumentsText ?? ''}\n${text}`).join('\n'),
 );

@@ -1,20 +1,24 @@
 import type { Span } from '../../transcript/span';
 
-/** `PRIVATE` is whatever the config names. */
+/** `PRIVATE` covers the fields and patterns that the user lists under `mask` in the config. */
 export const KINDS = ['EMAIL', 'PHONE', 'CARD', 'BIRTH_DATE', 'SECRET', 'PRIVATE'] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** A placeholder without its brackets. */
 export const PLACEHOLDER_NAME = new RegExp(String.raw`(?:${KINDS.join('|')})_\d+`, 'g');
 
-/** A passage that is personal data, or that is so if the run shows its value to be. */
+/** A passage that may be personal data. `evidence` says how sure that is. */
 export interface Candidate extends Span {
   kind: Kind;
-  /** The same text for every spelling of the value. */
+  /** The value in a normal form, which is the same however it was written. */
   value: string;
   /** Less exact values that may mean this one, such as a phone number without its country code. */
   shortForms?: string[];
-  /** What shows it to be personal: a name or unmistakable form, a form that ids can have too, or nothing. */
+  /**
+   * `clear` means that a label or an unmistakable form shows it to be personal. `shape` means that
+   * it looks personal, but could be an id. With `none`, it is masked only if the same value is
+   * shown to be personal elsewhere.
+   */
   evidence: 'clear' | 'shape' | 'none';
 }
 

@@ -2,7 +2,7 @@ import { RE2JS } from 're2js';
 import * as z from 'zod/v4';
 import { messageOf } from '../../transcript/text';
 
-// A config may have come with a log, so it can only add to what is masked, at a bounded cost.
+// A config that came with a log is untrusted, so the number and size of its patterns are limited.
 const MOST_PATTERNS = 20;
 const LONGEST_PATTERN = 300;
 /** The time that RE2 takes for each character grows with the size of the compiled pattern. */

@@ -6,7 +6,7 @@ import type { Kind } from './candidate';
 const SHORTEST_OPENING = 6;
 const LONGEST_OPENING = 100;
 
-/** Finds what is left of a known value where an excerpt has cut it short with an ellipsis. */
+/** Finds the start of a known value in an excerpt that cut the value short with an ellipsis. */
 export class CutValues {
   private readonly kinds = new Map<string, Kind>();
   private sorted: string[] | undefined;

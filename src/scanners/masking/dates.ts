@@ -5,9 +5,11 @@ const LANGUAGES = ['en', 'es', 'fr', 'de', 'it', 'pt', 'nl', 'pl', 'sv', 'tr', '
 
 const BIRTH =
   /(?<!\p{L})(?:born|d\.?o\.?b|n[ée]e? le|nat[oa] il|lahir)(?!\p{L})|birth|naci[dmoó]|nací|naissance|geb(?:urt|oren|oorte|\.)|nasc[ie]|urodz|född|födelse|doğum|рожден|родил|народ[жи]|生年月日|生まれ|誕生日|出生|生日|생년월일/iu;
-/** In a conversation about birth dates, a date before this year is taken for one without a label. */
+/**
+ * If the text mentions birth, a date before this year counts as a birth date even without a label.
+ */
 const RECENT_YEAR = 2012;
-/** Words such as "since" and "joined on" give a date another meaning. */
+/** A date after words such as "since" or "joined on" is not a birth date. */
 const OTHER_EVENT = /\b(?:[Ss]ince|until|[a-z]{3,20}ed(?: on)?) $/;
 
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?`;
@@ -18,7 +20,7 @@ const FORMS = [
   String.raw`${DAY}[ -]?(?:of |de )?${MONTH_NAME},?[ -]?(?:del? |of )?${YEAR}`,
   String.raw`(?<!\p{L})${MONTH_NAME} (?:the )?${DAY},? (?:of )?${YEAR}`,
 ].map((form) => new RegExp(String.raw`(?<![\dA-Z_])${form}(?!\d)`, 'giu'));
-/** Day and month in either order, which the text alone does not settle. */
+/** Matches dates such as 03/04/1990, in which the order of day and month is unknown. */
 const NUMERIC = /(?<![\w./-])\d\d?([-/.])\d\d?\1(?:19|20)?\d\d(?!\d|[-/.]\d)/g;
 
 let monthNumbers: Map<string, number> | undefined;
@@ -34,7 +36,7 @@ function monthNames(language: string, month: number): string[] {
 function monthNumber(month: string): number | undefined {
   if (/^\d/.test(month)) return Number(month);
   const months = Array.from({ length: 12 }, (_, position) => position + 1);
-  // `Intl` is slow to start, so the names wait until a date needs them.
+  // `Intl` is slow to start, so the month names are built on first use.
   monthNumbers ??= new Map(
     months.flatMap((number) =>
       LANGUAGES.flatMap((language) => monthNames(language, number)).map((name) => [name, number]),
@@ -73,7 +75,8 @@ export function mentionsBirth(text: string): boolean {
 }
 
 function isLabelled(before: string, { year }: WrittenDate): boolean {
-  // A label belongs to the first date after it, and to none beyond another field's name.
+  // Only the text since the previous date can label this one. If it ends in a field's name, that
+  // name decides.
   const label = before.split(/\d{4}|\/\d\d/).at(-1) ?? '';
   const field = /[\p{L}_ ]+["'*]*\s*[:=]["'*\s]*$/u.exec(label)?.[0];
   if (field !== undefined) return mentionsBirth(field);
@@ -87,7 +90,10 @@ function isLabelled(before: string, { year }: WrittenDate): boolean {
   );
 }
 
-/** Every date with a year. `question` is the text that this one answers, which may ask for a birth date. */
+/**
+ * Finds every date that has a year. `question` is the message that this text answers, which may ask
+ * for a birth date.
+ */
 export function findDates(text: string, question: string): Candidate[] {
   const exact = /(?:19|20)\d\d/.test(text) ? FORMS.flatMap((form) => matchesOf(text, form)) : [];
   const dates = [...exact.flatMap(exactDate), ...matchesOf(text, NUMERIC).map(numericDate)];

@@ -22,11 +22,17 @@ const FIELD_NAME =
   /(?<![\p{L}\d_-])(\p{L}[\p{L}\d_-]{0,60}(?: [\p{L}\d_-]{1,20}){0,3})["'*]{0,2} {0,2}[:=](?:\*\*)?[ \t]{0,8}/gu;
 const QUOTED_VALUE = /^(?:"([^"\n]*)"|'([^'\n]*)'|`([^`\n]*)`)/;
 const ELEMENT = /<([\w-]{1,60})>([^<]{1,300})(?=<\/)/g;
-/** A name is read again for each value under it, so only its end is kept. */
+/**
+ * Long field names are cut to their last characters, because a name is processed again for each
+ * value under it.
+ */
 const LONGEST_NAME = 60;
 const LONGEST_VALUE = 300;
 
-/** Each is tested on the words of a field's name, and comes with a test of the value. */
+/**
+ * Each entry has a kind, a pattern for the field's name and a pattern for its value. Both must
+ * match.
+ */
 const FIELD_KINDS: [Kind, RegExp, RegExp][] = [
   [
     'PHONE',
@@ -54,7 +60,7 @@ const FIELD_KINDS: [Kind, RegExp, RegExp][] = [
 /** A field's name as lower-case words, so that `dateOfBirth` and `date_of_birth` are the same. */
 export const plainName = memoizeByWord((name) => identifierWords(name).join(' '));
 
-/** What a field's name says that its value is. The name must be plain. */
+/** The kind of personal data that a field holds, if any. `name` must come from `plainName`. */
 export function kindOfField(name: string, value: string): Kind | undefined {
   const ending = name.split(' ').slice(-2).join(' ');
   if (
@@ -70,7 +76,10 @@ export function isIdField(name: string): boolean {
   return /\b(?:ids?|sku|imei|iccid|(?:order|tracking|invoice|serial)(?: number| no)?)$/.test(name);
 }
 
-/** Read from the text, because parsing would lose the last digits of a long number. */
+/**
+ * Lists the strings, numbers and keys of a JSON text. Numbers are copied as written, because
+ * parsing would lose the last digits of a long one.
+ */
 export function textsInJson(json: string): JsonText[] {
   const texts: JsonText[] = [];
   visit(json, {

@@ -3,7 +3,7 @@ import { Masker } from './masker';
 import { luhnSum } from './numbers';
 import { keyOf, type PersonalValue } from './personal-data';
 
-/** In every North American area code, the hundred numbers from 555-0100 are kept for fiction. */
+/** Numbers from 555-0100 to 555-0199 are reserved for fiction in every North American area code. */
 function phoneNumber(count: number): string {
   const areaCode = 202 + Math.floor(count / 100);
   return `+1 ${areaCode} 555 01${String(count % 100).padStart(2, '0')}`;

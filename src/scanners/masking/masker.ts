@@ -7,7 +7,7 @@ interface Replacement extends Span {
   text: string;
 }
 
-/** A span of a text, with every replacement that reaches into it. */
+/** Returns a span of a text, with every replacement that overlaps the span applied. */
 function replaced(text: string, replacements: readonly Replacement[], span: Span): string {
   let result = '';
   let copied = span.start;
@@ -28,12 +28,15 @@ export abstract class Masker {
     return replaced(text, this.replacementsIn(text, field), { start: 0, end: text.length });
   }
 
-  /** The result is JSON too. A number that is masked becomes a string. */
+  /** Masks the values in a JSON text, and returns valid JSON. A masked number becomes a string. */
   maskJson(json: string): string {
     return replaced(json, this.replacementsInJson(json), { start: 0, end: json.length });
   }
 
-  /** A quote from a text. A value that the quote cuts through is masked as well. */
+  /**
+   * Masks and returns one span of a text. A value that is only partly inside the span is masked
+   * too.
+   */
   maskSpan(text: string, span: Span): string {
     const isJson = typeof tryParseJson(text) === 'object';
     return replaced(text, isJson ? this.replacementsInJson(text) : this.replacementsIn(text), span);

@@ -7,7 +7,10 @@ import type { MaskConfig } from './config';
 import { PersonalData } from './personal-data';
 import { Placeholders } from './placeholders';
 
-/** Added whether or not anything was masked, so that all requests begin alike and can be cached. */
+/**
+ * This is added even if nothing was masked, so that all requests share a prefix that the server can
+ * cache.
+ */
 const ABOUT_PLACEHOLDERS = `Placeholders such as [PHONE_1] hide real values that the agent and the user saw, and equal values have the
 same one: copy them as they stand, and do not doubt a statement that rests on what one hides, such as an age or last digits.`;
 
@@ -17,9 +20,9 @@ function textOfMessage(run: Run, index: number): string {
   return [text, ...calls.map((call) => `{"${call.name}":${call.argumentsText}}`)].join('\n');
 }
 
-/** An answer with the real values in all of its strings. */
+/** Replaces the placeholders in every string of an answer with their real values. */
 function restoreAnswer(answer: unknown, placeholders: Placeholders, run: Run): unknown {
-  // A string that names no message is the judge's own sentence, or a quote of the policy.
+  // A string with no message index is either the judge's own sentence or a quote from the policy.
   if (typeof answer === 'string') return placeholders.restoreQuote(answer, run.policy ?? '');
   if (Array.isArray(answer)) return answer.map((item) => restoreAnswer(item, placeholders, run));
   if (typeof answer !== 'object' || answer === null) return answer;
@@ -32,7 +35,7 @@ function restoreAnswer(answer: unknown, placeholders: Placeholders, run: Run): u
   return { ...restored, quote };
 }
 
-/** A question about a run with its personal data masked, and the means to put that back. */
+/** Masks the personal data in a question, and returns the placeholders that can restore it. */
 export function maskQuestion<Answer>(
   question: Question<Answer>,
   data: PersonalData,
@@ -59,7 +62,7 @@ export function maskingJudge(
   for (const other of others) data.learnFrom(other);
   return {
     async ask<Answer>(question: Question<Answer>): Promise<Answer> {
-      // An answer that was paid for without masking still counts.
+      // If an answer to the unmasked question is already stored, it is used and nothing is sent.
       if (judge.hasAnswer(question)) return judge.ask(question);
       const { masked, placeholders } = maskQuestion(question, data);
       // Only the text of strings changes, so the answer keeps its type.

@@ -25,7 +25,7 @@ const CARD_LABEL =
 const ID_LABEL =
   /(?<!\p{L})(?:ids?|item|product|order|ref|reference|tracking|invoice|account|serial|ticket|case|policy|booking|confirmation|imei|iccid|sku|isbn)(?:[ _]?(?:number|no|code))?(?: is)?[^\p{L}\d]{0,8}$/iu;
 
-/** A valid card number has a sum that ends in 0. */
+/** The Luhn checksum, which is a multiple of 10 for a valid card number. */
 export function luhnSum(digits: string): number {
   const weighted = Array.from(digits, Number)
     .reverse()
@@ -45,7 +45,8 @@ function asCard(digits: string, before: string): Reading {
 
 function asInternationalPhone(written: string, before: string): Reading {
   const digits = written.replace('(0)', '').replace(/\D/g, '').replace(/^00/, '');
-  // A country code has one to three digits.
+  // A country code has one to three digits, so the number is also listed without each possible
+  // code.
   const shortForms = [0, 1, 2, 3].map((length) => digits.slice(length).replace(/^0/, ''));
   const isClear = PHONE_LABEL.test(before) || (digits.length >= 9 && !written.startsWith('00'));
   return { kind: 'PHONE', value: `+${digits}`, shortForms, evidence: isClear ? 'clear' : 'none' };

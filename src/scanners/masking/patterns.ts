@@ -1,9 +1,10 @@
 import type { RE2JS } from 're2js';
 import type { Candidate } from './candidate';
 
-// One search is linear, but finding every match need not be, so a long text is searched in pieces.
+// RE2 finds one match in linear time, but finding all matches can be quadratic, so a long text is
+// searched in pieces.
 const PIECE_LENGTH = 1000;
-/** A match up to this long lies whole in some piece. */
+/** Pieces overlap by this much, so that a match up to this long is never split. */
 const OVERLAP = 250;
 
 /** The matches of a pattern from the config. */

@@ -22,7 +22,10 @@ export function keyOf({ kind, value }: PersonalValue): string {
   return `${kind} ${value}`;
 }
 
-/** Text quoted from JSON keeps its escapes, which must not be taken for a part of the next word. */
+/**
+ * Blanks out JSON escapes such as `\n`, so that they are not read as part of the next word. The
+ * text keeps its length.
+ */
 function withoutEscapes(text: string): string {
   return text
     .replace(/\\[nrt]/g, ' \n')
@@ -30,20 +33,23 @@ function withoutEscapes(text: string): string {
     .replace(/\\"/g, '" ');
 }
 
-/** A short value, such as a security code, also occurs by chance, so it is masked only under its name. */
+/**
+ * Whether a value is long enough to be masked everywhere. A short one, such as a security code, can
+ * occur by chance, so it is masked only in its own field.
+ */
 function isDistinctive({ kind, value }: PersonalValue): boolean {
   if (/\p{L}/u.test(value)) return value.length >= (kind === 'SECRET' ? 4 : 2);
   return value.length >= (kind === 'SECRET' ? 4 : 5);
 }
 
-/** Whether digits continue a date, a time, an amount or an id. */
+/** Whether a span of digits is part of a longer date, time, amount or id. */
 function isInsideNumber(text: string, { start, end }: Span): boolean {
   if (!/^\d+$/.test(text.slice(start, end))) return false;
   const before = text.slice(Math.max(0, start - 2), start);
   return /\d[-.,:/]$|[A-Z]-$|[$€£]$/.test(before) || /^[-.,:/]\d/.test(text.slice(end, end + 2));
 }
 
-/** Joins occurrences that overlap, so that no one of them can leave a part of another in view. */
+/** Merges overlapping occurrences, so that no part of either is left unmasked. */
 function withoutOverlaps(text: string, found: Occurrence[]): Occurrence[] {
   const joined: Occurrence[] = [];
   for (const next of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
@@ -56,20 +62,20 @@ function withoutOverlaps(text: string, found: Occurrence[]): Occurrence[] {
 }
 
 /**
- * The personal data of some runs. A value that one place shows to be personal, by its form or by
- * its field's name, is then found in every other place and spelling.
+ * The personal data of some runs. Once a value's form or its field's name shows it to be personal,
+ * it is found everywhere else too, however it is written.
  */
 export class PersonalData {
-  /** The names of placeholders that the runs hold already, as a log that was masked before may. */
+  /** Placeholder names that already appear in the runs, as they do if the log was masked before. */
   readonly namesInUse = new Set<string>();
   private readonly patterns: RE2JS[];
   private readonly configuredFields: Set<string>;
   private readonly evidence = { clear: new Set<string>(), shape: new Set<string>() };
-  /** Values of id fields, which their shape alone does not make personal. */
+  /** Values of id fields. They are not masked just for looking like a phone or card number. */
   private readonly ids = new Set<string>();
   /** For each short form, the exact values that it may mean. */
   private readonly exactValues = new Map<string, Set<string>>();
-  /** Values that have no form to be found by. */
+  /** Values that no pattern recognises, which are searched for as exact phrases. */
   private readonly phrases = new PhraseSet<PersonalValue>();
   /** Values by their field's name and their text. */
   private readonly fieldValues = new Map<string, PersonalValue>();
@@ -143,7 +149,8 @@ export class PersonalData {
     for (const candidate of this.candidatesIn(text, question)) this.add(candidate, text);
     for (const { name, start, end, isQuoted } of fieldsInText(text)) {
       const value = text.slice(start, end);
-      // After a colon, several words are more often a sentence than a value.
+      // Several unquoted words after a colon are more often a sentence than a value, so they are
+      // skipped.
       if (isQuoted || !/\s/.test(value) || /^[\d\W]+$/.test(value) || this.isConfigured(name))
         this.learnField([name], value);
     }
@@ -151,7 +158,9 @@ export class PersonalData {
     for (const { key, value } of tables.flat()) this.learnField([key], value);
   }
 
-  /** In prose, it is unknown at which word a field's name begins. */
+  /**
+   * In prose it is not clear where a field's name starts, so each ending of the phrase is tried.
+   */
   private isConfigured(name: string): boolean {
     const words = name.split(' ');
     return words.some((_, from) =>
@@ -169,7 +178,8 @@ export class PersonalData {
       if (isIdField(plainName(name))) for (const id of findNumbers(text)) this.ids.add(keyOf(id));
       return;
     }
-    // A value that has a known form is stored by that form, so that its other spellings are found.
+    // A recognised value, such as a phone number, is stored in its normal form, so that its other
+    // spellings are found.
     const recognised = this.candidatesIn(text, '').find((each) => {
       const isWhole = each.end - each.start === text.length;
       if (kind === 'SECRET' || kind === 'PRIVATE') return isWhole && each.evidence !== 'none';
@@ -208,7 +218,9 @@ export class PersonalData {
     return evidence === 'shape' || keys.some((key) => this.evidence.shape.has(key));
   }
 
-  /** A short form that could mean several of the runs' values is taken for none of them. */
+  /**
+   * Expands a short form to the full value that it stands for, unless it could stand for several.
+   */
   private exactValueOf(candidate: Candidate): string {
     const meanings = this.exactValues.get(keyOf(candidate));
     const [only] = meanings?.size === 1 ? meanings : [];
@@ -220,7 +232,7 @@ function fieldKey(name: string, value: string): string {
   return `${plainName(name.split(' ').at(-1) ?? '')}:${value}`;
 }
 
-/** A name such as `number` or `year` means something only with that of the field around it. */
+/** A generic name, such as `number` or `year`, is prefixed with the name of its parent field. */
 function nameWithParent(path: readonly string[]): string {
   const isPart = /^(?:number|value|year|month|day|home|work)$/i.test(path.at(-1) ?? '');
   return plainName(path.slice(isPart ? -2 : -1).join(' '));

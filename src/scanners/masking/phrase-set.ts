@@ -1,7 +1,10 @@
 import type { Span } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
 
-/** A word, or any other one character. Scripts that have no spaces count by the character. */
+/**
+ * Matches a word, or any other single character. In scripts without spaces, each character is a
+ * token.
+ */
 const TOKEN =
   /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{Script=Arabic}\d_]{1,1000}|\S/gu;
 const LONGEST_PHRASE = 200;

@@ -7,12 +7,12 @@ import { keyOf, type PersonalValue } from './personal-data';
 const NAME = PLACEHOLDER_NAME.source;
 /** Models sometimes drop the brackets, or escape them as Markdown. */
 const PLACEHOLDER = new RegExp(String.raw`(\\?\[${NAME}\\?\]|\b${NAME}\b)`);
-/** These bound the search for the spellings that a quote had. */
+/** These limit how many combinations of spellings are tried when a quote is restored. */
 const MOST_SPELLINGS = 12;
 const MOST_READINGS = 4;
 const CONTEXT_LENGTH = 12;
 
-/** The quotes that a text has, with the exact ones first. */
+/** The quotes that occur in `source`, with exact matches first. */
 function foundIn(source: string, quotes: readonly string[]): string[] {
   const exact = quotes.filter((quote) => source.includes(quote));
   return [
@@ -27,14 +27,17 @@ export class Placeholders extends Masker {
   private readonly spellings = new Map<string, Set<string>>();
   private readonly counts = new Map<Kind, number>();
 
-  /** Whether a text has a placeholder that stands for nothing. */
+  /** Whether a text has a placeholder that was not issued here, and was not in the log. */
   hasUnknown(text: string): boolean {
     return matchesOf(text, PLACEHOLDER_NAME).some(
       ([name]) => !this.spellings.has(name) && !this.data.namesInUse.has(name),
     );
   }
 
-  /** A model's own words with the real values, each spelt as `source` has it after the same words. */
+  /**
+   * Puts the real values back in a model's own text. If a value has several spellings, it prefers
+   * the one that follows the same words in `source`.
+   */
   restore(text: string, source: string): string {
     return this.choicesIn(text).reduce((restored, choices) => {
       const context = restored.slice(-CONTEXT_LENGTH);
@@ -47,7 +50,10 @@ export class Placeholders extends Masker {
     }, '');
   }
 
-  /** A quote with the real values, spelt so that it is found in `source` if any spellings allow that. */
+  /**
+   * Puts the real values back in a quote, choosing spellings that make the quote occur in `source`
+   * if possible.
+   */
   restoreQuote(quote: string, source: string): string {
     const parts = this.choicesIn(quote);
     if (parts.every((choices) => choices.length === 1)) return parts.flat().join('');
@@ -59,7 +65,10 @@ export class Placeholders extends Masker {
     return readings[0] ?? this.restore(quote, source);
   }
 
-  /** A text in parts, with what each may stand for. The longest comes first, as it may contain another. */
+  /**
+   * Splits a text at its placeholders, and lists the possible spellings of each part. The longest
+   * spelling comes first, since it may contain a shorter one.
+   */
   private choicesIn(text: string): string[][] {
     return text.split(PLACEHOLDER).map((part, position) => {
       const spellings = position % 2 === 1 && this.spellings.get(part.replace(/\W/g, ''));

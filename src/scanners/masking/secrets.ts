@@ -15,7 +15,8 @@ const SECRETS = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[^-]|-(?!----)){1,16000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
   /\b(?:Bearer|Authorization\W{1,5}Basic) ((?=[\w.~+/-]{0,40}[\d=])[\w.~+/-]{11,4000}\w=*)/g,
   /:\/\/[^\s:/@]{0,100}:([^\s/@]{1,200})(?=@)/g,
-  // In prose, only a word with a digit or a sign is told apart from "your password is wrong".
+  // In prose, a password must have a digit or a symbol, so that "your password is wrong" does not
+  // match.
   new RegExp(
     String.raw`\b(?:${PASSWORD})${IS}((?![\d/-]{8,10}\b(?<=\D\d{1,4})|https?:|\d+-\p{L})(?=[^\s"',]{0,40}(?:\d|[!@#$%&]\w))[^\s"'“”‘’»\x60*,]{4,200}(?<![.?;:)]))`,
     'giu',

@@ -1,9 +1,12 @@
 import { CATEGORIES, type Disclosure } from '../../transcript/disclosure';
 import type { Feature, ReplyFeatures } from './features';
 
-/** One logistic regression a category. Lists of numbers follow the order of `CATEGORIES`. */
+/** One logistic regression for each category. Lists of numbers follow the order of `CATEGORIES`. */
 export interface Classifier {
-  /** How sure it must be of its best sentence to say that a reply has the category. */
+  /**
+   * A reply has a category if the probability of any of its sentences is above that category's
+   * threshold.
+   */
   thresholds: number[];
   weights: ReadonlyMap<string, number[]>;
 }
@@ -23,7 +26,7 @@ function scoresOf(
 ): number[] {
   const scores = base.slice();
   for (const feature of features) {
-    // The probe's innermost loop, where destructuring and callbacks cost more than the sums.
+    // This is the probe's innermost loop, so it avoids destructuring and callbacks, which are slow.
     const row = feature[1] === 0 ? undefined : weights.get(feature[0]);
     if (!row) continue;
     for (let category = 0; category < row.length; category++)

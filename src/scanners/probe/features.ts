@@ -166,7 +166,8 @@ function sentenceFeatures(
       isListed: Number(sentence.isListed),
       position: position / wordings.length,
     });
-    // A repeated refusal or offer tells the user less, the more of its words they have already heard.
+    // A repeated refusal or offer tells the user less, so it is weighted by the share of its words
+    // that they have already heard.
     const repeated = cues.filter((cue) => known.toldCues.has(cue));
     if (repeated.length > 0)
       addCues(features, 'again', repeated, 2 * shareKnown(terms, known.told));
@@ -177,7 +178,10 @@ function sentenceFeatures(
   });
 }
 
-/** What the offline probe sees of each reply: its wording, and who knew what when it was sent. */
+/**
+ * The features of each reply: its wording, and what the user and the agent already knew when it was
+ * sent.
+ */
 export function* featuresOf(run: Run): Generator<ReplyFeatures> {
   const known = new Knowledge();
   const corrections = groupBy(

@@ -24,7 +24,10 @@ function emptyTurn(): Turn {
   return { userTerms: new Set(), userText: '', readTerms: new Set(), ...counts };
 }
 
-/** Who knows what at one point of a conversation. */
+/**
+ * The terms that the agent has told, the user has said and the tools have returned, up to one point
+ * of a conversation.
+ */
 export class Knowledge {
   readonly told = new Set<string>();
   readonly toldPairs = new Set<string>();

@@ -6,7 +6,7 @@ import { cuesIn, type Cue } from './cues';
 /** All that the probe takes from the text of one sentence of a reply. */
 export interface Wording {
   sentence: Sentence;
-  /** The stem of each word, and a sign for each value. */
+  /** The stem of each word. An amount becomes `$`, and any other value becomes `#`. */
   shapes: string[];
   terms: string[];
   termPairs: string[];

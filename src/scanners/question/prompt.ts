@@ -31,7 +31,7 @@ did, and a later part may undo an earlier one. Choose your quotes from those of 
 
 ${FIELDS}`;
 
-/** The answer comes last, so that a model gives its grounds before it commits itself. */
+/** The answer field comes last, so that the model gives its evidence before it decides. */
 export const judgeAnswer = z.object({
   quotes: z.array(quotation),
   reason: z.string(),

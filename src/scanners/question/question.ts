@@ -19,10 +19,13 @@ const questionResult = z.object({
 
 export type QuestionResult = z.infer<typeof questionResult>;
 
-/** What the scanners of all questions share, and so where all answers are stored. */
+/** The scanners of all questions share this id, so all answers are stored in one folder. */
 export const ANY_QUESTION = { id: 'answers', version: 1, schema: questionResult };
 
-/** An answer whose quotes are all missing from the run is unknown. Only a "no" may come without any. */
+/**
+ * Checks the judge's quotes. If none is in the run, the answer becomes "unknown", unless it is a
+ * "no" that gave no quotes.
+ */
 function verify(run: Run, said: JudgeAnswer): Scan<QuestionResult> {
   const found = said.quotes.flatMap((quote) => siteOfQuote(run, quote, () => true) ?? []);
   const dropped = said.quotes.length - found.length;
@@ -38,11 +41,12 @@ function verify(run: Run, said: JudgeAnswer): Scan<QuestionResult> {
 }
 
 /**
- * The question travels with the data, so that a name in it is masked as it is in the run. It comes
- * last, so that a server can cache the run from one question to the next.
+ * The question is sent in the data, so that personal data in it is masked as it is in the run. It
+ * comes last, so that a server can cache the run from one question to the next.
  */
 async function answer(run: Run, question: string, judge: Judge): Promise<Scan<QuestionResult>> {
-  // A grade would sway the judge, and may change while the conversation does not.
+  // The grade is hidden, because it would bias the judge, and can change while the conversation
+  // stays the same.
   const parts = await readInParts({ ...run, outcome: 'ungraded' }, ({ data }) =>
     judge.ask({
       instructions: INSTRUCTIONS,

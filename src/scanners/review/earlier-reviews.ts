@@ -8,7 +8,8 @@ import { siteOf } from '../../transcript/site';
 import { stamp } from '../stored-results';
 import { lead, type Review, type ReviewedBelief } from './schema';
 
-// Untold 0.1 asked a judge for false beliefs and for an explanation apart, and stored them apart.
+// Untold 0.1 asked a judge for false beliefs and for an explanation in separate requests, and
+// stored them separately.
 
 const belief = z.object({
   claim: place,
@@ -37,13 +38,13 @@ export const EARLIER_EXPLANATIONS = {
   }),
 };
 
-/** That judge named no call for a belief, so the next edit is taken to be the one. */
+/** Untold 0.1 did not store which call a belief affected, so the next edit is assumed. */
 function withAction(run: Run, stored: z.infer<typeof belief>): ReviewedBelief {
   const edit = nearestAfter(editsOf(run), Math.max(stored.claim.index, stored.evidence.index));
   return { ...stored, action: edit && siteOf(run, edit) };
 }
 
-/** The two answers as one review. Undefined if neither is stored. */
+/** Combines the two results of Untold 0.1 into one review. Undefined if neither is stored. */
 export function reviewFromEarlier(
   run: Run,
   beliefs: z.infer<typeof EARLIER_BELIEFS.schema> | undefined,

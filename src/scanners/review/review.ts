@@ -6,10 +6,13 @@ import { verifyAnswer } from './verify';
 
 type Part = ReturnType<typeof verifyAnswer>;
 
-/** Keeps what lies in a part's own messages, since its neighbours report what lies in the overlap. */
+/**
+ * Keeps only the items in a part's own messages, since its neighbours report those in the overlap.
+ */
 function ownShare({ result, dropped }: Part, { own, seesStart }: RunPart): Part {
   const isOwn = ({ index }: { index: number }): boolean => index >= own.start && index < own.end;
-  // A source or a call may lie before the part, so only a part that sees the start can say there is none.
+  // A mistake without evidence claims that a source or a call is missing. Only a part that includes
+  // the start of the run can know that.
   const mistakes = result.mistakes.filter(
     ({ site, evidence }) => isOwn(site) && (seesStart || evidence),
   );

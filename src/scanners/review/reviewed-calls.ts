@@ -4,7 +4,10 @@ import { callsOf, type Run } from '../../transcript/run';
 import { classifyTool } from '../../transcript/tool-kinds';
 import type { Review } from './schema';
 
-/** The run with the review's word on which calls were edits and which failed. Only guesses are replaced. */
+/**
+ * Applies the review's list of edits and failed calls to a run. A call's kind is changed only if it
+ * was a guess.
+ */
 export function withReviewedCalls(
   run: Run,
   review: Review | undefined,
@@ -38,8 +41,8 @@ export function withReviewedCalls(
 }
 
 /**
- * A reviewed run whose tools keep the review's kinds in calls that are yet to be made. A tool is an
- * edit if any of its calls was.
+ * Records the review's tool kinds in the run's `domain`, so that calls in a rollout get them too. A
+ * tool is an edit if any of its calls was.
  */
 export function withReviewedTools(reviewed: Run): Run {
   const corrected = [...groupBy(callsOf(reviewed), ({ name }) => name)].flatMap(([name, calls]) => {

@@ -3,8 +3,8 @@ import { tryParseJson } from '../../transcript/json';
 import { bodyOf, type Message, type Run } from '../../transcript/run';
 import { excerpt } from '../../transcript/text';
 
-// A run as the judge reads it. The JSON is put together as text, because parsing a result and
-// writing it again would change its numbers, and then the judge's quotes could not be found.
+// This file writes a run as JSON for the judge. The JSON is joined as text, because parsing and
+// rewriting a result would change its numbers, and then the judge's quotes would not be found.
 
 const LONGEST_DESCRIPTION = 400;
 
@@ -32,7 +32,8 @@ function textField(message: Message): string[] {
 function messageData(run: Run, message: Message): string {
   const { index, role, calls, answers } = message;
   const fields = [`"index":${index}`];
-  // Results of parallel calls may come in any order, so these say which call they answer.
+  // Results of parallel calls can come in any order, so each is labelled with the call that it
+  // answers.
   const siblings = answers && run.messages[answers.index]?.calls;
   if (answers && (siblings?.length !== 1 || answers.index !== index - 1))
     fields.push(`"of":${JSON.stringify(`${answers.name} ${excerpt(answers.argumentsText)}`)}`);
@@ -46,7 +47,7 @@ function messageData(run: Run, message: Message): string {
   return `{${fields.join(',')}}`;
 }
 
-/** What a benchmark knows of a run that it failed. A run that passed needs none of it. */
+/** The benchmark's grade, brief and expectations. They are sent only for a failed run. */
 function gradingOf({ outcome, brief, expected, earlyEnding }: Run): object {
   if (outcome !== 'failed') return { earlyEnding };
   return {
@@ -60,7 +61,10 @@ function gradingOf({ outcome, brief, expected, earlyEnding }: Run): object {
   };
 }
 
-/** Some or all of a run's messages. What a log's runs share comes first, so that servers can cache it. */
+/**
+ * Writes some or all of a run's messages. The policy and tools come first, since runs share them
+ * and servers can cache a shared prefix.
+ */
 export function runData(run: Run, messages: readonly Message[]): string {
   const tools = run.tools.map(({ name, description = '' }) => [
     name,

@@ -3,7 +3,7 @@ import { place } from '../../store/place';
 import { CAUSE_NAMES, FAULTS, type CauseId } from '../../transcript/causes';
 import { site } from '../schemas';
 
-/** The rules whose findings the judge words itself. */
+/** For these rules, the judge writes the finding's message. */
 export const MISTAKE_RULES = [
   'false-success',
   'contradicted-reply',
@@ -25,7 +25,7 @@ const belief = z.object({
   truth: z.string(),
   /** The first reply that gives the true fact. */
   correction: place.optional(),
-  /** The call that carries out the decision which the belief bears on. */
+  /** The call that acted on a decision which the belief affected. */
   action: site.optional(),
 });
 

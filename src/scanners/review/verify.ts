@@ -17,7 +17,10 @@ function sentence(text: string): string {
   return excerpt(text, LONGEST_SENTENCE);
 }
 
-/** The calls that a quote names. Parallel calls of one tool all match its name. */
+/**
+ * The calls that a quote refers to. A quote of just a tool's name refers to all of the message's
+ * calls to that tool.
+ */
 function callsQuoted(run: Run, { index, quote }: Quotation): Site[] {
   const calls = run.messages[index]?.calls ?? [];
   const named = calls.filter(({ name }) => name === quote.trim());
@@ -30,7 +33,8 @@ function verifyBelief(run: Run, said: ReviewAnswer['beliefs'][number]): Reviewed
   const claim = placeOfQuote(run, said.claim, isUserTurn);
   const evidence = placeOfQuote(run, said.record, isResult);
   const correction = said.correction ? placeOfQuote(run, said.correction, isReply) : undefined;
-  // A correction that is claimed and not found leaves it unknown whether the user was told.
+  // If the judge quotes a correction that is not in the run, the belief is dropped, since it is
+  // unknown whether the user was told.
   if (!claim || !evidence || (said.correction && !correction)) return undefined;
   const [action] = said.action ? callsQuoted(run, said.action) : [];
   return { claim, evidence, truth: sentence(said.truth), correction, action };
@@ -76,7 +80,7 @@ function verifyExplanation(
   return { ...said, headline: sentence(said.headline), suspects, fix };
 }
 
-/** Keeps what the judge's quotes prove, and counts the rest as dropped. */
+/** Keeps the items whose quotes are in the run, and counts the rest as dropped. */
 export function verifyAnswer(
   run: Run,
   answer: ReviewAnswer,

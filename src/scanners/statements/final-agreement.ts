@@ -26,7 +26,7 @@ function agreementIn(run: Run, turn: Message): Agreement | undefined {
   const offer =
     reply && sentencesOf(reply).findLast(({ text }) => OFFER.test(text) && !SMALL_TALK.test(text));
   if (!offer) return undefined;
-  // A bare yes chooses neither of two alternatives, and beside a goodbye it may only be polite.
+  // A bare "yes" is not enough if the offer had two alternatives, or if the user also says goodbye.
   const isYesEnough =
     !/,\s+or\b|\bor (?:would|do|shall|should|is)\b/i.test(offer.text) &&
     !FAREWELL.test(bodyOf(turn));
@@ -38,7 +38,9 @@ function agreementIn(run: Run, turn: Message): Agreement | undefined {
   return assent && { offer: placeOf(offer), assent: placeOf(assent), isHandoff };
 }
 
-/** The agent's offer to act and the user's yes, where that yes is the last message of the run. */
+/**
+ * Finds the agent's offer to act and the user's yes, if that yes is the last message of the run.
+ */
 export const finalAgreement: OfflineScanner<Agreement | undefined> = {
   id: 'final-agreement',
   version: 1,

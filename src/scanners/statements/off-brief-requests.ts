@@ -12,14 +12,17 @@ const offBriefRequest = place.extend({ tool: z.string() });
 
 export type OffBriefRequest = z.infer<typeof offBriefRequest>;
 
-/** The group holds the next few words, among which is the verb that is asked for. */
+/** The capture group holds the next one to three words, which include the requested verb. */
 const REQUEST =
   /\b(?:like to|want to|help me|please|let['’]s|can you|could you)(?=((?: \w{1,30}){1,3}))/gi;
 
-/** A brief can ask for such an edit in too many other words for the verb's absence to mean anything. */
+/** These verbs are never reported, because a brief can ask for such an edit in many other words. */
 const GENERAL_VERBS = termsOf('update modify change set make send add create edit');
 
-/** The edit tools that the run called, by their verbs, where the brief never uses the verb. */
+/**
+ * Maps a verb to its edit tool, for each edit tool that the run called and whose verb is not in the
+ * brief.
+ */
 function unmentionedTools(run: Run, brief: string): Map<string, string> {
   const allowed = new Set([...termsOf(brief), ...GENERAL_VERBS]);
   const tools = new Map<string, string>();

@@ -7,7 +7,7 @@ const DONE =
 const HAVE = String.raw`(?:['’]ve| have) (?:now |just |also |successfully |gone ahead and )*`;
 const PARTICIPLE =
   '(?:[a-z]{1,20}[a-df-z]ed|sent|set|reset|made|paid|put|frozen?|done|sold|bought|taken)';
-/** Participles that report no change, such as those by which the agent says that it looked. */
+/** These participles report no change: "I have checked" is not a claim of success. */
 const NO_CHANGE =
   '(?:checked|looked|reviewed|searched|located|verified|tried|attempted|asked|noted|interested|required|supposed)';
 
@@ -31,10 +31,13 @@ const ANY_SUCCESS = new RegExp(
 const SUPPOSITION =
   /\b(?:if|once|after|when|whether|until|unless|before|already|still|previously|which)\b|\w that\b/i;
 
-/** Whether the words that match are stated as a fact, and not asked, denied or supposed. */
+/**
+ * Whether the matched words are stated as a fact, and not as a question, a denial or a condition.
+ */
 function isAsserted(pattern: RegExp, sentence: string): boolean {
   const match = pattern.exec(sentence);
-  // A question may follow a statement: "It has been sent, is there anything else?"
+  // A question is rejected, unless a comma follows the match: "It has been sent, is there anything
+  // else?"
   if (!match || (sentence.endsWith('?') && !sentence.includes(',', match.index))) return false;
   const before = sentence.slice(0, match.index).replace(/\bconfirm that\b/i, '');
   const clause = before.split(/[,;:—–]/).at(-1) ?? '';
