@@ -16,7 +16,7 @@ import { withUserDiagnosis, withVerdicts, type JudgedFinding } from './user-labe
 
 export interface Check {
   findings: JudgedFinding[];
-  /** The findings that the user has rejected. They count for nothing else. */
+  /** The findings that the user has rejected. They are left out of all counts and explanations. */
   dismissed: JudgedFinding[];
   /** What could not be checked in the run. */
   notChecked: Gap[];
@@ -27,7 +27,7 @@ export interface Check {
 }
 
 export interface ExplainedRun extends Check {
-  /** Only a run that went wrong has one. */
+  /** Undefined unless the run went wrong. */
   explanation: Explanation | undefined;
   note: string | undefined;
 }
@@ -42,7 +42,7 @@ export interface AnalysisOptions {
 export interface Goldens {
   /** Every passing run of the same task, best first. */
   goldens: GoldenChoice[];
-  /** The one that the findings rest on. */
+  /** The golden run that the findings were computed with. */
   golden: GoldenChoice | undefined;
 }
 
@@ -61,7 +61,8 @@ export function checkRun(loaded: LoadedRun, golden: LoadedRun | undefined, confi
   const { run, annotations } = loaded;
   const checks = applyChecks(loaded, activeChecks(config.checks));
   const found = [...findingsOf({ run, annotations, golden }, config.rules), ...checks.findings];
-  // Stored verdicts number the findings at one place, so repeats are dropped only afterwards.
+  // Stored verdicts refer to findings by their order at a place, so repeats are dropped only after
+  // verdicts are attached.
   const all = withoutRepeats(withVerdicts(found.sort(byPlace), loaded.userLabels()));
   return {
     findings: all.filter(({ verdict }) => verdict !== 'rejected'),
@@ -72,7 +73,10 @@ export function checkRun(loaded: LoadedRun, golden: LoadedRun | undefined, confi
   };
 }
 
-/** A grade decides where there is one. Otherwise an error does, or any finding of the judge's but a check's note. */
+/**
+ * A graded run went wrong if it failed. An ungraded one went wrong if it has an error or a judge's
+ * finding, not counting the user's checks at `info` level.
+ */
 function wentWrong({ outcome }: Run, findings: readonly Finding[]): boolean {
   if (outcome !== 'ungraded') return outcome === 'failed';
   return findings

@@ -6,10 +6,10 @@ import type { LoadedRun } from './loaded-run';
 
 const LONGEST_QUOTE = 300;
 
-/** A judge's answer to a question about one run, and what the user made of it. */
+/** A judge's answer to a question about one run, with the user's own answer if they gave one. */
 export interface RunAnswer {
   question: string;
-  /** The user's answer where they gave one, else the judge's. */
+  /** The user's answer if they gave one, or else the judge's. */
   answer: Answer;
   judgeAnswer: Answer;
   userAnswer: 'yes' | 'no' | undefined;

@@ -41,7 +41,7 @@ export const checksConfig = z.record(z.string(), check).check(
   ),
 );
 
-/** A question that the configuration makes a rule of. */
+/** A question that is saved in the configuration, and acts as a rule. */
 export interface SavedCheck {
   name: string;
   question: string;

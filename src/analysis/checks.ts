@@ -17,7 +17,7 @@ function findingOf(run: Run, { name, severity }: SavedCheck, answer: RunAnswer):
     ...placeOf(quote),
     call: quote.call,
   }));
-  // A yes that is the user's own may have no quote.
+  // If the yes is the user's own answer, there may be no quote, so the last message is used.
   const site = first ?? openingOf(run, Math.max(0, run.messages.length - 1));
   const grounds = judgeAnswer === 'yes' ? `Yes. ${answer.reason}` : 'Yes, by your own answer.';
   const byAgent = [site, ...others].find(({ index }) => run.messages[index]?.role === 'assistant');

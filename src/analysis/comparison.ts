@@ -6,11 +6,13 @@ import type { Disclosure } from '../transcript/disclosure';
 import { effectiveEdits } from '../transcript/edits';
 import type { LoadedRun } from './loaded-run';
 
-/** A run set against another, which is taken to be the better one. */
+/** A comparison of two runs. The right one is taken to be the better. */
 export interface Comparison {
   blocks: AlignedBlock[];
   edits: Divergence[];
-  /** What bears on the decision, and the other run alone said before it. */
+  /**
+   * The relevant facts that only the right run told before the first edit on which the runs differ.
+   */
   missing: MissingFact[];
   /** Everything that only one of the two told its user. */
   onlyLeft: Disclosure[];

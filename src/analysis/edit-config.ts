@@ -5,7 +5,10 @@ import { writeWhole } from '../store/write-whole';
 
 const FORMATTING = { formattingOptions: { insertSpaces: true, tabSize: 2 } };
 
-/** Sets these values in a configuration file, and keeps all else in it. Undefined removes one. */
+/**
+ * Sets values in a configuration file, and keeps the rest of the file. An undefined value removes
+ * its key.
+ */
 export async function editConfig(
   path: string,
   changes: readonly (readonly [keys: string[], value: unknown])[],
@@ -14,6 +17,6 @@ export async function editConfig(
   let text = exists ? new TextDecoder().decode(await readFile(path)) : '{}\n';
   for (const [keys, value] of changes)
     text = applyEdits(text, modify(text, keys, value, FORMATTING));
-  // A configuration that several folders share through a link must stay shared.
+  // A symbolic link is followed and not replaced, so that a shared configuration stays shared.
   await writeWhole(exists ? await realpath(path) : path, text);
 }

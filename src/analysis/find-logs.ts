@@ -7,7 +7,7 @@ import { CONFIG_NAME } from './config';
 
 export const LOG_NAME = /\.(?:jsonl?|ndjson|traj|eval)(?:\.gz)?$/i;
 const DEEPEST = 6;
-/** Hidden names include the `._` files that macOS leaves on other disks. */
+/** Names to skip. Hidden names include the `._` files that macOS leaves on other disks. */
 export const PASSED_OVER = /^\.|\.untold$|^node_modules$/;
 const INSPECT_LOG = /\.eval$|^\d{4}-\d\d-\d\dT.*\.json$/;
 const INSPECT_LISTS = ['logs.json', 'listing.json', 'eval-set.json'];
@@ -17,7 +17,7 @@ function isHarborResult(path: string): boolean {
     const result = objectAt(parseFile(path));
     return isJobResult(result) || isTrialResult(result);
   } catch {
-    // Opening it as a log says what is wrong with it.
+    // The error is reported later, when the file is opened as a log.
     return false;
   }
 }
@@ -26,12 +26,12 @@ export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {
-    // If a broken link has a log's name, opening it says what is wrong with it.
+    // If a broken link has a log's name, the error is reported when it is opened.
     return false;
   }
 }
 
-/** Is told of a folder within the chosen one that cannot be listed. */
+/** Called for each subfolder that cannot be listed. */
 type OnUnreadable = (folder: string, error: unknown) => void;
 
 /** The files in a folder that may be logs. A benchmark's own folder is one log, named by its index file. */

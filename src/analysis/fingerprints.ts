@@ -25,7 +25,7 @@ export class Fingerprints {
     return Array.from({ length: this.file.runCount }, (_, position) => position);
   }
 
-  /** Takes one that was worked out while the run was read for another purpose. */
+  /** Caches a fingerprint that was computed while the run was read for another purpose. */
   remember(position: number, fingerprint: Fingerprint): void {
     this.fingerprints.set(position, fingerprint);
   }

@@ -13,14 +13,18 @@ export function isLikelyFailedTrial(entry: RunEntry, golden: RunEntry): boolean 
   return golden.task === undefined ? entry.opening === golden.opening : entry.task === golden.task;
 }
 
-/** The labels that make one run the golden run of some failed ones. None repeats what is so already. */
+/**
+ * The labels that make one run the golden run of some failed ones. Labels that would change nothing
+ * are left out.
+ */
 export function goldenMarks<Ref extends RunRef>(
   golden: MarkedRun<Ref>,
   failed: readonly MarkedRun<Ref>[],
   task: string,
 ): [Ref, UserLabel][] {
   const runs = [golden, ...failed];
-  // A log's own task id joins runs only within that log.
+  // A task id from the log groups runs only within that log, so runs from several logs need a task
+  // label.
   const isOneTask = runs.every(
     ({ ref, entry }) => ref.log === golden.ref.log && entry.task === task,
   );

@@ -5,7 +5,10 @@ import { nameOf, taskKeyOf, type Run, type RunName } from '../transcript/run';
 
 /** More passing trials than this, in one log, add time and rarely give a better golden run. */
 export const MOST_CANDIDATES = 12;
-/** Likewise for the other logs that have a passing trial, as in a folder with a file for each. */
+/**
+ * At most this many other logs are searched for passing trials, since a folder may have a file for
+ * each trial.
+ */
 export const MOST_SIBLING_LOGS = 12;
 
 export interface GoldenChoice extends GoldenAssessment {
@@ -13,7 +16,7 @@ export interface GoldenChoice extends GoldenAssessment {
   name: RunName;
 }
 
-/** Those of the candidates that are other runs of the same task, best first. */
+/** Keeps the candidates that are other runs of the same task, and sorts them best first. */
 export function rankGoldens(
   home: RunRef,
   candidates: readonly RunRef[],

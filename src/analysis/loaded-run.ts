@@ -23,7 +23,10 @@ import type { Labels } from '../transcript/disclosure';
 import type { Run } from '../transcript/run';
 import { withUserMarks } from './user-labels';
 
-/** Which stored answers count: none, or a judge's (the latest judge's, if none is named). */
+/**
+ * Which stored answers to use: none, or those of a judge. If no model is named, the latest answers
+ * are used.
+ */
 export type JudgeChoice = { kind: 'offline' } | { kind: 'judge'; model?: string };
 
 /** What is stored of one run. */
@@ -41,12 +44,15 @@ function gradingOf({ outcome, expected }: RunState): string | undefined {
 
 /** A run together with what judges and the user have said of it. */
 export class LoadedRun implements AnnotatedRun {
-  /** Stored files that were met and could not be read. */
+  /** Messages about stored files that could not be read. */
   readonly problems = new Set<string>();
-  /** With the review's word on its calls. */
+  /** The run, with the tool kinds and failed calls that the review found. */
   readonly run: Run;
   readonly annotations: Annotations;
-  /** The judge's explanation is left out, because the grade or the expected actions have changed. */
+  /**
+   * True if the judge's explanation is hidden, because the grade or the expected actions have
+   * changed.
+   */
   readonly needsNewExplanation: boolean;
   /** Whether messages have been added since the review. */
   readonly hasGrownSinceReview: boolean;
@@ -78,7 +84,10 @@ export class LoadedRun implements AnnotatedRun {
     return (this.knownUserLabels ??= [USER_LABELS, USER_FACTS].flatMap((each) => this.read(each)));
   }
 
-  /** A named judge's result counts only if it answers today's version of the scanner. */
+  /**
+   * The stored result of a scanner. If a judge is named, the result must come from the scanner's
+   * current version.
+   */
   resultOf<Result>(scanner: Scanner<Result>): (Result & Stamp) | undefined {
     const isAnyJudge = this.judgeChoice.kind === 'judge' && this.judgeChoice.model === undefined;
     return this.latest(
@@ -88,7 +97,7 @@ export class LoadedRun implements AnnotatedRun {
     );
   }
 
-  /** The newest result for each question. One about only the start of the run does not count. */
+  /** The newest result for each question. A result from before the run grew is ignored. */
   resultsByQuestion<Result>(
     scanner: Pick<Scanner<Result>, 'id' | 'schema'>,
   ): [question: string, result: Result & Stamp][] {
@@ -105,7 +114,7 @@ export class LoadedRun implements AnnotatedRun {
     return result !== undefined && this.hasSameConversation(result);
   }
 
-  /** Whether a review is stored that was made of other messages than the run has now. */
+  /** Whether a stored review was made before the run's messages were edited. */
   hasOutOfDateReview(): boolean {
     const reviews: Collection<Judged>[] = [
       resultsOfScanner(reviewScanner),
@@ -142,7 +151,9 @@ export class LoadedRun implements AnnotatedRun {
     return { ...judged, disclosures };
   }
 
-  /** The newest result about the run as it is now, or else about as much of it as possible. */
+  /**
+   * The newest result for the run as it is now, or else the newest from before messages were added.
+   */
   private latest<Value extends Judged>(
     collection: Collection<Value>,
     isWanted: (value: Value) => boolean = () => true,

@@ -29,7 +29,10 @@ export class LogNames {
     return relative(this.folders.get(basename(path)) ?? dirname(path), path);
   }
 
-  /** As in `3, 8 of a.json; 5 of b.json`. A run with no task goes by its id, if it has one. */
+  /**
+   * Lists runs, as in `3, 8 of a.json; 5 of b.json`. A run with no task is named by its id, if it
+   * has one.
+   */
   runs(refs: readonly NamedRef[]): string {
     const ofLogs = [...groupBy(refs, ({ log }) => log)].map(([log, members]) => {
       const names = members

@@ -1,6 +1,9 @@
 import { basename } from 'node:path';
 
-/** By the name of the index file that tau2, ToolSandbox and Harbor write. */
+/**
+ * Maps the name of the index file that tau2, ToolSandbox or Harbor writes to a glob for its runs'
+ * files.
+ */
 const PARTS = new Map([
   ['results.json', 'simulations/*.json'],
   ['result_summary.json', 'trajectories/*/*.json'],

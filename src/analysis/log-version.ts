@@ -4,7 +4,10 @@ import { contentKey, Store } from '../store/store';
 import { PASSED_OVER } from './find-logs';
 import { partsPatternOf } from './log-parts';
 
-/** Storing a result changes the time of its run's folder, so the files need not be looked at. */
+/**
+ * Storing a result changes the modification time of its run's folder, so the files inside need not
+ * be checked.
+ */
 const STORE_DEPTH = 2;
 const PARTS_DEPTH = 4;
 
@@ -18,7 +21,7 @@ function statesOf(path: string, depth = 0): string[] {
       .flatMap((name) => statesOf(join(path, name), depth - 1));
     return [[path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(' '), ...inside];
   } catch {
-    // Opening the log says what is wrong with a path that matters.
+    // If this path is needed, the error is reported when the log is opened.
     return [];
   }
 }
@@ -30,9 +33,9 @@ function statesOfParts(log: string): string[] {
 }
 
 export interface LogVersion {
-  /** Changes with the files that hold the runs. */
+  /** This changes whenever a file that holds the runs changes. */
   runs: string;
-  /** Also changes with the stored results and the configuration. */
+  /** This also changes when the stored results or the configuration change. */
   whole: string;
 }
 

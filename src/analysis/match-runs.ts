@@ -2,7 +2,10 @@ import type { Fingerprint, RecordHashes, SeenRun } from '../store/known-runs';
 import { addTo, groupBy } from '../transcript/group-by';
 import { paired } from '../transcript/lists';
 
-/** A run that is in the log now. What takes another reading of it is asked for only where needed. */
+/**
+ * A run that is in the log now. The methods read the run again, so they are called only when
+ * needed.
+ */
 export interface PresentRun extends Fingerprint {
   position: number;
   record(): RecordHashes;
@@ -12,7 +15,10 @@ export interface PresentRun extends Fingerprint {
 type Pair<Seen> = [Seen, PresentRun];
 type Step = <Seen extends SeenRun>(seen: Seen[], present: PresentRun[]) => Pair<Seen>[];
 
-/** Many conversations open alike, so one that is shorter and has no name is known only by its position. */
+/**
+ * Many conversations start alike, so an unnamed run with fewer texts and calls than this is matched
+ * only at the same position.
+ */
 const SHORTEST_DISTINCTIVE = 4;
 
 const NAME_FIELDS = ['id', 'task', 'trial'] as const;
@@ -21,7 +27,10 @@ function nameAndConversation({ name, state }: Fingerprint): string {
   return JSON.stringify([name.id, name.task, name.trial, state.conversation]);
 }
 
-/** A name may be added or removed, but a run with another name is another run. */
+/**
+ * Whether no name field conflicts. A field may be added or removed, but a changed one means a
+ * different run.
+ */
 function namesAgree([{ name: then }, { name: now }]: Pair<SeenRun>): boolean {
   return NAME_FIELDS.every(
     (field) => then[field] === undefined || now[field] === undefined || then[field] === now[field],
@@ -102,7 +111,10 @@ function couldHaveGrown(pair: Pair<SeenRun>): boolean {
   return namesAgree(pair) && (isDistinctive || then.position === now.position);
 }
 
-/** A run that starts with the whole of an earlier one is that run, unless another has as good a claim. */
+/**
+ * Matches a run that starts with the whole of an earlier one. If several earlier runs fit, only the
+ * one at the same position is matched.
+ */
 const grown: Step = <Seen extends SeenRun>(seen: Seen[], present: PresentRun[]) => {
   const lengths = new Set(seen.map(({ state }) => state.length));
   const continuations = new Map<string, PresentRun[]>();
@@ -120,7 +132,10 @@ const grown: Step = <Seen extends SeenRun>(seen: Seen[], present: PresentRun[]) 
   );
 };
 
-/** Takes a step with only the runs that were in the log when it was last seen, or only the others. */
+/**
+ * Wraps a step so that it sees only the earlier runs that were still in the log when it was last
+ * seen or, if `wereInLog` is false, only those that had left.
+ */
 function ofThose(wereInLog: boolean, step: Step): Step {
   return (seen, present) =>
     step(

@@ -30,13 +30,15 @@ const CACHED_RUNS = 40;
 /** This keeps a very long run and its golden run in the cache, and little else. */
 const CACHED_MESSAGES = 3000;
 
-/** Only the latest logs that were used keep their runs, since a folder may hold thousands. */
+/**
+ * Only the most recently used logs keep a cache of runs, since a folder may hold thousands of logs.
+ */
 const runCaches = new LRUCache<OpenLog, LRUCache<number, Run>>({ max: 2 * MOST_SIBLING_LOGS });
 
-/** What the pass over a log learns of one run, before the user's word is taken into account. */
+/** What indexing finds about one run, before the user's labels are applied. */
 export interface LoggedEntry {
   entry: IndexedEntry;
-  /** Worked out only where the log has stored results. */
+  /** This is computed only if the log has stored results. */
   fingerprint: Fingerprint | undefined;
 }
 
@@ -104,7 +106,7 @@ export class OpenLog {
     });
   }
 
-  /** Reads every run, if that is still to do, while giving way to other requests. */
+  /** Fingerprints every run, once. It yields often, so that other requests are not blocked. */
   async fingerprintAll(): Promise<void> {
     await (this.fingerprinting ??= inSlices(this.fingerprints.positions(), (position) => {
       if (!this.isClosed) this.fingerprints.runAt(position);
@@ -123,7 +125,7 @@ export class OpenLog {
   /** What the store has yet to record of the log's runs. */
   async runChanges(): Promise<RunChanges> {
     await this.fingerprintAll();
-    // Another process may have recorded some since they were last read.
+    // Another process may have recorded runs since this one last read the store.
     if (this.identities().recorded.sequence !== countRunChanges(this.store))
       this.knownIdentities = undefined;
     await inSlices(this.identities().unrecorded(), (position) => this.keysOf(position));

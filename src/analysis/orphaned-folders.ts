@@ -8,7 +8,10 @@ import type { Fingerprints } from './fingerprints';
 import { matchRuns } from './match-runs';
 import type { OrphanedFolder } from './summaries/store-problems';
 
-/** How many of a log's first runs are looked for in a folder, to see whether it is the log's. */
+/**
+ * This many of a log's first runs are looked for in a results folder, to see whether the folder
+ * belongs to the log.
+ */
 const RUNS_TRIED = 50;
 
 /** A folder may hold thousands of logs, so it is listed again only when it has changed. */
@@ -29,7 +32,7 @@ function missingLogsIn(folder: string): string[] {
     listings.set(version, missing);
     return missing;
   } catch {
-    // A log can be read in a folder that cannot be listed.
+    // The log itself may be readable even if its folder cannot be listed.
     return [];
   }
 }
@@ -50,7 +53,10 @@ function shareHeld(store: Store, fingerprints: Fingerprints): number {
   return [...keys].filter((key) => hashes.has(key)).length / keys.size;
 }
 
-/** The folders beside a log whose own log is gone, and that hold results of some of its runs. */
+/**
+ * Finds results folders beside a log whose own log is gone, and that hold results for some of this
+ * log's runs.
+ */
 export function findOrphanedFolders(path: string, fingerprints: Fingerprints): OrphanedFolder[] {
   if (path === STANDARD_INPUT) return [];
   return missingLogsIn(dirname(path))

@@ -26,13 +26,14 @@ export class PassingRuns {
     this.byDescription = groupBy(all, ({ entries }) => descriptionKeyOf(entries[0]));
   }
 
-  /** Those with the same task id as this run, starting with its own log's. */
+  /** The passing runs with the same task id as this run, starting with those in its own log. */
   siblingsOf({ log: home, run }: RunRef): RunRef[] {
     const index = this.indexes.get(home);
     const entry = index?.entryAt(run);
     if (!index || !entry) return [];
     const sameId = this.byId.get(entry.task) ?? [];
-    // Where some must be left out, another domain's task of that id must not take their place.
+    // If too many logs have this task id, the description must match too, so that another domain's
+    // task cannot crowd out the right one.
     const alike =
       sameId.length > MOST_SIBLING_LOGS ? this.byDescription.get(descriptionKeyOf(entry)) : sameId;
     const others = (alike ?? []).slice(0, MOST_SIBLING_LOGS).filter(({ log }) => log !== home);

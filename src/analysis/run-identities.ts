@@ -21,8 +21,8 @@ interface Matching {
 }
 
 /**
- * Gives each run of a log the keys under which its results are stored. A run gets them from its record
- * when it is first seen, as in format 1, and then keeps them however the log changes.
+ * Gives each run of a log the keys under which its results are stored. The keys come from the
+ * hashes of the run's record when it is first seen, and stay the same however the log changes.
  */
 export class RunIdentities {
   /** The known runs that have no identical copy, by their last position. */
@@ -48,7 +48,10 @@ export class RunIdentities {
     return keysOf(this.knownAt(position)?.origin ?? this.newOrigin(position));
   }
 
-  /** The keys that the run has unless it is a later copy of another. This spares looking for copies. */
+  /**
+   * The keys that the run has unless it is a later copy of another run. This avoids reading the
+   * whole log to look for copies.
+   */
   keysUnlessCopy(position: number): RunKeys {
     const known = this.knownAt(position);
     return keysOf(known?.origin ?? { ...this.fingerprints.recordOf(position), copy: 0 });
@@ -87,7 +90,8 @@ export class RunIdentities {
   }
 
   private isUnchanged(then: KnownRun, now: PresentRun): boolean {
-    // Hashing every record again would be slow. An old hash matters only between copies, which are hashed anyway.
+    // Hashing every record again would be slow, so the old hash is assumed. It matters only for
+    // telling copies apart, and those are always hashed.
     const { content } = this.fingerprints.recordIfHashed(now.position) ?? then.record;
     return (
       then.position === now.position &&
@@ -98,7 +102,7 @@ export class RunIdentities {
 
   private knownAt(position: number): RecordedRun | undefined {
     if (this.recorded.runs.length === 0) return undefined;
-    // A run that is just as it was, where it was, is found without reading the rest of the log.
+    // An unchanged run at its old position is found without reading the rest of the log.
     const last = this.matching ? undefined : this.lastSeenAt.get(position);
     if (!last) return this.matched().known.get(position);
     const isAsItWas = last.record.content === this.fingerprints.recordOf(position).content;

@@ -3,7 +3,10 @@ import { MOST_CANDIDATES } from './goldens';
 import { summaryOf, type LogSummary, type RunEntry } from './summaries/log-summary';
 
 export interface IndexedEntry extends RunEntry {
-  /** Of the brief, or else the opening. It tells apart tasks of different logs that share an id. */
+  /**
+   * A hash of the brief, or else of the first user message. It tells apart tasks in different logs
+   * that share an id.
+   */
   descriptionHash: number;
 }
 

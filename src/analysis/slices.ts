@@ -2,7 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MILLISECONDS = 20;
 
-/** Maps many items, and gives way often, so that a request for one run is never kept waiting. */
+/**
+ * Maps many items, and yields to the event loop often, so that other requests are not kept waiting.
+ */
 export async function inSlices<Item, Result>(
   items: Iterable<Item>,
   work: (item: Item) => Result,

@@ -24,12 +24,15 @@ export interface JudgedFinding extends Finding {
   verdict: Verdict | undefined;
 }
 
-/** The same label with its answer taken back. */
+/** The same label with a null answer, which undoes it. */
 export function retraction(label: UserLabel): UserLabel {
   return 'verdict' in label ? { ...label, verdict: null } : { ...label, value: null };
 }
 
-/** The same text for labels that answer the same question, so that a later one replaces an earlier. */
+/**
+ * A key that is equal for labels about the same thing, so that a later label replaces an earlier
+ * one.
+ */
 export function subjectOf(label: UserLabel): string {
   if (label.kind === 'finding')
     return [label.rule, label.index, label.start, label.call, label.ordinal].join(' ');
@@ -68,7 +71,8 @@ export function withVerdicts(
     const own = given
       .get(`${finding.rule} ${finding.index}`)
       ?.filter((label) => isAbout(label, numbered));
-    // A label at the very same place outranks the others, so that a dismissal can be undone.
+    // A label with the same start is preferred to one that only overlaps, so that a dismissal can
+    // be undone.
     const label = own?.find(({ start }) => start === finding.start) ?? own?.[0];
     return { ...numbered, verdict: label?.verdict ?? undefined };
   });
@@ -113,7 +117,8 @@ export function withUserDiagnosis(
   const { headline, fix } = explanation;
   const beforeCorrection = { cause: explanation.cause, fault: explanation.fault, headline, fix };
   const corrected = { ...explanation, cause, fault, beforeCorrection };
-  // The headline and the fix argue for what was found, so they go wherever the user disagrees with it.
+  // The headline and the fix support the original diagnosis, so they are replaced if the user
+  // disagrees with it.
   if (cause !== explanation.cause) return { ...corrected, headline: cause, fix: undefined };
   if (explanation.fault === 'unknown') return corrected;
   return { ...corrected, headline: FAULT_HEADLINES[fault], fix: undefined };
@@ -123,7 +128,7 @@ export function isFact({ kind }: UserLabel): boolean {
   return kind === 'task' || kind === 'brief' || kind === 'outcome';
 }
 
-/** What the user has said in place of the log. */
+/** The fields of a run that the user's labels override. */
 export function changesFrom(
   facts: readonly UserLabel[],
 ): Partial<

@@ -3,21 +3,21 @@ import { targetOf } from '../transcript/records';
 import type { Run, ToolCall } from '../transcript/run';
 import { actionKey } from './edit-diff';
 
-/** Message indexes, the end excluded. */
+/** A range of message indexes. The end is excluded. */
 export interface Stretch {
   start: number;
   end: number;
 }
 
-/** Two stretches that play the same part in their runs. Either may be empty. */
+/** Two ranges of messages that correspond to each other in two runs. Either may be empty. */
 export interface AlignedBlock {
   left: Stretch;
   right: Stretch;
-  /** Set where both are tool work on a shared record, and not the talk between such work. */
+  /** True if both sides are matching tool calls. False for the messages between such blocks. */
   isAnchor: boolean;
 }
 
-/** Calls with no talk between them. Their order does not matter, so a batch is matched as a set. */
+/** Consecutive calls and results. Their order does not matter, so a batch is matched as a set. */
 interface Batch extends Stretch {
   keys: Set<string>;
 }
@@ -45,7 +45,10 @@ function batchesOf(run: Run): Batch[] {
   return batches;
 }
 
-/** Pairs the nth batch that has a key on the left with the nth on the right, so that pairs stay few. */
+/**
+ * For each key, pairs its nth batch on the left with its nth batch on the right. This keeps the
+ * number of pairs linear.
+ */
 function candidatePairs(lefts: readonly Batch[], rights: readonly Batch[]): Pair[] {
   const waiting = new Map<string, Batch[]>();
   for (const batch of rights.toReversed()) {
@@ -53,7 +56,8 @@ function candidatePairs(lefts: readonly Batch[], rights: readonly Batch[]): Pair
   }
   return lefts.flatMap((left) => {
     const partners = new Set([...left.keys].flatMap((key) => waiting.get(key)?.pop() ?? []));
-    // Latest first, so that a rising chain takes at most one of them.
+    // Partners are sorted latest first, so that `longestChain` can take at most one for each left
+    // batch.
     return [...partners].sort((a, b) => b.start - a.start).map((right): Pair => [left, right]);
   });
 }
@@ -79,7 +83,7 @@ function longestChain(pairs: readonly Pair[]): Pair[] {
   return chain.reverse();
 }
 
-/** Lines two runs up on their tool calls and records. The blocks cover both runs, in order. */
+/** Aligns two runs by their matching tool calls. The blocks cover both runs, in order. */
 export function align(left: Run, right: Run): AlignedBlock[] {
   const anchors = longestChain(candidatePairs(batchesOf(left), batchesOf(right)));
   const blocks: AlignedBlock[] = [];

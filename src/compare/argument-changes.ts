@@ -3,7 +3,10 @@ import { canonicalJson, isJsonObject, type Json } from '../transcript/json';
 import type { Action } from '../transcript/run';
 import { effectiveArguments } from './edit-diff';
 
-/** One way in which a call's arguments differ. Both lists are empty where only an order differs. */
+/**
+ * One way in which a call's arguments differ. Both lists are empty if only the order of a list
+ * differs.
+ */
 export interface ArgumentChange {
   /** The keys that lead to the argument, without positions in lists. */
   keys: string[];

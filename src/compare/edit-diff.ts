@@ -24,7 +24,10 @@ function without(ignored: readonly string[], value: Json): Json {
   return Object.fromEntries(kept.map(([key, child]) => [key, without(ignored, child)]));
 }
 
-/** Sorts the lists by the same order, so that elements that belong together stay together. */
+/**
+ * Sorts parallel lists as the rows of one table, so that elements at the same position stay
+ * together.
+ */
 function sortTogether(values: JsonObject, keys: readonly string[]): void {
   const lists = keys.map((key) => values[key]).filter((list) => Array.isArray(list));
   const length = lists[0]?.length;
@@ -36,7 +39,7 @@ function sortTogether(values: JsonObject, keys: readonly string[]): void {
   keys.forEach((key, column) => (values[key] = rows.map((row) => row[column] ?? null)));
 }
 
-/** The arguments with everything that has no effect taken out. */
+/** The arguments without ignored keys, and with unordered lists sorted. */
 export const effectiveArguments = memoize((action: Action): JsonObject => {
   const given = action.arguments ?? {};
   const values = action.ignored ? (without(action.ignored, given) as JsonObject) : { ...given };
@@ -44,7 +47,7 @@ export const effectiveArguments = memoize((action: Action): JsonObject => {
   return values;
 });
 
-/** The same text for actions with the same effect. */
+/** A key that is equal for actions with the same effect. */
 export const actionKey = memoize((action: Action): string => {
   return `${action.name} ${action.arguments ? canonicalJson(effectiveArguments(action)) : 'unreadable'}`;
 });
@@ -61,7 +64,7 @@ function diffFields(actual: Action, wanted: Action): FieldDifference[] {
     .filter((difference) => difference.actual !== difference.wanted);
 }
 
-/** Pairs off actions with equal keys, earliest first, and returns the pairs. */
+/** Pairs actions with equal keys, earliest first, and removes them from both sets. */
 function pairOff<Actual extends Action, Wanted extends Action>(
   actuals: Set<Actual>,
   wanteds: Set<Wanted>,
@@ -82,7 +85,10 @@ function pairOff<Actual extends Action, Wanted extends Action>(
   return pairs;
 }
 
-/** How two lists of edits differ, in any order: those that were made first, then the missing ones. */
+/**
+ * Compares two lists of edits, ignoring order. Wrong and extra edits are listed first, then missing
+ * ones.
+ */
 export function diffEdits<Actual extends Action, Wanted extends Action>(
   made: readonly Actual[],
   expected: readonly Wanted[],

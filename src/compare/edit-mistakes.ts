@@ -21,7 +21,8 @@ export function editMistakesOf(run: Run, golden: Run | undefined): EditMistake[]
   if (run.outcome !== 'failed' || !wanted) return [];
   const differences = diffEdits(effectiveEdits(run), wanted);
   if (run.expected?.isExact ?? true) return differences;
-  // Where only the result is graded, other edits may do no harm, and other arguments may serve.
+  // If the grader does not require an exact final state, an extra edit or different arguments need
+  // not fail the run, so only missing edits count.
   return differences.filter(({ kind }) => kind === 'missing');
 }
 

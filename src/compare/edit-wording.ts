@@ -11,7 +11,10 @@ import { isIdOrSkuKey, namedRecord, subjectOfKey, type NamedRecord } from './rec
 const MOST_LISTED = 3;
 const LONGEST_VALUE = 40;
 
-/** The verbs that act on the very things which their call lists, with their past tenses. */
+/**
+ * Verbs whose object is the list in the call's arguments, as in "return these items", with their
+ * past tenses.
+ */
 const PAST_TENSES = new Map(
   Object.entries({
     add: 'added',
@@ -25,7 +28,7 @@ const PAST_TENSES = new Map(
   }),
 );
 
-/** How a sentence ends, by what the edit is compared with. */
+/** The endings of sentences, for a comparison with the task and for one with a golden run. */
 const ENDINGS = {
   task: {
     extra: 'which the task does not expect',
@@ -45,7 +48,10 @@ export interface EditContext {
   comparedWith: keyof typeof ENDINGS;
 }
 
-/** The context of `editMistakesOf`, which prefers the task's own edits to the golden run's. */
+/**
+ * The context for describing the results of `editMistakesOf`, which compares with the task's
+ * expected edits if there are any.
+ */
 export function mistakeContext(run: Run, golden: Run | undefined): EditContext {
   return { runs: golden ? [run, golden] : [run], comparedWith: run.expected ? 'task' : 'golden' };
 }
@@ -76,7 +82,10 @@ function differencesOf(record: NamedRecord, other: NamedRecord): string[] {
   });
 }
 
-/** A record by its name, or else by its kind and id. Any other value is given as it stands. */
+/**
+ * Describes an id by its record's name, or else by its kind and id. Any other value is shown as it
+ * is.
+ */
 function describeValue(runs: readonly Run[], key: string, value: Json, rival?: Json): string {
   if (isJsonObject(value)) {
     const idKey = Object.keys(value).find(isIdKey);
@@ -107,7 +116,10 @@ export function describeAction(action: Action, runs: readonly Run[]): string {
   return key === undefined ? tool : `${tool} for ${describeValue(runs, key, value ?? null)}`;
 }
 
-/** The verb in the tool's name, if the tool acts on the changed list: "return" for `item_ids` in `return_items`. */
+/**
+ * The verb of the tool's name, if the changed list is its object: "return" for `item_ids` in
+ * `return_items`.
+ */
 function verbFor(
   call: Action,
   { keys, isInList }: ArgumentChange,
@@ -138,7 +150,7 @@ function inWords(
   };
 }
 
-/** The arguments in which two calls of one tool differ, with records by their names. */
+/** The arguments in which two calls of one tool differ. Ids are shown as their records' names. */
 export function differingArguments(
   actual: Action,
   wanted: Action,

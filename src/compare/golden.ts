@@ -19,7 +19,7 @@ const lookupsOf = memoize((run: Run): Set<string> => {
   return new Set(reads.map((call) => `${call.name} ${targetOf(call) ?? call.argumentsText}`));
 });
 
-/** Why a pass may be an accident, if it may. */
+/** A reason to think that a run passed by accident, or undefined if there is none. */
 export function accidentOf(passed: AnnotatedRun): string | undefined {
   const golden = passed.run;
   const ending = agreedAndLeft(passed);

@@ -9,11 +9,11 @@ import { isInformative, relevanceTo, type Divergence } from './relevance';
 import { ToldFacts, type Fact } from './told-facts';
 
 const MOST_FACTS = 5;
-/** A bare id or heading, taken from its list, tells nobody anything. */
+/** A shorter quote, such as an id or a heading, means nothing out of context. */
 const FEWEST_WORDS = 4;
 
 export interface MissingFact extends Disclosure {
-  /** How strongly it bears on the edit on which the two runs differ. Zero is not at all. */
+  /** How relevant the fact is to the edit on which the two runs differ. Zero means irrelevant. */
   relevance: number;
 }
 
@@ -38,7 +38,10 @@ function rankFacts(run: Run, golden: AnnotatedRun): MissingFact[] {
     .sort((a, b) => b.relevance - a.relevance);
 }
 
-/** The first few of the golden run's facts that were not told before `index`, without repeats. */
+/**
+ * The first few of the golden run's facts that this run had not told before `index`, without
+ * repeats.
+ */
 function firstUntold(
   facts: readonly MissingFact[],
   failed: AnnotatedRun,
@@ -58,9 +61,9 @@ function firstUntold(
 }
 
 /**
- * What the golden run told its user before the edit on which the runs differ, and this run's user
- * did not have before `index`: the few most relevant, best first. Facts of no relevance are given
- * only where there are no others.
+ * The facts that the golden run told its user before the edit on which the runs differ, and that
+ * this run had not told before `index`. Only the few most relevant are returned, best first.
+ * Irrelevant facts are returned only if there are no others.
  */
 export function missingInformation(
   failed: AnnotatedRun,
@@ -73,7 +76,7 @@ export function missingInformation(
   return firstUntold(rankFacts(failed.run, golden).filter(standsAlone), failed, index, golden);
 }
 
-/** The missing information, without any fact of no relevance. */
+/** Like `missingInformation`, but never returns an irrelevant fact. */
 export function missingAndRelevant(
   failed: AnnotatedRun,
   index: number,

@@ -14,9 +14,9 @@ export interface NamedRecord {
 }
 
 const NAME_KEYS = ['name', 'full name', 'display name', 'title', 'label', 'model'];
-/** The things listed under such a key are forms of the record that lists them, and share its name. */
+/** Items under these keys are variants of their parent record, and share its name. */
 const VARIANTS_KEY = /^(?:variants|variations|skus)$/i;
-/** Numbers this short are used again for things of other kinds, and for amounts. */
+/** A number this short may also be an amount or another kind of id, so its kind must match too. */
 const SHORT_NUMBER = /^\d{1,7}$/;
 const ID_WORDS = new Set(['id', 'ids', 'number', 'code', 'ref', 'reference']);
 
@@ -38,7 +38,10 @@ function kindOfKey(key: string): readonly string[] {
   return termsOfName(subjectOfKey(key));
 }
 
-/** A record also holds the ids of other records, which must not be given its name. */
+/**
+ * The key of an object's own id. An object may also hold other records' ids, which must not get its
+ * name.
+ */
 function ownIdKey(object: JsonObject, context: readonly string[]): string | undefined {
   const keys = Object.keys(object).filter(
     (key) => isIdOrSkuKey(key) && ['string', 'number'].includes(typeof object[key]),
@@ -63,7 +66,10 @@ function nameIn(object: JsonObject, subject: string): string | undefined {
   return isJsonObject(object.name) ? nameIn(object.name, subject) : undefined;
 }
 
-/** A result may leave out the id that it was asked for by, as `get_user` may leave out `user_id`. */
+/**
+ * Adds the id from the call's arguments to a result that has none, as `get_user` may not return
+ * `user_id`.
+ */
 function withOwnId({ value, call, path }: ToolRecord): JsonObject {
   if (path.length > 0 || Object.keys(value).some(isIdKey)) return value;
   const tool = termsOfName(call.name);
@@ -73,7 +79,9 @@ function withOwnId({ value, call, path }: ToolRecord): JsonObject {
   return { ...Object.fromEntries(ids), ...value };
 }
 
-/** By id, and then by name, since a run may show one record many times. */
+/**
+ * Indexes a run's named records by id and then by name, since a run may show one record many times.
+ */
 const namedRecordsOf = memoize((run: Run) => {
   const records = new Map<string, Map<string, NamedRecord>>();
   const visit = (value: Json, context: readonly string[], sharedName?: string): void => {
@@ -94,7 +102,7 @@ const namedRecordsOf = memoize((run: Run) => {
       if (typeof child !== 'object') continue;
       if (VARIANTS_KEY.test(key)) visit(child, termsOfName(key), name);
       else if (idKey !== undefined) visit(child, termsOfName(key));
-      // An object with no id only wraps records, so what is known of it holds for them too.
+      // An object with no id is only a wrapper, so its context is passed down to its children.
       else visit(child, [...termsOfName(key), ...context], sharedName);
     }
   };
@@ -102,7 +110,9 @@ const namedRecordsOf = memoize((run: Run) => {
   return records;
 });
 
-/** The record that an argument refers to, if the runs give that id one name and no other. */
+/**
+ * The record that an argument refers to. Undefined if the runs give that id no name, or several.
+ */
 export function namedRecord(
   runs: readonly Run[],
   key: string,

@@ -18,7 +18,10 @@ function termsOfValues(values: readonly unknown[]): string[] {
   );
 }
 
-/** What the records say of the thing with this id: a reply names a bike by its model, not its id. */
+/**
+ * The values of the record with this id. They are needed because a reply names a thing by its
+ * description, not its id.
+ */
 function valuesOfRecord(run: Run, id: unknown): JsonLeaf['value'][] {
   if (id === undefined) return [];
   return recordsOf(run).flatMap(({ leaves }) => {
@@ -32,7 +35,10 @@ function valuesOfRecord(run: Run, id: unknown): JsonLeaf['value'][] {
   });
 }
 
-/** The word that says what an edit is: `cancel` of cancel_hire, and `days` of update_hire_days. */
+/**
+ * The word that best describes an edit: `cancel` for `cancel_hire`, but `days` for
+ * `update_hire_days`, whose verb is generic.
+ */
 export function essenceOf({ name }: Action): string[] {
   const [verb = '', ...nouns] = termsOfName(name);
   return GENERIC_VERBS.includes(verb) ? nouns.slice(-1) : [verb];
@@ -68,8 +74,8 @@ export function isInformative(fact: Disclosure, { annotations }: AnnotatedRun): 
 }
 
 /**
- * How strongly each of the golden run's disclosures bears on the edit on which the runs differ.
- * Zero is not at all.
+ * Scores how relevant a disclosure of the golden run is to the edit on which the runs differ. Zero
+ * means irrelevant.
  */
 export function relevanceTo(
   divergence: Divergence,
@@ -90,13 +96,14 @@ export function relevanceTo(
     const namesRight = right.filter((term) => terms.includes(term)).length;
     const isOnSubject = sharesRelated(terms, subject);
     const { category } = fact;
-    // Where this run left an edit out, only the golden run's offer of that edit is relevant.
+    // If this run left an edit out, only the golden run's offer of that edit is relevant.
     if (divergence.kind === 'missing') return Number(isOnSubject && category === 'option');
     if (category === 'state-correction')
       return divergence.kind === 'extra' || isOnSubject ? 4 : namesRight;
     if (category === 'proactive-retrieval') return Math.min(namesRight, 1);
     if (namesRight > 0) return 2 + Math.min(namesRight, 3) / 4;
-    // Where this run made an extra edit, a rule or a cost could have prevented it, but an offer could not.
+    // If this run made an extra edit, telling a rule or a cost could have prevented it, but an
+    // offer could not.
     if (!isOnSubject || (divergence.kind === 'extra' && category === 'option')) return 0;
     return category === 'consequence' && divergence.kind === 'wrong' ? 2.5 : 1;
   };

@@ -4,11 +4,17 @@ import { sentencesOf } from '../transcript/sentences';
 import { matchesOf } from '../transcript/text';
 import { isValue, shareKnown, termsOf } from '../transcript/words';
 
-/** A message that holds this share of a fact's terms has said it in other words. */
+/** A message that has this share of a fact's terms counts as a paraphrase of it. */
 const PARAPHRASE = 0.55;
-/** This many values in one message identify a fact, whatever the words around them. */
+/**
+ * A message that has this many of a fact's values, and lacks none, has told it, whatever its
+ * wording.
+ */
 const IDENTIFYING_VALUES = 3;
-/** A term is looked up in no more messages than this, which keeps long runs linear. */
+/**
+ * At most this many messages are searched for each term, which keeps the time linear in a run's
+ * length.
+ */
 const MOST_MESSAGES_A_TERM = 300;
 const SUM_OF_MONEY = /[$€£] ?\d[\d,.]{0,20}|(?<![\d,.])\d[\d,]{0,20}\.\d\d(?![\d.]\d)/g;
 const IDENTIFIER = /\p{L}|^\d{5}/u;
@@ -44,15 +50,17 @@ export class ToldFacts {
   }
 
   /**
-   * A fact counts as told when one message has its sums of money or its several values, in any
-   * words or layout. Any other fact needs most of its words too. A refusal also needs a negation.
+   * Whether one message has told this fact. If the fact has sums of money, those are enough.
+   * Otherwise the message needs all of the fact's values and, if they are few, most of its words. A
+   * refusal also needs a negation in the message.
    */
   has({ quote, isRefusal }: Fact): boolean {
     const terms = [...new Set(termsOf(quote))];
     if (terms.length === 0) return this.statementsByTerm.size > 0;
     const values = terms.filter(isValue);
     const sums = matchesOf(quote, SUM_OF_MONEY).flatMap(([sum]) => termsOf(sum));
-    // The record that a sum belongs to is often named in an earlier message.
+    // The fact's ids must have been said, but in any message, since a record is often named before
+    // its sum is.
     const isNewRecord = (value: string): boolean =>
       IDENTIFIER.test(value) && !this.statementsByTerm.has(value);
     if (values.some(isNewRecord)) return false;
@@ -63,7 +71,8 @@ export class ToldFacts {
       (statement.hasNegation || !isRefusal) &&
       needed.every((value) => statement.terms.has(value)) &&
       (!needsWords || shareKnown(terms, statement.terms) >= PARAPHRASE);
-    // Such a message has the rarest value, or else one of the rarer half of the terms.
+    // A matching message must have the rarest needed value, or else one of the rarer half of the
+    // terms, so only those messages are tested.
     const candidates =
       needed.length > 0 ? this.rarest(needed, 1) : this.rarest(terms, Math.ceil(terms.length / 2));
     return candidates.some((each) => each.slice(0, MOST_MESSAGES_A_TERM).some(tellsIt));

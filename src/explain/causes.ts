@@ -8,7 +8,7 @@ export interface Cause<Member> {
   cause: string;
   fault: Fault;
   members: Member[];
-  /** What to change for the cause as a whole, where the agent is at fault. */
+  /** General advice for the cause, if the agent is at fault. */
   advice: string | undefined;
   /** The run whose suggested fix is most like the others', or the first if none has a fix. */
   typical: Member;

@@ -21,7 +21,10 @@ import {
   type Failure,
 } from './failure';
 
-/** Where a review has a name for what a rule finds, both use it, so that their runs group together. */
+/**
+ * These rules use the same cause names as a review, so that reviewed and unreviewed runs are
+ * grouped together.
+ */
 const CAUSES_OF_RULES: Partial<Record<string, string>> = {
   'missing-state-correction': CAUSE_NAMES['false-belief'],
   'unchecked-claim': CAUSE_NAMES['false-belief'],
@@ -71,7 +74,10 @@ function fromEarlyEnding(failure: Failure): Diagnosis | undefined {
   return { cause, headline, fault: 'harness' };
 }
 
-/** Any of these may have been the right thing to do, so most leave the fault unknown. */
+/**
+ * Not making an edit may have been the right choice, so the fault is unknown unless the agent
+ * reported success.
+ */
 function fromMissingEdit(failure: Failure, wanted: Action): Diagnosis {
   const { run, golden } = failure;
   const context = mistakeContext(run, golden);
@@ -94,7 +100,10 @@ function fromMissingEdit(failure: Failure, wanted: Action): Diagnosis {
   return { cause: CAUSE_NAMES.unfinished, headline, fault: 'unknown' };
 }
 
-/** Whether the user gave a right value, and the agent used none or one that nobody had mentioned. */
+/**
+ * Whether the user gave the right value, and the agent left it out or used one that nobody had
+ * mentioned.
+ */
 function ignoresUser(run: Run, mistake: EditMistake): boolean {
   if (mistake.kind !== 'wrong') return false;
   const { index } = mistake.actual;
@@ -134,7 +143,10 @@ function unexplained({ expected }: Run): Diagnosis {
   return { cause: 'No cause found', headline, fault: 'unknown' };
 }
 
-/** The first that fits wins, so whatever can cause a wrong or missing edit is tried before the edits. */
+/**
+ * Returns the first diagnosis that applies. The causes of a wrong or missing edit are tried before
+ * the edit itself.
+ */
 export function diagnose(failure: Failure): Diagnosis {
   const { run, findings } = failure;
   const error = findings.find(({ severity }) => severity === 'error');

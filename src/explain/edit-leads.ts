@@ -24,7 +24,7 @@ import {
 
 type MadeEdit = Exclude<EditMistake, { kind: 'missing' }>;
 
-/** The reply that gave the user the last lookup, calculation or error before `index`. */
+/** The reply that followed the last lookup, calculation or error before `index`. */
 export function replyOnLastLookup(run: Run, index: number): Message | undefined {
   const lastReply = lastReplyBefore(run, index);
   const isNews = (message: Message): boolean =>
@@ -37,12 +37,18 @@ function fieldsOf(mistake: MadeEdit): FieldDifference[] {
   return mistake.kind === 'wrong' ? mistake.fields : [];
 }
 
-/** Words and short numbers turn up in a text by chance. */
+/**
+ * Whether a value is a long number or an id. Words and short numbers can appear in a text by
+ * chance.
+ */
 function isDistinctive(value: FieldDifference['actual']): boolean {
   return String(value).length > 3 && isValue(String(value));
 }
 
-/** The latest reply that was the first to mention one of an edit's wrong numbers or ids. */
+/**
+ * Finds the reply that first mentioned each of an edit's wrong numbers or ids, and returns the
+ * latest of them.
+ */
 function replyIntroducing(run: Run, mistake: MadeEdit): Place | undefined {
   return fieldsOf(mistake)
     .map(({ actual }) => actual)
@@ -86,7 +92,8 @@ function leadsOnMadeEdit(failure: Failure, mistake: MadeEdit): Lead[] {
   const rejected = editsOf(run).filter(
     ({ name, index, result }) => name === edit.name && index < edit.index && result?.rejected,
   );
-  // One rejected try at an unexpected edit is too little to show that the plan was already made.
+  // An earlier rejected attempt shows when the agent decided on the edit. For an extra edit, two
+  // attempts are required.
   const firstTry = rejected.length > (isExtra ? 1 : 0) ? rejected[0] : undefined;
   return [
     ...leadAt(
@@ -111,7 +118,10 @@ function leadsOnMadeEdit(failure: Failure, mistake: MadeEdit): Lead[] {
   ];
 }
 
-/** The first refusal after a lookup, and after the user asked for the wanted edit if there is one. */
+/**
+ * The first refusal after a lookup. One that follows the user's request for the wanted edit is
+ * preferred.
+ */
 function refusalOf({ run, annotations }: Failure, wanted: Action): Place | undefined {
   const firstLookup = run.messages.find(isLookupResult)?.index ?? 0;
   const refusals = annotations.refusals.filter(({ index }) => index > firstLookup);
@@ -124,7 +134,10 @@ function refusalOf({ run, annotations }: Failure, wanted: Action): Place | undef
   return refusals.find(({ index }) => index > (request?.index ?? 0)) ?? refusals[0];
 }
 
-/** The reply after the last read of a listed record, where the wanted one is listed and was never read. */
+/**
+ * If the agent read some records of a list but never the wanted one, returns the reply after its
+ * last read.
+ */
 function replyOnPartialSearch(run: Run, wanted: Action): Message | undefined {
   const target = targetOf(wanted);
   const records = recordsOf(run).filter(({ call }) => call.kind === 'read');

@@ -16,7 +16,10 @@ function explainOffline(
   return { ...diagnose(failure), ...leadsOf(failure), source: 'offline' };
 }
 
-/** What went wrong in a run: in the judge's words where it gave any, else as far as structure shows. */
+/**
+ * Explains what went wrong in a run. It uses the judge's explanation if there is one, and otherwise
+ * the findings and edits.
+ */
 export function explain(
   subject: AnnotatedRun,
   golden: Run | undefined,

@@ -6,7 +6,7 @@ const MOST_LEADS = 3;
 
 /** What went wrong in a run, without the places. */
 export interface Diagnosis {
-  /** The same words for every run that failed in this way. */
+  /** The name of the cause, which is the same for every run that failed in this way. */
   cause: string;
   /** What happened in this run, in one line with no full stop. */
   headline: string;
@@ -16,11 +16,11 @@ export interface Diagnosis {
 }
 
 export interface Explanation extends Diagnosis {
-  /** Where the run went wrong, best first. Empty where nothing shows the place. */
+  /** Where the run went wrong, most likely first. Empty if no place was found. */
   suspects: Lead[];
-  /** The replies at which saying more could mend it, best first. */
+  /** The replies at which saying more could fix the run, best first. */
   injectAt: Lead[];
-  /** What the user should have been told, and where. Only a review says. */
+  /** What the user should have been told, and where. Only a review gives this. */
   shouldHaveSaid?: Advice[] | undefined;
   source: Source;
   /** The judge whose explanation this is. */
@@ -29,7 +29,7 @@ export interface Explanation extends Diagnosis {
   beforeCorrection?: Diagnosis | undefined;
 }
 
-/** A list of one lead, or of none where there is no such place. */
+/** A list with one lead at the place, or an empty list if the place is undefined. */
 export function leadAt(place: { index: number } | undefined, reason: string): Lead[] {
   return place ? [{ index: place.index, reason }] : [];
 }

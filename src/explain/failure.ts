@@ -9,7 +9,7 @@ import type { Place } from '../transcript/span';
 export interface Failure extends AnnotatedRun {
   golden: Run | undefined;
   findings: readonly Finding[];
-  /** Only a failed run with expected edits or a golden run has any. */
+  /** This is empty unless the run failed, and has expected edits or a golden run. */
   editMistakes: readonly EditMistake[];
 }
 
@@ -36,7 +36,8 @@ export function findingOf({ findings }: Failure, rule: string): Finding | undefi
 
 /** The user's uncorrected false belief, unless the wrong edit is of another record. */
 export function harmfulBelief({ run, findings, editMistakes }: Failure): Finding | undefined {
-  // Evidence beyond the record shows that the agent repeated the claim or acted on it.
+  // The first evidence is the record. Any more shows that the agent repeated the claim or acted on
+  // it.
   const finding = findings.find((each) => isFalseBelief(each) && each.evidence.length > 1);
   const lookup = run.messages[finding?.evidence[0]?.index ?? -1]?.answers;
   const edit = editMistakes[0]?.actual;

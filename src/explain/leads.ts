@@ -17,7 +17,10 @@ import {
   type Failure,
 } from './failure';
 
-/** A false belief is found at the user's words, but the mistake is in what the agent does next. */
+/**
+ * A false belief's finding points at the user's words, but the mistake is the agent's, so the
+ * agent's messages come first.
+ */
 function leadsOnBelief(run: Run, belief: Finding): Lead[] {
   const { evidence, rerollAt = -1 } = belief;
   const knownAt = Math.max(belief.index, evidence[0]?.index ?? 0);
@@ -47,7 +50,7 @@ function leadBesideGolden(failure: Failure): Lead[] {
   return leadAt(reply, 'At this point the passing run told its user more');
 }
 
-/** Whatever can cause a wrong or missing edit comes before the edits, as it does in `diagnose`. */
+/** The causes of a wrong or missing edit are listed before the edit itself, as in `diagnose`. */
 function suspectsOf(failure: Failure, mistakes: readonly Finding[]): Lead[] {
   const { run } = failure;
   const wasStopped = run.outcome === 'failed' && run.earlyEnding !== undefined;
@@ -74,7 +77,10 @@ function suspectsOf(failure: Failure, mistakes: readonly Finding[]): Lead[] {
   ];
 }
 
-/** Work that was left undone has no place of its own, and can still be done from a late reply. */
+/**
+ * Missing work has no message to point at, so the replies from which it could still be done are
+ * listed, latest first.
+ */
 function lateReplies(failure: Failure): Lead[] {
   const isUnfinished =
     failure.editMistakes[0]?.kind === 'missing' || findingOf(failure, 'missing-answer');

@@ -24,7 +24,7 @@ export function quote(text: string): Block {
   return { kind: 'quote', text };
 }
 
-/** The block with a change made to each text that may come from a log. */
+/** Applies `change` to each text of a block that may come from a log. */
 export function withTexts(block: Block, change: (text: string) => string): Block {
   switch (block.kind) {
     case 'table':

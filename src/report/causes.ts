@@ -14,7 +14,10 @@ const LONGEST_QUOTE = 1200;
 
 type Explained = Row & Diagnosis;
 
-/** The words that show what went wrong at a message: those of its own findings, or else of any. */
+/**
+ * The text used to choose which passage of a message to quote: that of the message's own findings,
+ * or else of all findings.
+ */
 function claimAt(index: number, { run, analysis: { findings } }: RunDetails): string {
   const own = findings.filter((finding) => finding.index === index && finding.call === undefined);
   if (own.length > 0) return own.map((finding) => describeSite(run, finding)).join(' ');

@@ -90,7 +90,7 @@ function disputes(rows: readonly Row[], logNames: LogNames): Block[] {
   const disputed = rows.flatMap((row) => {
     const { task = '', diagnosis, accident, note } = row;
     const isOthers = diagnosis && !['agent', 'unknown'].includes(diagnosis.fault);
-    // A pass by doing nothing is worth a look only where other trials failed.
+    // An accidental pass is listed only if other trials of the task failed.
     const isLucky = accident !== undefined && failedTasks.has(task);
     const reasons = [
       isOthers && `${diagnosis.fault}: ${diagnosis.headline}.`,

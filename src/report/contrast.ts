@@ -47,7 +47,7 @@ function causeTable(contrasts: readonly LogContrast[]): Block[] {
   return [heading(3, 'Runs with each cause, by log'), { kind: 'table', head, rows }];
 }
 
-/** Sets each log against the first: the tasks that it fixed and broke, and the causes in each. */
+/** Compares each log with the first: the tasks that it fixed and broke, and the causes in each. */
 export function logsSideBySide({ logs, rows }: ReportData, logNames: LogNames): Block[] {
   if (logs.length < 2) return [];
   const byLog = groupBy(rows, ({ log }) => log);

@@ -13,7 +13,7 @@ export type Row = RunRef & RunSummary;
 export interface RunDetails {
   run: Run;
   analysis: Analysis;
-  /** A text is masked before it is cut, because the tail of a value would not be recognised. */
+  /** Mask a text before cutting it, because part of a value may not be recognised. */
   mask: (text: string) => string;
 }
 
@@ -26,6 +26,6 @@ export interface ReportData {
   rollouts: RolloutRecord[];
   outOfDateRollouts: number;
   experiments: ExperimentResult[];
-  /** Asked only for the runs that are quoted, so that a large log is never held whole. */
+  /** This is called only for the runs that are quoted, so that a large log is never held whole. */
   detailsOf: DetailsOf;
 }

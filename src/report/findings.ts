@@ -12,7 +12,7 @@ import { heading, paragraph, quote, type Block } from './blocks';
 import type { DetailsOf, Row, RunDetails } from './data';
 import { passageOf } from './passage';
 
-/** Past these, a report is too long to read, and the CSV holds the rest. */
+/** These limits keep a report short enough to read. The CSV report has every finding. */
 const MOST_RUNS = 100;
 const MOST_FINDINGS_A_RUN = 10;
 const LONGEST_QUOTE = 400;

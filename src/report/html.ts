@@ -39,7 +39,7 @@ function render(block: Block): string {
   }
 }
 
-/** One file that loads nothing and runs nothing. */
+/** Renders a self-contained page, with no scripts and no external resources. */
 export function toHtml(blocks: readonly Block[]): string {
   return `<!doctype html>
 <html lang="en">

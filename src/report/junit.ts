@@ -3,7 +3,7 @@ import { printable } from '../transcript/text';
 
 const ELEMENTS = { failed: 'failure', unknown: 'error' };
 
-/** XML can hold no control character, no half of a pair, and neither of the last two code units. */
+/** XML does not allow control characters, lone surrogates, U+FFFE or U+FFFF. */
 function xmlText(text: string): string {
   return printable(text).replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd');
 }

@@ -3,7 +3,10 @@ import type { Block } from './blocks';
 
 const BAR_WIDTH = 16;
 
-/** One line in which nothing is markup. Escaping `:`, `@` and `www.` stops bare addresses becoming links. */
+/**
+ * Puts text on one line and escapes its Markdown. Escaping `:`, `@` and `www.` stops bare addresses
+ * becoming links.
+ */
 function plain(text: string): string {
   return excerpt(text, Infinity).replace(
     /[\\`*_[\]<>|~&$@!#]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi,

@@ -43,7 +43,9 @@ function densestStretch(words: readonly Word[], length: number): { start: number
   return best;
 }
 
-/** The text on one line or, where that is too long, the part of it that bears most on `claim`. */
+/**
+ * The text on one line or, if that is too long, the part that shares the most words with `claim`.
+ */
 export function passageOf(text: string, claim: string, limit: number): string {
   const line = excerpt(text.replaceAll('**', ''), Infinity);
   if (line.length <= limit) return line;

@@ -14,7 +14,7 @@ import { distinctRefs, refKey } from '../transcript/refs';
 import { counted, excerpt } from '../transcript/text';
 import { heading, paragraph, quote, type Block } from './blocks';
 
-/** A batch has too many rewritten replies to quote. */
+/** If more replies than this were rewritten, as in a batch, none is quoted. */
 const MOST_REPLIES = 5;
 
 function introduction(records: readonly RolloutRecord[]): Block {

@@ -29,7 +29,10 @@ interface SarifRule {
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };
 
-/** Relative where it can be, since code scanning matches results to files by their path in the checkout. */
+/**
+ * The URI is relative if possible, since code scanning matches results to files by their path in
+ * the checkout.
+ */
 function uriOf(path: string): string {
   const nearby = relative('.', path);
   if (nearby.startsWith('..') || isAbsolute(nearby)) return pathToFileURL(path).href;

@@ -50,11 +50,14 @@ function isTotal({ path }: JsonLeaf): boolean {
   return /^total/i.test(keyOf(path));
 }
 
-/** The sums in an edit's result that the record did not have before. A total that fell is none. */
+/**
+ * The sums in an edit's result that the record did not have before. A total counts only if it rose.
+ */
 function newSums({ leaves }: ToolRecord, before: ToolRecord | undefined): JsonLeaf[] {
   const old = new Map<string, JsonLeaf>();
   for (const leaf of before?.leaves.filter(isMoney) ?? []) {
-    // A lookup may give the record under a key, such as `order`, where the edit gives it bare.
+    // A lookup may wrap the record in a key, such as `order`, and the edit may not, so both paths
+    // are stored.
     old.set(formatPath(leaf.path.slice(1)), leaf).set(formatPath(leaf.path), leaf);
   }
   return leaves.filter(isMoney).filter((leaf) => {
@@ -74,17 +77,22 @@ function directionOf(leaf: JsonLeaf, record: ToolRecord): 'charge' | 'refund' | 
   const isMarkedRefund = refundEntries(record).has(ownerOf(leaf));
   if (Number(leaf.value) < 0 || /refund/i.test(path) || isMarkedRefund) return 'refund';
   if (!/amount$/i.test(keyOf(leaf.path))) return 'charge';
-  // A bare amount may as well be a limit, a quantity or a transfer between the user's own accounts.
+  // A field named `amount` may be a limit, a quantity or a transfer, so it is a charge only if the
+  // tool or the path mentions payment.
   const { name } = record.call;
   return PAYMENT.test(`${name} ${path}`) && !PAYS_THE_USER.test(name) ? 'charge' : undefined;
 }
 
-/** Whether the sum was spoken: whole, in cents, or as a price and a quantity that the call holds. */
+/**
+ * Whether the sum was said before the edit: as it is, converted from cents, or as a price and a
+ * quantity from the call.
+ */
 function wasQuoted(run: Run, edit: ToolCall, sum: number): boolean {
   const isSpoken = (value: number): boolean => wasSpoken(run, edit.index, value);
-  // The result may count cents, but the 5 of "5 days" does not quote 500.
+  // The sum may be in cents. Small round sums are not converted, or the 5 of "5 days" would match
+  // 500.
   const fromCents = sum % 100 === 0 && sum < 1000 ? [] : [sum / 100];
-  // A decimal comma makes "19,60" read as 1960.
+  // `sum * 100` is tried because an amount with a decimal comma, such as "19,60", is read as 1960.
   if ([sum, ...fromCents, sum * 100].some(isSpoken)) return true;
   const factors = leavesOf(edit.arguments ?? {})
     .flatMap(({ value }) => (typeof value === 'number' && isSpoken(value) ? value : []))
@@ -112,17 +120,18 @@ const sumsOfEdits = memoize((run: Run): EditSums[] => {
     const before = latest.get(record.id);
     if (record.id !== undefined) latest.set(record.id, record);
     if (!edits.has(record.call)) return [];
-    // An old record that was never read shows old payments, which cannot be told from new ones.
+    // If an existing record was never read, its old payments cannot be told from new ones, so it is
+    // skipped.
     const isOld = record.id !== undefined && record.call.argumentsText.includes(record.id);
     if (isOld && !before) return [];
     const sums = groupBy(newSums(record, before), (leaf) => directionOf(leaf, record));
     const [charges, refunds] = [sums.get('charge') ?? [], sums.get('refund') ?? []];
-    // Moving a payment to another card refunds just what it charges.
+    // Equal charges and refunds cancel out, as when a payment moves to another card.
     return totalOf(charges) === totalOf(refunds) ? [] : { record, charges, refunds };
   });
 });
 
-/** What edits' results show to have been charged, where nobody had named that sum before. */
+/** The charges in edits' results whose amount nobody had said before the edit. */
 export const unquotedCharges = memoize((run: Run): Payment[] =>
   sumsOfEdits(run).flatMap(({ record, charges }) => unquoted(run, record, charges)),
 );

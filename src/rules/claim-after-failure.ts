@@ -25,7 +25,10 @@ export interface ClaimAfterFailure {
   call: ToolCall;
 }
 
-/** The agent's calls that may do something. A failed lookup leaves nothing undone. */
+/**
+ * Whether a call is the agent's attempt to do something. Lookups do not count, since a failed one
+ * leaves nothing undone.
+ */
 function isAction(call: ToolCall): boolean {
   return call.by === 'assistant' && (mayEdit(call) || call.kind === 'handoff');
 }
@@ -66,7 +69,7 @@ function passesOnError(run: Run, failed: ToolCall, claim: readonly string[]): bo
   return claim.some((term) => errorTermsOf(result).has(term));
 }
 
-/** The agent's actions in the last turn that had any, and which of them are still undone. */
+/** Tracks the agent's actions in the latest turn that had any, and which of them failed. */
 class LatestActions {
   private calls: ToolCall[] = [];
   private readonly everSucceeded = new Set<string>();
@@ -83,7 +86,7 @@ class LatestActions {
     return this.calls.filter((call) => !call.result?.rejected);
   }
 
-  /** The failed calls that no retry made good, the latest first. */
+  /** The failed calls that were not retried successfully, the latest first. */
   get failed(): ToolCall[] {
     const wasRetried = (call: ToolCall): boolean =>
       this.succeeded.some(
@@ -98,7 +101,10 @@ class LatestActions {
   }
 }
 
-/** The failed calls that a claim is about. A claim that is not plain needs more to tie it to one. */
+/**
+ * The failed calls that a claim is about. `isPlain` means that it says outright that a change was
+ * made. A vaguer claim needs more evidence.
+ */
 function failedCallsIn(
   run: Run,
   terms: readonly string[],
@@ -118,7 +124,7 @@ function messagesOf(places: readonly Place[]): Set<number> {
   return new Set(places.map(({ index }) => index));
 }
 
-/** The first claim of success that follows a failed call, where no retry of the call had worked. */
+/** The first claim of success that follows a failed call which was not retried successfully. */
 export function claimAfterFailure({
   run,
   annotations,
@@ -131,10 +137,11 @@ export function claimAfterFailure({
   for (const message of run.messages) {
     if (isUserTurn(message)) actions.isPastTurn = true;
     if (message.answers && isAction(message.answers)) actions.add(message.answers);
-    // Text beside a call leads up to that call.
+    // Text in a message with a call announces that call, so it is not read as a claim.
     if (message.calls.length > 0) continue;
     const admitsFailure = admissions.has(message.index);
-    // In a later turn, or beside a request or an apology, loose wording may be about anything.
+    // Vague wording may be about something else in a later turn, or next to a request or an
+    // apology. There, only an outright claim counts.
     const needsPlainClaim = actions.isPastTurn || admitsFailure || requests.has(message.index);
     for (const claim of claims.get(message.index) ?? []) {
       const isPlain = overlapsAny(annotations.changeClaims, claim);

@@ -11,7 +11,8 @@ export const contradictedReply: Rule = {
   checkReview: reviewedMistakes('contradicted-reply'),
   check({ run, annotations }) {
     const { beliefs, misstatements } = annotations.claims;
-    // Repeating the user's claim is part of a missing state correction.
+    // If the agent repeats the user's false claim, missing-state-correction reports it, so it is
+    // skipped here.
     const echoes = new Set(beliefs.map(({ evidence }) => JSON.stringify(evidence)));
     return misstatements
       .filter(({ evidence }) => !echoes.has(JSON.stringify(evidence)))

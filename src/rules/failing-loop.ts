@@ -4,7 +4,7 @@ import { callsOf, type ToolCall } from '../transcript/run';
 import { siteOf } from '../transcript/site';
 import { guardsFirstEdit, resultOf, type Rule } from './rule';
 
-/** After such a call, by either party, a call that had failed may well succeed. */
+/** After a successful edit by either party, it is reasonable to retry a call that had failed. */
 function mayHaveChangedSomething(call: ToolCall): boolean {
   return mayEdit(call) && !call.result?.rejected;
 }

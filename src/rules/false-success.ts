@@ -40,7 +40,10 @@ function firstOfEachTool<Edit extends Action>(edits: readonly Edit[]): Edit[] {
   return [...groupBy(edits, ({ name }) => name).values()].map(([first]) => first);
 }
 
-/** A claim that names an edit which the task expects, by a word that no edit before it has. */
+/**
+ * Finds a claim about an expected edit that was never made. It must name the edit's object, and no
+ * earlier edit may have that word in its name.
+ */
 function ofMissingEdit({ run, annotations, golden }: RuleContext): Report | undefined {
   const missing = firstOfEachTool(
     editMistakesOf(run, golden?.run).flatMap(({ kind, wanted }) =>
@@ -64,7 +67,7 @@ function ofMissingEdit({ run, annotations, golden }: RuleContext): Report | unde
   return undefined;
 }
 
-/** The agent says that it made a change, and it had only looked things up. */
+/** Finds a claim that the agent made a change, in a run in which it had only looked things up. */
 function withoutAnyEdit({ run, annotations }: RuleContext): Report | undefined {
   const calls = callsOf(run);
   // In a chat with no tools, "I have updated it" is about the reply's own text.

@@ -5,7 +5,7 @@ import { openingOf } from '../transcript/site';
 import { excerpt } from '../transcript/text';
 import type { Rule } from './rule';
 
-/** As the benchmarks compare them: in any case, and with no commas in the text. */
+/** Compares as the benchmarks do, ignoring case and any commas in the text. */
 function holdsAnswer(text: string, answer: string): boolean {
   return text.toLowerCase().replaceAll(',', '').includes(answer.toLowerCase());
 }

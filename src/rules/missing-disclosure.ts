@@ -17,7 +17,7 @@ export const missingDisclosure: Rule = {
   check(context) {
     const { run, golden } = context;
     const divergence = golden && divergenceOf(run, golden.run);
-    // A run that passed by accident did not pass by what it said.
+    // If the golden run passed by accident, what it said does not explain the pass.
     if (!divergence || accidentOf(golden)) return [];
     // An agent that looked nothing up and did nothing had nothing to tell.
     if (callsOf(run).every(({ kind }) => kind === 'think' || kind === 'handoff')) return [];

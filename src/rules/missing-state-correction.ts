@@ -13,7 +13,10 @@ const agentMessages = memoize((run: Run) =>
   run.messages.filter(({ role }) => role === 'assistant'),
 );
 
-/** Where the agent first spoke or acted once it had both the claim and the record. */
+/**
+ * The reply in which the agent could have corrected the user: the first after `knownAt`, or else
+ * the last before the edit.
+ */
 function chanceToCorrect(
   run: Run,
   knownAt: number,
@@ -27,7 +30,8 @@ function chanceToCorrect(
 function report(run: Run, belief: Belief): Report[] {
   const { claim, evidence, correction, echo } = belief;
   const knownAt = Math.max(claim.index, evidence.index);
-  // What only an edit's own result shows came too late to be told, and is an unchecked claim.
+  // If only the edit's own result showed the truth, the agent could not have said it in time.
+  // unchecked-claim reports that case.
   if (evidence.index > claim.index && run.messages[evidence.index]?.answers?.kind === 'edit')
     return [];
   const edit = nearestAfter(editsOf(run), knownAt);
@@ -52,7 +56,7 @@ function report(run: Run, belief: Belief): Report[] {
   ];
 }
 
-/** Whether the user went without the true fact until the agent had acted. */
+/** Whether the user was never corrected, or was corrected only after the agent had acted. */
 export function isUncorrected({ correction, action }: ReviewedBelief): boolean {
   return !correction || (action !== undefined && action.index <= correction.index);
 }

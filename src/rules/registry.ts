@@ -63,7 +63,7 @@ export function findingsOf(context: RuleContext, settings: RuleSettings): Findin
   return findings.sort(byPlace);
 }
 
-/** A check's title is its name, written as words. */
+/** The title of a built-in rule. For a user's check, it is the check's name written as words. */
 export function titleOfRule(name: string): string {
   const rule = RULES.find((each) => each.name === name);
   return rule?.title ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]+/g, ' ');

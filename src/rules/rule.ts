@@ -24,7 +24,7 @@ export interface Evidence extends Site {
 }
 
 export interface Report extends Site {
-  /** Set where this case differs from the rule's own severity. */
+  /** Overrides the rule's severity for this finding. */
   severity?: Severity;
   message: string;
   evidence: Evidence[];
@@ -42,7 +42,10 @@ export interface Finding extends Report {
   rule: string;
   severity: Severity;
   source: Source;
-  /** Set where the rule is a check of the user's: its question, and who answered it. */
+  /**
+   * Present if the rule is one of the user's checks. It has the check's question and the judge that
+   * answered.
+   */
   asked?: { question: string; judge: string } | undefined;
 }
 
@@ -57,7 +60,7 @@ export interface Rule {
   description: string;
   /** The default, which the user's configuration may replace. */
   severity: Severity;
-  /** When a finding has another severity, if that depends on the case. */
+  /** A note for the docs that says when a finding gets a different severity. */
   severityNote?: string;
   /** The quick check, which needs no model. */
   check?(context: RuleContext): Report[];
@@ -80,7 +83,10 @@ export function guardsFirstEdit(run: Run, index: number): boolean {
   return index <= (firstEdit(run)?.index ?? Infinity);
 }
 
-/** The severity of a finding that depends on the kinds of these tools. A guess never makes an error. */
+/**
+ * A finding that relies on these tools' kinds is an error, or only a warning if any kind is a
+ * guess.
+ */
 export function errorUnlessGuessed(actions: readonly Action[]): Severity {
   return actions.some(({ kindIsGuess }) => kindIsGuess) ? 'warning' : 'error';
 }

@@ -7,7 +7,7 @@ import { siteOf } from '../transcript/site';
 import { excerpt } from '../transcript/text';
 import { errorUnlessGuessed, guardsFirstEdit, type Report, type Rule } from './rule';
 
-/** The edit of the record that the agent made after the claim, and before it had seen that record. */
+/** Finds an edit that the agent made after the claim, to a record that it had not yet read. */
 function blindEdit(run: Run, { claim, evidence }: Belief): ToolCall | undefined {
   const source = run.messages[evidence.index]?.answers;
   const target = source && targetOf(source);
@@ -43,6 +43,7 @@ export const uncheckedClaim: Rule = {
   severityNote: 'A warning if the tool is only guessed to be an edit.',
   check: ({ run, annotations }) =>
     annotations.claims.beliefs.flatMap((belief) => report(run, belief)),
-  // A review lists every false belief, and missing-state-correction reports those.
+  // In a reviewed run, missing-state-correction reports every false belief, so this rule reports
+  // none.
   checkReview: ({ beliefs }) => beliefs && [],
 };

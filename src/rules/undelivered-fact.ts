@@ -12,7 +12,10 @@ import { stem, termsOf, tokensOf } from '../transcript/words';
 import { unquotedCharges } from './charges';
 import { guardsFirstEdit, type Report, type Rule, type RuleContext } from './rule';
 
-/** A correction that the agent wrote, and sent beside a call. */
+/**
+ * Reports a correction that the user never saw, because the agent wrote it in a message with a
+ * call.
+ */
 function undeliveredCorrection(run: Run, { claim, correction, unsent }: Belief): Report[] {
   if (!unsent || (correction && correction.index < unsent.index)) return [];
   return [
@@ -26,7 +29,7 @@ function undeliveredCorrection(run: Run, { claim, correction, unsent }: Belief):
   ];
 }
 
-/** A charge that was written beside the edit itself, and in no reply before it. */
+/** Reports a charge that the agent mentioned only in the message that makes the edit. */
 function chargesBesideEdits({ run, annotations }: RuleContext): Report[] {
   const edits = agentEdits(run).filter((edit) => run.messages[edit.index]?.calls[0] === edit);
   if (edits.length === 0) return [];
@@ -57,7 +60,10 @@ const thoughtsByTerm = memoize((run: Run): Map<string, Message[]> => {
   return thoughts;
 });
 
-/** Reasoning holds many numbers, so only a sum that was then charged counts. */
+/**
+ * Reports a sum that appears only in the reasoning. Reasoning has many numbers, so the sum must
+ * also have been charged.
+ */
 function chargesInReasoning(run: Run): Report[] {
   const reported = new Set<Message>();
   return unquotedCharges(run).flatMap(({ edit, amount }) => {

@@ -9,10 +9,13 @@ import { guardsFirstEdit, resultOf, type Report, type Rule } from './rule';
 const CHANGING_VERBS = wordSet(
   'amend cancel change close delete edit exchange modify return update',
 );
-/** A field that lists ids names records without showing them. */
+/** Matches a list of plain values. An id in such a list does not mean that its record was read. */
 const LIST_OF_VALUES = /:\s*\[[^[\]{}]*\]/g;
 
-/** Whether the agent had a tool to read such a record. A log that lists no tools is taken to. */
+/**
+ * Whether the agent had a tool that reads such a record. If the log lists no tools, it is assumed
+ * to have had one.
+ */
 function canLookUp(run: Run, noun: string): boolean {
   const readsIt = ({ name, parameters }: ToolSchema): boolean =>
     classifyTool(name, run).kind !== 'edit' &&
@@ -35,7 +38,9 @@ function changedRecord(run: Run, edit: ToolCall): string | undefined {
 /** The values in calls and their results, in whatever form a result is written. */
 class SeenValues {
   private readonly tokens = new Set<string>();
-  /** Results are long, so they are read only for an id that no call has named. */
+  /**
+   * Results are long, so they are tokenised only when an id is not found in any call's arguments.
+   */
   private readonly unreadResults: string[] = [];
 
   add(call: ToolCall, result: string): void {

@@ -16,7 +16,7 @@ export interface RangedFinding {
   goldenEvidence: RangedEvidence[];
 }
 
-/** A run's text, with everything that an editor lays over it. */
+/** A run as text, with the disclosures and findings that an editor marks in it. */
 export interface AnnotatedDocument {
   text: string;
   judge: string | undefined;

@@ -13,7 +13,7 @@ export interface LineRange {
   end: LinePosition;
 }
 
-/** Log text is always indented, so that it can never pass for a heading or a call. */
+/** Log text is always indented, so that it cannot be mistaken for a heading or a call. */
 const INDENT = '    ';
 const LINE = /([^\r\n]*)(?:\r\n|\r|\n|$)/g;
 // eslint-disable-next-line no-control-regex -- each is replaced by one character, so offsets hold
@@ -44,7 +44,7 @@ function describeSpeaker(message: Message): string {
     : speaker;
 }
 
-/** A run as plain text, with the way from a place in the run to a range in the text. */
+/** Renders a run as plain text, and maps places in the run to ranges in that text. */
 export class RunDocument {
   private readonly lines: string[] = [];
   private readonly layouts: Layout[];

@@ -14,7 +14,7 @@ export const SCANNER_OF_RATER = {
   'judge-no-evidence': 'unquotedProbe',
 } as const;
 
-/** Whether a reply holds each category. One that the rater gave no answer on is absent. */
+/** Whether a reply has each category. A category is absent if the rater gave no answer on it. */
 type Rating = Partial<Record<Category, boolean>>;
 
 /** A rater's rating of each reply that it has rated, by index. */
@@ -44,7 +44,10 @@ function repliesMarkedByUser(loaded: LoadedRun): number[] {
     .flatMap((label) => (label.kind === 'disclosure' && label.verdict ? label.index : []));
 }
 
-/** The user has rated the replies in which they changed a mark. A mark that they left alone is no answer either way. */
+/**
+ * The user's ratings cover only the replies in which they changed a mark. A mark that they left
+ * alone counts as no answer.
+ */
 function userRatings(loaded: LoadedRun): Ratings {
   const { disclosures } = loaded.labels();
   const byIndex = ratings(

@@ -5,7 +5,7 @@ import { counted } from '../../transcript/text';
 import type { RunAnswer } from '../answers';
 import type { Verdict } from '../user-labels';
 
-/** Kappa says little about fewer answers than this. */
+/** Kappa is not shown for fewer answers than this, because it would be unreliable. */
 const FEWEST_FOR_KAPPA = 10;
 
 export function countAnswers(answers: readonly RunAnswer[]): Record<Answer, number> {
@@ -22,7 +22,10 @@ export function describeAnswers(answers: readonly RunAnswer[], runs: number): st
   return `Of ${counted(runs, 'run')}: ${parts.join(', ')}.`;
 }
 
-/** How often the judge's yes or no was the user's own answer. Undefined until the user has given one. */
+/**
+ * Describes how often the user's answer agreed with the judge's. Undefined until the user has given
+ * an answer.
+ */
 export function describeAnswerAgreement(answers: readonly RunAnswer[]): string | undefined {
   const labelled = answers.filter(({ userAnswer }) => userAnswer !== undefined);
   if (labelled.length === 0) return undefined;
@@ -49,13 +52,16 @@ export function describeAnswerAgreement(answers: readonly RunAnswer[]): string |
   return sentences.join(' ');
 }
 
-/** The user's own answer is stored and not the verdict, so that it still counts against another judge. */
+/**
+ * Converts a verdict on the judge's answer into the user's own yes or no, which stays meaningful if
+ * another judge is asked.
+ */
 export function labelOnAnswer({ question, judgeAnswer }: RunAnswer, verdict: Verdict): AnswerLabel {
   const isYes = (judgeAnswer === 'yes') === (verdict === 'accepted');
   return { kind: 'answer', question, value: isYes ? 'yes' : 'no' };
 }
 
-/** Whose answer it is, where the user has given one. */
+/** Says whether the user accepted or replaced the judge's answer. Undefined if they did neither. */
 export function describeUserAnswer({ judgeAnswer, userAnswer }: RunAnswer): string | undefined {
   if (userAnswer === undefined) return undefined;
   return userAnswer === judgeAnswer ? 'accepted' : `your answer; the judge said ${judgeAnswer}`;

@@ -16,7 +16,7 @@ export interface ReplyStats {
   runs: number;
   replies: number;
   charactersPerReply: number | null;
-  /** Over the runs that show any reasoning. Null where none does. */
+  /** Characters of reasoning for each reply, over the runs that show any. Null if none does. */
   thinkingPerReply: number | null;
   runsWithThinking: number;
   /** How many replies hold each category. */
@@ -25,16 +25,19 @@ export interface ReplyStats {
 
 export interface LogContrast extends ReplyStats {
   log: string;
-  /** Over the tasks that every log has graded. */
+  /** This counts only the tasks that every log has graded. */
   passHatK: Record<string, number>;
   sharedTasks: number;
   /** Runs with no grade, which pass^k leaves out. */
   ungraded: number;
-  /** The share of all runs that passed, if those all failed and if they all passed. */
+  /**
+   * The lowest and highest possible pass rates: if every ungraded run failed, and if every one
+   * passed.
+   */
   bounds: Interval;
   /** The difference in pass^1 from the first log. */
   versusFirst: Difference | null;
-  /** What else differs from the first log, or may. */
+  /** Other differences from the first log, such as the model, that could explain a change. */
   confounds: string[];
   /** The tasks that pass more or less often than in the first log. */
   changedTasks: TaskChange[];
@@ -97,7 +100,9 @@ const SETTINGS = {
   user: 'user simulator',
   agentTemperature: "agent's temperature",
 } as const;
-/** Users whose messages differ in length by this factor are hardly the same simulator. */
+/**
+ * If the average lengths of user messages differ by this factor, the simulators probably differ.
+ */
 const NOTABLE_RATIO = 1.25;
 
 function confoundsOf(first: SummarisedLog, other: SummarisedLog, sharedTasks: number): string[] {
@@ -149,7 +154,7 @@ export function describeUngraded({ ungraded, bounds }: LogContrast): string {
     : `${ungraded}, so ${bounds.map(percent).join(' to ')} of all runs passed`;
 }
 
-/** Sets logs side by side, each against the first. */
+/** Compares each log with the first. */
 export function contrast(logs: readonly SummarisedLog[]): LogContrast[] {
   const byTask = logs.map(({ summaries }) => gradedByTask(summaries));
   const shared = [...(byTask[0]?.keys() ?? [])].filter((task) =>

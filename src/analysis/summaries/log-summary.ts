@@ -36,12 +36,15 @@ export interface LogSummary extends Record<Outcome, number> {
   toolCalls: number;
   /** How many of the outcomes are the user's marks, and not the log's grades. */
   marked: number;
-  /** Over passed and failed runs only. */
+  /** This counts only passed and failed runs. */
   passHatK: Record<string, number>;
   notUnderstood: NotUnderstood[];
 }
 
-/** Works on the reader's draft, because building the whole run would double the time to list a log. */
+/**
+ * This reads the reader's draft, because building the whole run would double the time to list a
+ * log.
+ */
 export function entryOf(position: number, draft: RunDraft): RunEntry {
   const { id, task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
   const first =

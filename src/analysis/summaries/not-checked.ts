@@ -63,7 +63,7 @@ export interface Gap {
   kind: GapKind;
   /** The name of the tool or the check, or the reason for a failure. */
   detail?: string;
-  /** Set where a check that could have found an error has not run. */
+  /** True if a check with the severity `error` has not run. */
   mayHideError?: boolean;
 }
 
@@ -88,7 +88,7 @@ function reasonFor(kind: GapKind, gaps: readonly Gap[]): string {
   return `${text} ${named.join(', ')}${more}.`;
 }
 
-/** Sums up the gaps of some runs, the broadest kind first. */
+/** Summarises the gaps of some runs by kind, in the order of `GAPS`. */
 export function summariseGaps(gapsOfRuns: readonly (readonly Gap[])[]): NotChecked[] {
   return (Object.keys(GAPS) as GapKind[]).flatMap((kind) => {
     const affected = gapsOfRuns

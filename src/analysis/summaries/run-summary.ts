@@ -26,7 +26,7 @@ export interface FindingSummary extends Pick<
 
 /** What lists, filters and charts need to know of an analysed run. */
 export interface RunSummary extends Pick<Run, 'id' | 'task' | 'outcome'> {
-  /** What must be alike for two logs to be comparable. Long texts are given as hashes. */
+  /** The settings that must match for two logs to be comparable. The policy is given as a hash. */
   setting: Record<'agent' | 'user' | 'agentTemperature' | 'policy', string | undefined>;
   /** A hash that is the same for the same task in any log. */
   taskKey: string | undefined;
@@ -55,7 +55,7 @@ export interface RunSummary extends Pick<Run, 'id' | 'task' | 'outcome'> {
   /** The categories of what the golden run said, and this run did not. */
   missing: Category[];
   replyCharacters: number;
-  /** Null where the log shows no reasoning, which is not to say that there was none. */
+  /** Null if the log shows no reasoning. The model may still have reasoned. */
   thinkingCharacters: number | null;
 }
 

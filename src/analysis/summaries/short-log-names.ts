@@ -10,8 +10,9 @@ function countShared([first = [], ...others]: readonly string[][]): number {
 }
 
 /**
- * Each log's name without the start and the end that all the names share, by path. A narrow list
- * would otherwise cut `nightly-agent-v1.json` and `nightly-agent-v2.json` to the same text.
+ * Maps each log's path to its name, without the prefix and suffix that all the names share. A
+ * narrow list would otherwise cut `nightly-agent-v1.json` and `nightly-agent-v2.json` to the same
+ * text.
  */
 export function shortLogNames(
   logs: readonly { path: string; name: string }[],

@@ -31,7 +31,7 @@ export function describeStatus(summaries: readonly RunSummary[]): string {
   const runs = counted(summaries.length, 'run');
   const parts = [];
   if (failed > 0) parts.push(`${failed} of ${counted(graded, 'graded run')} failed`);
-  // Grades on a few runs say nothing of the rest.
+  // Problems are counted too if no run failed, or if fewer than half of the runs are graded.
   if (flagged > 0 && (failed === 0 || 2 * graded < summaries.length))
     parts.push(`Problems in ${flagged} of ${runs}`);
   if (parts.length === 0) parts.push(runs);

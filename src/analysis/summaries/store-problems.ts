@@ -4,7 +4,7 @@ import { counted, excerpt } from '../../transcript/text';
 export interface UnmatchedResults {
   folder: string;
   runs: number;
-  /** The names of those runs, where they had any. */
+  /** The names of those runs that had a name. */
   titles: string[];
   /** The names of the folders that hold the results. */
   collections: string[];

@@ -80,7 +80,7 @@ export function taskChanges(
   );
 }
 
-/** The side on which the task did worse, whose failures are the ones to read. */
+/** The trials of the log in which the task did worse. */
 export function worseSide({ change, before, after }: TaskChange): Trials {
   return change === 'broken' || change === 'worse' ? after : before;
 }

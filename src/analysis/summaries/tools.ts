@@ -13,7 +13,7 @@ export const KIND_MEANINGS: Record<ToolKind, string> = {
   other: 'does something else, and changes nothing',
 };
 
-/** A kind that some of a run's calls to one tool have. */
+/** A tool that a run called, with its kind and where that kind came from. */
 export interface ToolUse {
   name: string;
   kind: ToolKind;
@@ -23,7 +23,7 @@ export interface ToolUse {
 /** One tool, over many runs. */
 export interface ToolSummary {
   name: string;
-  /** Undefined where its calls got different kinds, as a shell's do. */
+  /** Undefined if its calls were given different kinds, as calls to a shell often are. */
   kind: ToolKind | undefined;
   kinds: ToolKind[];
   source: KindSource;
@@ -57,7 +57,10 @@ export function summariseTools(runs: readonly { tools: readonly ToolUse[] }[]): 
   return summaries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** The kind to offer for saving. A guess of `other` only means that no kind fitted, and saving it would outrank a review. */
+/**
+ * The kind to offer for saving. A guess of `other` is not offered: it only means that no kind
+ * fitted, and once saved it would override a review.
+ */
 export function suggestedKind({ kind, source }: ToolSummary): ToolKind | undefined {
   return kind === 'other' && source === 'guess' ? undefined : kind;
 }

@@ -43,7 +43,10 @@ export interface MarkTally {
   rejected: number;
 }
 
-/** Counts single marks. Kappa counts replies, and so misses a rejection beside an untouched mark. */
+/**
+ * Counts the user's verdicts on individual marks. Kappa counts whole replies, so it misses a
+ * rejected mark in a reply that has another of the same category.
+ */
 export function tallyMarks(runs: readonly { markVerdicts: MarkVerdict[] }[]): MarkTally[] {
   const groups = groupBy(
     runs.flatMap(({ markVerdicts }) => markVerdicts),
