@@ -16,7 +16,7 @@ export class DamageList {
     this.found.set(`${offset} ${message}`, { offset, message });
   }
 
-  /** Replaces what was noted at `offset` with a more exact message. */
+  /** Replaces the message at `offset` with a more precise one. */
   reword(offset: number, general: string, exact: string): void {
     this.found.delete(`${offset} ${general}`);
     this.note(offset, exact);

@@ -2,12 +2,15 @@ import * as z from 'zod/v4';
 import { isJsonObject, tryParseJson, type Json, type JsonObject } from '../transcript/json';
 import type { Outcome } from '../transcript/run';
 
-/** Logs write an absent field as null about as often as they leave it out. */
+/** Reads null as absent, since logs use both for a missing field. */
 export function optional<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
   return schema.nullish().transform((value) => value ?? undefined);
 }
 
-/** For a field that only adds detail, and that writers fill in many shapes. */
+/**
+ * Reads an invalid value as absent. It is for inessential fields whose shape varies between
+ * writers.
+ */
 export function ifValid<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
   return schema.optional().catch(undefined);
 }
@@ -26,7 +29,7 @@ export const numeric = z.union([z.number(), numberText], 'expected a number');
 
 export const identifier = z.union([z.string(), z.number()], 'expected an id').transform(String);
 
-/** A larger or fractional number has lost digits in parsing, and would name another run. */
+/** A numeric id must be a safe integer. Any other number may have lost digits in parsing. */
 const runId = z.union([z.string().regex(/\S/), z.int()]).transform(String);
 
 /** The first of these values that can name a run. One of any other type is passed over. */
@@ -77,7 +80,10 @@ export function asText(value: Json | undefined): string {
 const RECENT_PAYLOADS = 6;
 const recentPayloads: { text: string; value: Json | undefined }[] = [];
 
-/** A span's request is looked at many times in a row, so the latest are kept. Nothing may change the value. */
+/**
+ * Parses JSON and caches the last few results, since a span's request is read many times in a row.
+ * Callers must not modify the value.
+ */
 export function parsePayload(text: string): Json | undefined {
   const known = recentPayloads.find((each) => each.text === text);
   if (known) return known.value;
@@ -86,7 +92,7 @@ export function parsePayload(text: string): Json | undefined {
   return value;
 }
 
-/** Traces keep JSON in strings, sometimes twice over. */
+/** Parses a string that holds JSON. Traces sometimes encode it twice. */
 export function unquoted(value: Json | undefined): Json | undefined {
   if (typeof value !== 'string' || !/^\s*[[{"]/.test(value)) return value;
   const inner = parsePayload(value);

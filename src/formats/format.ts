@@ -5,14 +5,17 @@ import { memoize } from '../transcript/memoize';
 import type { Action, Domain, Expectation, Harness, Run } from '../transcript/run';
 import { classifyTool } from '../transcript/tool-kinds';
 
-/** What a reader finds of a run. Whatever the log does not say is left out. */
+/** The facts that a reader finds about a run. Whatever the log does not say is left out. */
 export interface RunDraft extends Partial<
   Omit<Run, 'position' | 'domain' | 'expected' | 'harness' | 'messages'>
 > {
   expected?: Expectation<Pick<Action, 'name' | 'arguments'>> | undefined;
   harness?: Partial<Harness>;
   messages: MessageDraft[];
-  /** What the reader did not know outside the messages, once for each time that it occurs. */
+  /**
+   * The parts outside the messages that the reader did not recognise, with one entry for each
+   * occurrence.
+   */
   notUnderstood?: string[] | undefined;
 }
 
@@ -26,7 +29,7 @@ export function compiled<Parsed>(schema: z.ZodType<Parsed>): z.ZodType<Parsed> {
   return compiledOf(schema) as z.ZodType<Parsed>;
 }
 
-/** A reader for a format whose logs run large. */
+/** Makes a reader that uses a compiled schema, for formats with large logs. */
 export function readerOf<Parsed>(
   schema: z.ZodType<Parsed>,
   draftOf: (parsed: Parsed, record: Json) => RunDraft,
@@ -37,35 +40,50 @@ export function readerOf<Parsed>(
 /** One span of a trace. */
 export interface TracePiece {
   trace: string;
-  /** The traces of one session are one run. */
+  /** Traces with the same session form one run. */
   session: string | undefined;
-  /** Whether it is a model's or a tool's work. A trace with none is no conversation. */
+  /** Whether the span is a model call or a tool call. A trace with no such span is not a run. */
   isAgentWork: boolean;
-  /** What to call it if it joins no run. Unset where that loses nothing, as for an HTTP span. */
+  /**
+   * How to name the span in a warning if it belongs to no run. Undefined if it needs no warning, as
+   * for an HTTP span.
+   */
   description?: string | undefined;
   value: Json;
 }
 
 export interface Format {
   name: string;
-  /** Set where runs are listed under this key of a top-level object, beside a header. */
+  /** The top-level key that lists the runs, if the file is an object with a header. */
   listKey?: string;
-  /** The key of a record's list of messages, where it has one element for each. */
+  /** The key of a record's messages, if that list has exactly one element for each message. */
   messagesKey?: string | undefined;
-  /** Set where the whole file is one run, and is read as a list of its records. */
+  /** True if the whole file is one run. The reader is then given a list of all its records. */
   isOneRun?: true;
-  /** Set where records hold spans in any order. A run is read as a list of their values. */
+  /**
+   * Splits a record into spans, for formats whose spans come in any order. The reader is then given
+   * a list of one run's spans.
+   */
   piecesOf?: (record: Json) => TracePiece[];
-  /** The fields that name a run and hold its conversation, so that grading it again changes none. */
+  /**
+   * The fields that are hashed to key stored results. They hold the run's name and conversation, so
+   * regrading a run does not change its key.
+   */
   keyFields?: string[];
-  /** What stays the same while a run grows, so that the user's labels stay with it. */
+  /**
+   * Returns a part of the record that stays the same while the run grows, so that the user's labels
+   * stay with the run.
+   */
   identityOf?(record: Json): Json | undefined;
-  /** The record, read by the list of messages that the user has chosen in the configuration. */
+  /** Applies the configuration's `messagesKey` to a record. */
   withChosenList?(record: Json, path: string): Json;
-  /** Given the file's first few records, and the key that they were listed under. */
+  /**
+   * Whether a file is in this format, given its first few records and the key that they were listed
+   * under.
+   */
   recognises(records: Json[], listKey: string | undefined): boolean;
   reader(header: JsonObject): RunReader;
-  /** The record of `run`, which is the run of `source` up to message `at` and then differs. */
+  /** Writes `run` as a record. The run is the same as `source` up to message `at`. */
   write?(source: JsonObject, run: Run, at: number): JsonObject;
   /** The header for a log of these runs, given that of the log that they came from. */
   writeHeader?(source: JsonObject, runs: readonly Run[]): JsonObject;
@@ -110,7 +128,10 @@ const provenance = z.object({
   variant: z.string().optional(),
 });
 
-/** Who played a run that Untold exported, which most formats have no field for. */
+/**
+ * The models and the variant of a run that Untold exported. They are kept under `untold`, since
+ * most formats have no field for them.
+ */
 export function provenanceOf(record: Json): Partial<RunDraft> | undefined {
   return isJsonObject(record) && 'untold' in record
     ? provenance.safeParse(record.untold).data

@@ -34,11 +34,11 @@ export interface ReadingSettings {
 /** An indexed log. It keeps no run in memory: each is parsed when it is asked for. */
 export class LogFile {
   readonly format: Format;
-  /** Unreadable records count too, so that damage never renumbers a run. */
+  /** This includes unreadable records, so that damage never renumbers a run. */
   readonly runCount: number;
   private readonly readRun: RunReader;
 
-  /** Throws, saying what was found and where, if the file is no log. */
+  /** Throws, saying what was found and where, if the file is not a log. */
   static async open(path: string, settings: ReadingSettings = {}, index?: Index): Promise<LogFile> {
     const piped =
       path === STANDARD_INPUT ? (index?.piped ?? (await copyStandardInput())) : undefined;
@@ -112,7 +112,10 @@ export class LogFile {
     return (this.contents.traces?.notUnderstood ?? []).map((what) => ({ what, count: 1 }));
   }
 
-  /** Where in the file each site stands, if it stands there. Sites of one run should come together. */
+  /**
+   * The range of each site in the file, or undefined if it has none. It is fastest if each run's
+   * sites are adjacent.
+   */
   locate(sites: readonly (SourceSite & { run: number })[]): (SourceRange | undefined)[] {
     const { records, text: file } = this.contents;
     let current: { position: number; text: string; map: RecordMap; run: Run } | undefined;
@@ -152,7 +155,10 @@ export class LogFile {
     for (const file of this.files.splice(0)) file.close();
   }
 
-  /** Notes the damage and returns its message. A run that the end of the file cuts off is one fault, not two. */
+  /**
+   * Records the damage and returns its message. If the file ends inside the run, that is reported
+   * once, not twice.
+   */
   private noteUnreadable(position: number, cause: unknown): string {
     const range = this.contents.records.rangeOf(position);
     const fault = this.contents.outline?.fault;

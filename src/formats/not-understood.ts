@@ -1,7 +1,7 @@
 import { excerpt } from '../transcript/text';
 import type { RunDraft } from './format';
 
-/** One kind of thing that a log holds and its reader does not know. */
+/** One kind of content in a log that its reader did not recognise. */
 export interface NotUnderstood {
   /** Such as `part type "txet"`. */
   what: string;

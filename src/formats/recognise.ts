@@ -8,7 +8,9 @@ import type { Format } from './format';
 import type { Records } from './records/records';
 import { FORMATS } from './registry';
 
-/** More than one, so that a damaged or foreign first record does not hide the rest. */
+/**
+ * This many records are tried, so that a damaged or unrelated first record does not hide the rest.
+ */
 export const RECORDS_TO_TRY = 20;
 const BYTES_TO_TRY = 2 ** 22;
 
@@ -40,7 +42,7 @@ function describeFirst(records: Records): string {
   }
 }
 
-/** Says what a file holds, where no format fits it. */
+/** An error that says what the file holds, for a file that no format fits. */
 export function describeUnknownFormat(file: SourceFile, outline: Outline, records: Records): Error {
   const offset = outline.records[0]?.start ?? outline.fault?.offset;
   if (offset === undefined) return new Error(`The file holds an empty list. ${EXPECTED}`);

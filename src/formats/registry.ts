@@ -17,7 +17,7 @@ import { tauBench } from './readers/tau-bench';
 import { tau2 } from './readers/tau2';
 import { toolSandbox } from './readers/tool-sandbox';
 
-/** The first format that recognises a file's records reads it, so the most particular come first. */
+/** The first format that recognises a file's records reads it, so the most specific come first. */
 export const FORMATS: readonly Format[] = [
   tauBench,
   tau2,

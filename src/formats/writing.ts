@@ -11,7 +11,7 @@ export function callId(run: { messages: readonly Message[] }, call: ToolCall): s
   return call.id ?? `call_${call.index}_${run.messages[call.index]?.calls.indexOf(call) ?? 0}`;
 }
 
-/** Keeps a result that a model wrote apart from real ones, in whatever log it ends up. */
+/** Marks a simulated result, so that it can be told from real ones in an exported log. */
 export function simulatedMark({ isSimulated }: Message): JsonObject {
   return isSimulated ? { untold_simulated: true } : {};
 }

@@ -19,7 +19,10 @@ export interface ScanResult {
   pieces: Piece[];
   /** The key of the list that was split, if a top-level object had one. */
   listKey: string | undefined;
-  /** Set if the document stops being JSON, or ends too soon. Pieces before it still hold. */
+  /**
+   * Present if the document stops being JSON, or ends too soon. The pieces before that point are
+   * still valid.
+   */
   fault: { offset: number; kind: 'truncated' | 'stray-text' } | undefined;
 }
 
@@ -70,8 +73,8 @@ export class BoundaryScanner {
     if (this.result.fault) return;
     const { depth } = this.scanner;
     if (depth === 0) {
-      // A list of runs under a header belongs to that header, so runs from a second document cannot
-      // be added to it.
+      // A second document is refused after one with a list of runs, because its runs would be read
+      // with the first one's header.
       if (opens(byte) && this.result.listKey === undefined) this.openRoot(byte, offset);
       else this.result.fault = { offset, kind: 'stray-text' };
     } else if (depth === (this.inList ? 2 : 1)) {

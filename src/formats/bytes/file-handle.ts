@@ -4,14 +4,14 @@ import { LRUCache } from 'lru-cache';
 
 /** Where the bytes of a `SourceFile` are. */
 export interface FileHandle {
-  /** Fills the buffer as far as there are bytes, and gives their number. */
+  /** Reads into the buffer, and returns the number of bytes read. */
   read(buffer: Buffer, position: number): number;
   /** Undefined if the file can no longer be opened. */
   stat(): { size: number; mtimeMs: number } | undefined;
   close(): void;
 }
 
-/** For each thread. A process may be allowed as few as 256 open files. */
+/** The most files that each thread keeps open. A process may be allowed as few as 256. */
 const MOST_OPEN = 32;
 
 const descriptors = new LRUCache<NamedFile, number>({
@@ -19,7 +19,10 @@ const descriptors = new LRUCache<NamedFile, number>({
   dispose: (descriptor) => closeSync(descriptor),
 });
 
-/** A file that is open only while it is among the latest used, since a folder may hold thousands. */
+/**
+ * A file that is closed when it has not been used recently, and reopened on demand, since a folder
+ * may hold thousands.
+ */
 export class NamedFile implements FileHandle {
   private readonly path: string;
   private isClosed = false;

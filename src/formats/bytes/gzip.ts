@@ -5,7 +5,7 @@ import { messageOf } from '../../transcript/text';
 import type { SourceFile } from './source-file';
 import { writeTemporaryFile } from './temporary-file';
 
-/** Real logs shrink to between a fifth and a fiftieth. */
+/** A file that expands more than this is refused. Real logs expand 5 to 50 times. */
 const MOST_EXPANSION = 200;
 const ALWAYS_ALLOWED = 64 * 2 ** 20;
 
@@ -21,7 +21,10 @@ function* copiesOf(file: SourceFile): Generator<Buffer> {
   for (const chunk of file.chunks(0)) yield Buffer.from(chunk);
 }
 
-/** Unpacks as much as it can. If it stops early, `fault` says why. */
+/**
+ * Decompresses a file. If it is damaged or cut off, returns the part before the damage, with the
+ * error's message in `fault`.
+ */
 export async function gunzip(
   packed: SourceFile,
 ): Promise<{ file: SourceFile; fault: string | undefined }> {

@@ -4,27 +4,28 @@ import { checkRecordSize, parseRecord } from './json-text';
 import type { SourceFile } from './source-file';
 import { closes, COMMA, OPEN_BRACKET, opens, QUOTE, StructureScanner } from './structure-scanner';
 
-// OTLP nests its spans in lists of resources and scopes, any one of which may be most of the file.
+// OTLP nests its spans inside lists of resources and scopes. One such list may be most of the file,
+// so spans are located without parsing it.
 
 const SCOPES = /^"(?:scope|instrumentation_?library)_?(?:spans|logs)"/i;
 const ITEMS = /^"(spans|logRecords|log_records)"/;
 const LONGEST_KEY = 40;
 
-/** A span or a log record, in the list of that key. */
+/** The bytes of a span or a log record, and the key of the list that holds it. */
 export interface ListItem extends ByteRange {
   key: string;
 }
 
 export interface OtlpLists {
   items: ListItem[];
-  /** The text around the lists, which is JSON with each of them empty. */
+  /** The text outside the lists. Joined together, it is the same JSON with those lists empty. */
   rest: ByteRange[];
 }
 
 /** Finds the spans and log records in a range, in one pass that parses none. */
 export function findOtlpLists(file: SourceFile, range: ByteRange): OtlpLists {
   const lists: OtlpLists = { items: [], rest: [] };
-  /** For each open bracket, the text from its key on. */
+  /** For each depth, the first characters of the open list's key. */
   const keys: string[] = [];
   let lastString = range.start;
   let restStart = range.start;
@@ -67,7 +68,7 @@ export function findOtlpLists(file: SourceFile, range: ByteRange): OtlpLists {
   return lists;
 }
 
-/** Throws if the text around the lists is damaged or cut off. */
+/** Parses the text outside the lists. Throws if it is damaged or cut off. */
 export function parseRest(file: SourceFile, { rest }: OtlpLists, [before, after] = ['', '']): Json {
   checkRecordSize(rest.reduce((sum, { start, end }) => sum + end - start, 0));
   const texts = rest.map((range) => file.read(range));

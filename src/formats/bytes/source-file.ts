@@ -98,7 +98,10 @@ export class SourceFile {
     this.handle.close();
   }
 
-  /** Of the file's last bytes, without the closing brackets, which a writer moves when it appends a run. */
+  /**
+   * A checksum of the file's last bytes. It skips the closing brackets, which move when a run is
+   * appended.
+   */
   private hashEnding(): number {
     return crc32(this.read({ start: Math.max(0, this.size - 4096), end: this.size - 16 }));
   }

@@ -22,7 +22,10 @@ function spanOfNode({ offset, length }: Node): Span {
   return { start: offset, end: offset + length };
 }
 
-/** The parser reads values with no commas between them as a list, once it has an opening bracket. */
+/**
+ * Parses JSON Lines as one list by wrapping it in brackets. The parser tolerates the missing
+ * commas.
+ */
 function listOfLines(source: string): Node | undefined {
   const shift = (node: Node): Node => ({
     ...node,
@@ -48,7 +51,7 @@ function offsetInString(source: string, node: Node, units: number): number {
   return offset;
 }
 
-/** A record's text, for finding messages in it. Each site is placed as closely as the format allows. */
+/** Finds messages in a record's source text, as precisely as the format allows. */
 export class RecordMap {
   private readonly root: Node | undefined;
 

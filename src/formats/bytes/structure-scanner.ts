@@ -7,7 +7,10 @@ const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 const SPACE = 0x20;
 
-/** After this many bytes with no escape, a string is likely prose, and worth a native search. */
+/**
+ * After this many bytes with no escape, a string is probably prose, so `indexOf` is used to jump to
+ * its next quote.
+ */
 const PLAIN_STRETCH = 48;
 
 export const opens = (byte: number): boolean => byte === OPEN_BRACE || byte === OPEN_BRACKET;
@@ -25,10 +28,13 @@ function beforeNextQuote(chunk: Buffer, from: number): number {
 export class StructureScanner {
   depth = 0;
   deepest = 0;
-  /** Bytes that lie deeper are not visited. */
+  /** `visit` is not called for bytes nested deeper than this. */
   visitedDepth = -1;
   private inString = false;
-  /** 1 when the last chunk ended in a backslash, whose escaped byte opens the next one. */
+  /**
+   * This is 1 if the last chunk ended in a backslash, so that the next chunk's first byte is
+   * skipped.
+   */
   private carry = 0;
 
   /**

@@ -8,7 +8,7 @@ import { SourceFile } from './source-file';
 
 export type Append = (data: Uint8Array | string) => ByteRange;
 
-/** Part of a file that stays open. Threads share open files, so any thread can read it. */
+/** Part of an open file. Threads share file descriptors, so any thread can read it. */
 export interface FilePart extends ByteRange {
   descriptor: number;
 }
@@ -52,7 +52,9 @@ export function openPart(
   });
 }
 
-/** Writes to a private temporary file, so that what is unpacked or regrouped can be read by byte range. */
+/**
+ * Writes to a private temporary file, so that unpacked or regrouped data can be read by byte range.
+ */
 export async function writeTemporaryFile(
   fill: (append: Append) => Promise<void> | void,
 ): Promise<{ file: SourceFile; part: FilePart }> {

@@ -16,7 +16,9 @@ function isEvent(event: JsonObject): boolean {
   return typeof event.author === 'string' && firstOf(event, KEYS.invocation) !== undefined;
 }
 
-/** A rewind takes back the invocation that it names and all that followed, earlier rewinds too. */
+/**
+ * A rewind undoes the invocation that it names and everything after it, including earlier rewinds.
+ */
 function rewoundEvents(events: readonly JsonObject[]): Set<JsonObject> {
   const invocations = groupBy(events, (event) => firstOf(event, KEYS.invocation));
   const rewound = new Set<JsonObject>();
@@ -30,10 +32,13 @@ function rewoundEvents(events: readonly JsonObject[]): Set<JsonObject> {
   return rewound;
 }
 
-/** An event with none of these only changes the session's state. */
+/**
+ * The messages in an event. An event with no content, transcription or error only changes state,
+ * and gives none.
+ */
 function messagesOf(event: JsonObject): JsonObject[] {
   if (!event.author) return [event];
-  // The last event of a stream repeats all of its pieces.
+  // Partial events are skipped, because the last event of a stream repeats them all.
   if (event.partial === true) return [];
   const parts = listAt(objectAt(event.content).parts);
   const said = [

@@ -21,7 +21,9 @@ function answerIn(response: JsonObject): Json[] {
   return isJsonObject(message) ? [message] : listAt(response.output);
 }
 
-/** A response may be bare text, which some logs also keep as the last message. */
+/**
+ * Reads a response that is a plain string, unless the input already ends with the agent's message.
+ */
 function textAnswerIn({ response }: JsonObject, input: Json | undefined): Json[] {
   const isNew = typeof response === 'string' && objectAt(listAt(input).at(-1)).role !== 'assistant';
   return input && isNew ? [{ role: 'assistant', content: response }] : [];
@@ -39,7 +41,8 @@ export function exchangeIn(record: JsonObject): MessageList {
   return {
     path: [requestKey, inputKey].filter(Boolean).join('.'),
     holders: request === record ? [record] : [record, request],
-    // A graph's output is its whole state, which repeats the input.
+    // If the output already starts with the input, as a LangGraph state does, the input is not
+    // added again.
     messages: startsWith(answer, asked) ? answer : [...asked, ...answer],
   };
 }
@@ -73,8 +76,8 @@ export function conversationIn(record: JsonObject): MessageList {
 }
 
 /**
- * Notes the user's choice in the record, where it changes what is read. The record names the run's
- * stored results, so those of one list are never shown on another.
+ * Adds the user's `messagesKey` to the record if it changes which list is read. Stored results are
+ * keyed by a hash of the record, so the results for one list are never shown for another.
  */
 export function withChosenList(record: Json, path: string): Json {
   if (!isJsonObject(record) || !listAtPath(record, path)) return record;

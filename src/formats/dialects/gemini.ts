@@ -6,7 +6,10 @@ function isContent({ parts }: JsonObject): boolean {
   return listAt(parts).some((part) => isJsonObject(part) && part.type === undefined);
 }
 
-/** Gemini's contents, whose parts have no type. The API takes one with no role as the user's. */
+/**
+ * Gemini's `contents`, whose parts have no type. A message with no role is the user's, as it is in
+ * the API.
+ */
 export const gemini: Dialect = {
   name: 'gemini',
   recognises: isContent,

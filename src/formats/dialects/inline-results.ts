@@ -30,7 +30,7 @@ export function withInlineResultsSplit(messages: Json[]): Json[] {
   if (!messages.some(hasInlineResults)) return messages;
   return messages.flatMap((message, position) => {
     const nextRole = roleNamed(objectAt(messages[position + 1]).role);
-    // Where results follow as messages too, those are read.
+    // If the results also follow as separate messages, those are used instead.
     if (!hasInlineResults(message) || nextRole === 'tool') return [message];
     const { tool_calls: calls, ...rest } = objectAt(message);
     const work = listAt(calls).flatMap(messagesOf);

@@ -28,7 +28,8 @@ function toChat(message: JsonObject): JsonObject {
   if (kind === undefined) return message;
   const fields = fieldsOf(message);
   const extras = objectAt(fields.additional_kwargs);
-  // An invalid call's `error` is the parser's, and no tool's result.
+  // An invalid call's `error` comes from the parser, so it is cleared and not read as a tool's
+  // result.
   const invalid = listAt(fields.invalid_tool_calls).map((call) => ({
     ...objectAt(call),
     error: null,

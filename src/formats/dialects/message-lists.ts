@@ -17,13 +17,13 @@ export function bareList(messages: Json, header: JsonObject = {}): MessageList {
 }
 
 const DEEPEST = 4;
-/** More than one, so that a misspelt first message does not hide the rest. */
+/** This many messages are tried, so that a misspelt first message does not hide the rest. */
 const MESSAGES_TO_TRY = 20;
 const BODY = ['content', 'parts', 'tool_calls', 'text', 'message'];
 
 function isKnownMessage(value: Json): boolean {
   const message = objectAt(value);
-  // A list of people may have roles too, but says nothing.
+  // A list of people may also have `role` fields, so a message must have content too.
   const saysSomething = firstOf(message, BODY) !== undefined;
   return isMessage(value) && saysSomething && roleNamed(message.role) !== undefined;
 }
@@ -54,7 +54,10 @@ export function startsWith(list: readonly Json[], start: readonly Json[]): boole
   );
 }
 
-/** The lists that could be the conversation: not one that lacks the user, or only starts the longest. */
+/**
+ * The lists that could be the conversation. Lists with a user message are preferred, and a prefix
+ * of the longest list is dropped.
+ */
 export function likelyLists(lists: readonly MessageList[]): MessageList[] {
   const withUser = lists.filter(({ messages }) =>
     chatMessagesOf(messages).some((message) => roleNamed(objectAt(message).role) === 'user'),

@@ -41,7 +41,7 @@ function addUnknown(draft: MessageDraft, what: string): void {
   (draft.notUnderstood ??= []).push(what);
 }
 
-/** One message for each result, and one for each stretch of other parts. */
+/** Makes one message for each result, and one for each sequence of other parts. */
 function draftsOf(role: Role, parts: readonly Part[]): MessageDraft[] {
   const drafts: MessageDraft[] = [];
   let current: MessageDraft | undefined;
@@ -70,7 +70,7 @@ function draftsOfContent(role: Role, content: Json | undefined): MessageDraft[] 
   const isParts = role === 'tool' ? isContent(content) : Array.isArray(content);
   if (!isParts) return [{ role, text: asText(content) }];
   const parts = listAt(content).flatMap(partsOf);
-  // Some frameworks give calls the tool's role, as well as results.
+  // Some frameworks log calls under the role `tool`. Those are the agent's.
   const drafts = draftsOf(
     role === 'tool' && parts.some(({ kind }) => kind === 'call') ? 'assistant' : role,
     parts,
@@ -78,7 +78,7 @@ function draftsOfContent(role: Role, content: Json | undefined): MessageDraft[] 
   return drafts.length > 0 ? drafts : [{ role, text: '' }];
 }
 
-/** Tracers may list the same calls both among the parts and beside them. */
+/** Tracers may list a call both in `content` and in `tool_calls`, so duplicates are dropped. */
 function merged(inParts: readonly CallDraft[], beside: readonly CallDraft[]): CallDraft[] {
   const names = new Set(inParts.map(({ name }) => name));
   return [...inParts, ...beside.filter(({ name }) => !names.has(name))];
@@ -101,7 +101,10 @@ function complete(draft: MessageDraft, source: Fields): MessageDraft {
   return draft;
 }
 
-/** An unknown role is taken from what the message does, and is otherwise nobody's speech. */
+/**
+ * An unknown role is inferred from the message's calls or call id. Failing that, it is treated as a
+ * system message.
+ */
 function roleOf(source: Fields, latestCalls: readonly CallDraft[]): Role {
   const role = roleNamed(source.role);
   if (role !== undefined && role !== 'user') return role;
@@ -147,7 +150,10 @@ function isBareBlock({ role, type }: JsonObject): boolean {
   return !role && typeof type === 'string';
 }
 
-/** A Responses item that is no message is a call, a result or reasoning by itself. */
+/**
+ * Whether a value is a call, a result or reasoning that stands alone, as items of OpenAI's
+ * Responses API do.
+ */
 export function isItem(value: Json | undefined): boolean {
   return isJsonObject(value) && isBareBlock(value) && kindOf(value) !== undefined;
 }
@@ -156,7 +162,7 @@ export function isMessage(value: Json | undefined): boolean {
   return isJsonObject(value) && typeof value.role === 'string' && !('messages' in value);
 }
 
-/** Where logs of an application's own making keep a message's content. */
+/** Keys that custom logs use in place of `content`. */
 const OTHER_CONTENT = ['text', 'message', 'result', 'output'];
 
 function asMessage(item: Json): Json {
@@ -180,7 +186,7 @@ function unwrapped(item: Json): Json {
   return isJsonObject(item) && !item.role && isJsonObject(item.message) ? item.message : item;
 }
 
-/** Messages of any dialect, in a shape that one of the models' APIs takes. */
+/** Converts messages of any dialect to the shape of a model API's messages. */
 export function chatMessagesOf(list: readonly Json[]): Json[] {
   const messages = list.map(unwrapped);
   const dialect = dialectOf(messages);

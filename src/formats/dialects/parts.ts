@@ -4,7 +4,7 @@ import { memoizeByWord } from '../../transcript/memoize';
 import { asText, firstOf, listAt, objectAt } from '../fields';
 import { named } from '../not-understood';
 
-// A content block of any vendor. They hold the same few things, under different names.
+// A content block in a common form. Every vendor has the same few kinds, under different names.
 
 export type Part =
   | { kind: 'text' | 'reasoning'; text: string; unknown?: string }
@@ -69,7 +69,10 @@ const MEDIA = /^(?:input_)?(?:image|image_url|audio|video|file|document)$/;
 /** Parts that have no words of their own, and are shown by their type. */
 const ATTACHMENT =
   /^(?:(?:input|output)_)?(?:image|audio|video|file|document|media|blob|uri|source|inline|container_upload)/;
-/** These only steer the API. A refused approval shows in the call's result. */
+/**
+ * These parts only control the API, and are dropped. A refused approval still shows in the call's
+ * result.
+ */
 const MARKER = /^(?:cachePoint|thought_?[sS]ignature|tool-approval-(?:request|response))$/;
 const MEDIA_FIELD =
   /^(?:(?:input_)?(?:image|audio|video|file|document).*|(?:mime|media)?_?type|source|data|ur[il]|content|detail|format|title|context|citations|cache_control|annotations|internal|_meta)$/i;
@@ -94,13 +97,13 @@ const kindOfType = memoizeByWord(
 );
 
 export function kindOf(block: JsonObject): Part['kind'] | undefined {
-  // An untyped block with other keys is data, whatever those keys are called.
+  // A block with no type and no known key is data, even if a key's name looks like a type.
   const isNamed = block.type !== undefined || firstOf(block, [...WRAPPERS, ...TEXT]) !== undefined;
   const type = isNamed ? typeOf(block) : '';
   return kindOfType(type) || undefined;
 }
 
-/** Whether a value is text or media and nothing else, so that no data is lost in reading it so. */
+/** Whether a value holds only text or media, so that reading it as text loses no data. */
 function isProse(value: Json): boolean {
   if (!isJsonObject(value)) return false;
   const keys = Object.keys(value);

@@ -2,7 +2,10 @@ import { isJsonObject, type Json, type JsonObject } from '../../transcript/json'
 import { asText, listAt, objectAt } from '../fields';
 import type { Dialect } from './dialect';
 
-/** Pydantic AI writes these to the model itself. `retry-prompt` is one unless it names a tool. */
+/**
+ * Pydantic AI itself sends these parts to the model. A `retry-prompt` that names a tool is a result
+ * instead.
+ */
 const NOTICES = ['system-prompt', 'retry-prompt', 'retry-feedback'];
 
 function isMessage({ kind, parts }: JsonObject): boolean {

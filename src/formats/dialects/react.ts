@@ -28,7 +28,10 @@ export function splitReactPrompt(prompt: string): { policy: string; tools: ToolS
   return { policy: prompt.slice(0, list?.index), tools: tools.data ?? [] };
 }
 
-/** As the harness does: what follows the last `Action:` is a call, or else it goes to the user. */
+/**
+ * Decodes a turn as the harness does. The text after the last `Action:` is a call if it parses as
+ * one, and otherwise a reply to the user.
+ */
 export function decodeReactTurn(turn: MessageDraft): MessageDraft {
   const verbatim = turn.text;
   const label = verbatim.lastIndexOf(ACTION_LABEL);
@@ -59,7 +62,7 @@ export function reactResult(result: string): MessageDraft {
   return { role: 'tool', text: RESULT_PREFIX + result, bodyStart: RESULT_PREFIX.length };
 }
 
-/** The agent's own text for a turn that thinks `thought` and then replies. */
+/** Writes a reply as a ReAct turn: the thought, and then a `respond` action. */
 export function encodeReactReply(reply: string, thought: string | undefined): string {
   const call = JSON.stringify({ name: REPLY_ACTION, arguments: { content: reply } });
   return `${thought ? `${thought}\n` : ''}${ACTION_LABEL}\n${call}`;

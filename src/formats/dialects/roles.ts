@@ -13,7 +13,10 @@ const API_ROLES = new Map<string, Role>([
   ['function', 'tool'],
 ]);
 
-/** These are roles only where a role is expected. In a trace, `agent` may be a type of span. */
+/**
+ * These names count as roles only in a role field. Elsewhere in a trace, `agent` may be a type of
+ * span.
+ */
 const OTHER_ROLES: [name: RegExp, role: Role][] = [
   [/^customer$/, 'user'],
   [/^(?:agent|bot|chatbot|gpt|chatgpt)$/, 'assistant'],
@@ -25,7 +28,7 @@ export function isRole(name: Json | undefined): boolean {
   return typeof name === 'string' && API_ROLES.has(name);
 }
 
-/** The role that a log means by a name, in any case. */
+/** The role that a name stands for, ignoring case. */
 export function roleNamed(name: Json | undefined): Role | undefined {
   if (typeof name !== 'string') return undefined;
   const exact = API_ROLES.get(name);

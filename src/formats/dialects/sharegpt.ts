@@ -32,7 +32,9 @@ function toChat(turn: JsonObject): JsonObject {
   return calls ? { role: 'assistant', tool_calls: calls } : { ...turn, role, content };
 }
 
-/** ShareGPT's `{from, value}`, and turns that are like it but for their keys, such as `{speaker, text}`. */
+/**
+ * ShareGPT's `{from, value}` turns, and the same shape under other keys, such as `{speaker, text}`.
+ */
 export const shareGpt: Dialect = {
   name: 'sharegpt',
   recognises: (turn) => hasText(turn) && roleNamed(speakerOf(turn)) !== undefined,

@@ -2,7 +2,7 @@ import type { CallDraft, MessageDraft } from '../../transcript/conversation';
 import { isJsonObject, parseStructure } from '../../transcript/json';
 import { callOf } from './parts';
 
-// A model with no native tools writes its calls as text, and is given their results as the user's.
+// A model with no native tools writes its calls as text, and gets their results in user messages.
 
 const CALL_TAG = 'tool_call';
 const RESULT_TAG = /^\s*<((?:tool|function)_(?:response|result|output)s?|observation)>/;
@@ -28,7 +28,7 @@ function taggedResults(message: MessageDraft): MessageDraft[] | undefined {
   return outside ? [...results, { ...message, text: outside }] : results;
 }
 
-/** What a user's message is, given that a call is waiting for its result. */
+/** Decides whether a user message that follows an unanswered call is really that call's result. */
 function inPlaceOfResult(message: MessageDraft, next: MessageDraft | undefined): MessageDraft[] {
   const { text } = message;
   const tagged = taggedResults(message);
@@ -39,11 +39,12 @@ function inPlaceOfResult(message: MessageDraft, next: MessageDraft | undefined):
     return [
       { role: 'tool', text: text.slice(label?.length), isError: /error|fail/i.test(label ?? '') },
     ];
-  // The user may have interrupted, so the role stands, and the doubt is reported.
+  // The user may really have interrupted, so the role is kept and the message is reported as not
+  // understood.
   return [{ ...message, notUnderstood: [...(message.notUnderstood ?? []), UNEXPECTED_SPEECH] }];
 }
 
-/** Gives the tool's role to results that were logged under the user's. */
+/** Finds tool results that were logged as user messages, and changes their role to `tool`. */
 export function withResultsFromUser(messages: MessageDraft[]): MessageDraft[] {
   const followsCall = ({ role }: MessageDraft, position: number): boolean => {
     const previous = position > 0 ? messages[position - 1] : undefined;
@@ -74,7 +75,10 @@ function taggedCalls(message: MessageDraft): MessageDraft {
   return { ...message, text: outside, calls };
 }
 
-/** Reads `<tool_call>` and `<tool_response>`. A call that got no result went to the user as text. */
+/**
+ * Reads `<tool_call>` and `<tool_response>` tags. A tagged call with no result was never run, so it
+ * stays as text.
+ */
 export function withTaggedCalls(messages: MessageDraft[]): MessageDraft[] {
   const hasTag = ({ role, text }: MessageDraft): boolean =>
     role === 'assistant' && text.includes(`<${CALL_TAG}>`);

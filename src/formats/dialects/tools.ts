@@ -38,7 +38,10 @@ function parametersOf(tool: JsonObject): Json | undefined {
   return json ?? (type === 'OBJECT' ? withStandardTypes(given ?? null) : given);
 }
 
-/** A tool such as web search has no definition. It has a type or, for Gemini and Bedrock, one key. */
+/**
+ * Whether a tool is built into the provider, as web search is. Such a tool has only a type or, for
+ * Gemini and Bedrock, a single key.
+ */
 function isProvidersOwn(tool: JsonObject): boolean {
   const [only, ...others] = Object.values(tool).filter((each) => each !== null);
   return (tool.type ?? 'function') !== 'function' || (isJsonObject(only) && others.length === 0);

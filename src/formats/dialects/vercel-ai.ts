@@ -7,7 +7,7 @@ import type { Dialect } from './dialect';
 const TOOL_PREFIX = 'tool-';
 const STEP_START = 'step-start';
 
-/** Version 4 of the SDK nests the same fields. */
+/** Version 4 of the SDK nests the same fields under `toolInvocation`. */
 function invocationIn(part: Json): JsonObject | undefined {
   const fields = objectAt(objectAt(part).toolInvocation ?? part);
   return 'toolCallId' in fields && 'state' in fields ? fields : undefined;
@@ -30,7 +30,7 @@ function resultsOf(invocation: JsonObject): JsonObject[] {
   return hasEnded ? [{ ...block, content: output ?? result }] : [];
 }
 
-/** The calls of one step were made together, so their results follow them all. */
+/** The calls of one step were made in parallel, so their results are placed after all of them. */
 function contentOf(parts: readonly Json[]): Json[] {
   const content: Json[] = [];
   const results: Json[] = [];

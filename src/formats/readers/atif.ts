@@ -84,7 +84,8 @@ function draftsOf({
   );
   const results = (observation?.results ?? []).map(
     ({ source_call_id, content, extra }): MessageDraft => ({
-      // A system step's observation answers no call, and must not be taken for an open one's result.
+      // A system step's observation is not a tool result, so it must not be paired with an
+      // unanswered call.
       role: source === 'system' ? 'system' : 'tool',
       text: resultText(content),
       callId: source_call_id,

@@ -9,8 +9,8 @@ import { asText, listAt, objectAt } from '../fields';
 import type { Format } from '../format';
 import { chatReader, conversationIdOf } from './chat';
 
-// The ways in which a file holds lists of messages. Each way has a format for each dialect. Those
-// differ only in name, so a log may mix dialects.
+// This file has a group of formats for each way in which a file can hold lists of messages. A group
+// has one format for each dialect. These differ only in name, so a log may mix dialects.
 
 const NAMES = [...DIALECTS.map(({ name }) => name), 'anthropic', 'openai-responses', 'openai-chat'];
 const ANTHROPIC_BLOCK = /tool_use|tool_result|thinking/;
@@ -36,19 +36,22 @@ function formatsOf(listsIn: (records: Json[]) => MessageList[], traits: Partial<
     name,
     messagesKey: name === 'openai-chat' ? 'messages' : undefined,
     recognises: (records) => namesIn(records).includes(name),
-    // A header belongs to a run only where the whole file is one.
+    // The header describes a run only if the whole file is one run.
     reader: (header) => chatReader(traits.isOneRun ? header : {}),
     ...traits,
   }));
 }
 
-/** One conversation a record, as a model's API takes it. */
+/** Each record is one conversation, in the shape of a request to a model's API. */
 export const CONVERSATIONS = formatsOf(
   (records) => records.map((each) => (isJsonObject(each) ? exchangeIn(each) : bareList(each))),
   { withChosenList },
 );
 
-/** One conversation a record, under any key. Other formats hold such lists too, so these come last. */
+/**
+ * Each record has one conversation, under any key. Other formats hold such lists too, so these are
+ * tried last.
+ */
 export const WRAPPED_CONVERSATIONS = formatsOf(
   (records) => records.map(objectAt).flatMap(conversationsIn),
   { withChosenList },
@@ -60,12 +63,12 @@ function asOneList(records: Json[]): MessageList[] {
   return isWrapper ? [] : [bareList(records)];
 }
 
-/** One message a record. */
+/** Each record is one message, and the file is one conversation. */
 export const LOOSE_MESSAGES = formatsOf(asOneList, { isOneRun: true });
 
 /**
- * One message a record, and each names its conversation, as in a table of a database. Pydantic AI's
- * do too, but one history of them may go through several ids.
+ * Each record is one message with its conversation's id, like a row of a database table. Pydantic
+ * AI is excluded, because one of its conversations can have several ids.
  */
 export const MESSAGE_ROWS = formatsOf(
   (records) => (records.every(conversationIdOf) ? asOneList(records) : []),

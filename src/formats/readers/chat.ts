@@ -83,7 +83,7 @@ function idUnder(keys: readonly string[], holders: readonly JsonObject[]): strin
   return undefined;
 }
 
-/** A response's id names only one answer, so it comes after the wrappers'. */
+/** The record's own ids are tried before the response's id, which names only one answer. */
 function idOf({ path, holders, messages }: MessageList): string | undefined {
   const places = [...holders, objectAt(holders[0]?.response)];
   return (
@@ -100,7 +100,7 @@ function toolListOf(stored: Json | undefined): Json {
   return Object.entries(tools).map(([name, tool]) => ({ name, ...objectAt(tool) }));
 }
 
-/** The conversation and what stands around it, under the names that `runRecord` reads. */
+/** Collects the messages and the surrounding fields under the names that `runRecord` expects. */
 function fieldsOf(list: MessageList): JsonObject {
   const response = objectAt(list.holders[0]?.response);
   const fields: JsonObject = {};
@@ -119,7 +119,7 @@ function fieldsOf(list: MessageList): JsonObject {
   });
 }
 
-/** A system message after the agent's first turn is a notice, and no policy. */
+/** A system message after the agent's first answer is a notice, and is not taken as the policy. */
 function policyIn(messages: readonly MessageDraft[]): string | undefined {
   const asked = messages.findIndex(({ role }) => role === 'user');
   const answered = messages.findIndex(({ role }, at) => role === 'assistant' && at > asked);

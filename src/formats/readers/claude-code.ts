@@ -40,7 +40,10 @@ function messageOf(line: SessionLine): JsonObject | undefined {
   return !isKnown(line) && message?.role ? message : undefined;
 }
 
-/** One reply is written as several lines, a block on each. */
+/**
+ * Claude Code writes each block of a reply on its own line, so lines with the same message id are
+ * joined.
+ */
 function joinReplies(lines: readonly SessionLine[]): SessionLine[] {
   const joined: SessionLine[] = [];
   for (const line of lines) {
@@ -53,7 +56,7 @@ function joinReplies(lines: readonly SessionLine[]): SessionLine[] {
   return joined;
 }
 
-/** A notice may share a message with what the user typed. */
+/** Splits a message that holds both a program's notice and text that the user typed. */
 function withNoticesApart(message: JsonObject): JsonObject[] {
   const blocks = listAt(message.content);
   const hasNotice = blocks.some((block) => INJECTED.test(asText(objectAt(block).text)));
@@ -81,7 +84,7 @@ function draftsOf(
   });
 }
 
-/** A failure of the API still has the subtype `success`. */
+/** An API failure is logged with the subtype `success`, so its message is taken from `result`. */
 function failureIn(lines: readonly SessionLine[]): string | undefined {
   const failure = lines.findLast(({ type, is_error }) => type === 'result' && is_error);
   return failure?.subtype === 'success' ? (failure.result ?? 'error') : failure?.subtype;
@@ -96,7 +99,8 @@ function read(record: Json): RunDraft {
   const abandoned = abandonedLines(written);
   const denials = lines.flatMap(({ permission_denials = [] }) => permission_denials);
   const denied = new Set(denials.map(({ tool_use_id }) => tool_use_id));
-  // A sub-agent's own file is a conversation like any other.
+  // If every line is a sidechain, this is a sub-agent's own file, and it is read as the main
+  // conversation.
   const isMainSession = spoken.some(({ isSidechain }) => !isSidechain);
   const isApart = (line: SessionLine): boolean =>
     abandoned.has(line.uuid ?? '') ||

@@ -10,14 +10,14 @@ import {
   type RolloutLine,
 } from '../sessions/codex-lines';
 
-/** An error may be followed by a retry, so only one that nothing follows ended the run. */
+/** An error may be followed by a retry, so it ended the run only if it is the last line. */
 function failureIn(lines: readonly RolloutLine[]): string | undefined {
   const last = lines.at(-1);
   if (last?.type === 'error') return asText(last.message);
   return lines.findLast(({ type }) => type?.startsWith('turn.'))?.error?.message;
 }
 
-/** The earliest rollouts open with a header that has no type. */
+/** Logs from early versions of Codex start with a header that has no type. */
 function idOf(lines: readonly RolloutLine[], session: JsonObject): string | undefined {
   const thread = lines.find(({ type }) => type === 'thread.started');
   const header = lines[0]?.type === undefined ? lines[0] : undefined;

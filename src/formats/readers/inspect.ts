@@ -56,7 +56,10 @@ const sample = z.object({
   limit: optional(z.object({ type: z.string() })),
 });
 
-/** As Inspect turns a score into a number, except that what it cannot read is no grade, not zero. */
+/**
+ * Converts a score to a number as Inspect does, except that an unreadable score gives no grade
+ * instead of zero.
+ */
 function rewardOfScore(value: Json | undefined): number | undefined {
   if (typeof value === 'boolean') return Number(value);
   const word =
@@ -81,7 +84,10 @@ function headlineValue(
   return isJsonObject(value) ? value[key] : value;
 }
 
-/** Long texts are stored once, and referred to. */
+/**
+ * Inspect stores each long text once, as an attachment. This replaces the references with their
+ * texts.
+ */
 function withAttachments(value: Json, attachments: JsonObject): Json {
   if (typeof value === 'string') {
     const key = ATTACHMENT.exec(value)?.[1];

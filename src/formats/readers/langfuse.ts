@@ -125,7 +125,7 @@ function isScore(row: JsonObject): boolean {
 
 function scoreOf(row: JsonObject): Score {
   const { name, value, stringValue, dataType, timestamp } = inCamelCase(row);
-  // A category's number is only its place in a list, or 0 if there is no list.
+  // A categorical score's number is only its index in a list, so its label is used.
   const isLabel = dataType === 'CATEGORICAL';
   return {
     name: asText(name),
@@ -179,7 +179,10 @@ function isTrace(record: JsonObject): boolean {
   );
 }
 
-/** A download holds `{trace, observations}`, the API a trace with its observations, and a batch export one a row. */
+/**
+ * Reads three shapes: a download is `{trace, observations}`, the API gives a trace with its
+ * observations inside, and a batch export has one entry on each row.
+ */
 function entriesIn(record: Json): JsonObject[] {
   if (!isJsonObject(record)) return [];
   if (isObservation(record)) return [record];

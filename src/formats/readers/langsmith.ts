@@ -72,7 +72,7 @@ function modelWorkOf({ inputs, outputs, extra }: Row): ModelWork {
   };
 }
 
-/** A value that is no object is logged as one, under this key. */
+/** LangSmith wraps a value that is not an object in an object with one key. This unwraps it. */
 function bare(values: JsonObject, key: string): Json | undefined {
   return Object.keys(values).every((each) => each === key) ? values[key] : values;
 }
@@ -113,7 +113,10 @@ function stepOf(source: Row): Step {
   return { ...step, request: asText(request), answer: asText(answer) };
 }
 
-/** An export of only the outermost rows has the conversation in the graph's state after each turn. */
+/**
+ * An export of only the top-level rows has no model calls, so the conversation is read from the
+ * graph's state after each turn.
+ */
 function runOfStates(rows: readonly Row[]): RunDraft | undefined {
   if (rows.some(({ run_type = '' }) => WORK.includes(run_type))) return undefined;
   const all = rows
@@ -124,7 +127,9 @@ function runOfStates(rows: readonly Row[]): RunDraft | undefined {
   return isMessageList(all) ? { policy: systemPrompt(messages), messages } : undefined;
 }
 
-/** The SDK sends a row when it starts, and the rest of it when it ends. */
+/**
+ * The SDK sends part of a row when it starts and the rest when it ends, so the parts are merged.
+ */
 function merged(pieces: readonly JsonObject[]): JsonObject {
   const entries = pieces.flatMap((piece) => Object.entries(piece));
   return Object.fromEntries(entries.filter(([, value]) => value !== null));

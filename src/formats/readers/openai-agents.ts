@@ -22,10 +22,10 @@ import { millisecondsOf, type ModelWork, type Step } from '../traces/step';
 
 const MODEL_SPANS = ['generation', 'response'];
 const WORK_SPANS = [...MODEL_SPANS, 'function'];
-/** These hold nothing that the model's and the tools' spans lack. */
+/** These spans add nothing to what the model and tool spans hold. */
 const OTHER_SPANS =
   /^(?:agent|custom|task|turn|handoff|guardrail|mcp_tools|transcription|speech(?:_group)?)$/;
-// The JavaScript SDK puts an underscore before what it keeps but does not send.
+// The JavaScript SDK prefixes these fields with an underscore, because it does not upload them.
 const INPUT = ['input', '_input'];
 const RESPONSE = ['response', '_response'];
 const NO_MESSAGES =

@@ -41,7 +41,10 @@ function unknownNamesIn(span: Span): string[] {
   ];
 }
 
-/** What the tracer's limits took from a request or an answer, where no other attribute has it. */
+/**
+ * Reports a request or an answer that the tracer's limits cut or dropped, unless another attribute
+ * holds it.
+ */
 function lossesIn(span: Span): string[] {
   const attributes = allAttributesOf(span);
   const lossOf = (whole: string[], numbered: string[]): string[] => {

@@ -28,7 +28,8 @@ const runRecord = z.object({
 });
 
 function earlyEnding(info: z.infer<typeof runInfo> | undefined): string | undefined {
-  // The harness grades a run when it ends, so null means that it never did.
+  // The harness grades a run when it finishes, so a null `reward_info` means that it hit the step
+  // limit.
   return info?.error ?? (info?.reward_info === null ? 'step limit' : undefined);
 }
 

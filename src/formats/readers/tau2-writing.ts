@@ -52,7 +52,10 @@ function shared<Value>(values: readonly Value[]): Value | undefined {
   return new Set(values).size === 1 ? values[0] : undefined;
 }
 
-/** The header has room for one model, so several are listed. Each run also names its own. */
+/**
+ * The header has one field for the model, so several models are joined with commas. Each run also
+ * names its own.
+ */
 function participantInfo(source: JsonObject, players: readonly Participant[]): JsonObject {
   const models = new Set(players.flatMap(({ model }) => model ?? []));
   const temperature = shared(players.map((player) => player.temperature));

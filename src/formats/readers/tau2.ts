@@ -59,7 +59,7 @@ const resultsHeader = z.object({
         z.object({
           domain_name: optional(z.string()),
           policy: optional(z.string()),
-          // Upstream leaves this empty; schemas in any other shape are inferred from calls instead.
+          // tau2 itself leaves this empty. Tool definitions that cannot be read are ignored.
           tool_defs: toolSchemas.catch([]),
         }),
       ),
@@ -132,7 +132,8 @@ function expectationOf(graded: z.infer<typeof criteria>): RunDraft['expected'] {
 }
 
 function participantOf(info: z.infer<typeof participant> | undefined): Participant {
-  // To LiteLLM, which the harness uses, this prefix means "an OpenAI-compatible endpoint".
+  // The `openai/` prefix is removed, because it only tells LiteLLM to use an OpenAI-compatible
+  // endpoint.
   return { model: info?.llm?.replace(/^openai\//, ''), ...modelParameters(info?.llm_args) };
 }
 

@@ -1,10 +1,10 @@
 import { groupBy } from '../../transcript/group-by';
 import { isNotice, promptIn, type SessionLine } from './claude-line';
 
-// A session's lines form a tree. Parallel calls and hooks fork it too, so a line is not abandoned
-// just because the last one does not descend from it. It is abandoned if another took its place.
+// A session's lines form a tree. Parallel calls and hooks also create branches, so a line off the
+// last line's path may still count. A line is abandoned only if another line replaced it.
 
-/** Parent links could form a loop. */
+/** This limits the walk up the parent links, which could form a loop. */
 const MOST_LINES_BETWEEN = 200;
 
 function isTurn(line: SessionLine): boolean {
@@ -12,7 +12,10 @@ function isTurn(line: SessionLine): boolean {
   return line.type === 'assistant' || (line.type === 'user' && promptIn(line) !== undefined);
 }
 
-/** Names the place that a line takes: its type, and the message that it follows. */
+/**
+ * A key made of a line's type and the message that it follows. Lines with the same key replace one
+ * another.
+ */
 function placeOf(line: SessionLine, byId: ReadonlyMap<string, SessionLine>): string | undefined {
   if (line.parentUuid === null) return JSON.stringify([line.type, line.sessionId]);
   let parent = byId.get(line.parentUuid ?? '');
@@ -39,13 +42,14 @@ export function abandonedLines(lines: readonly SessionLine[]): Set<string> {
     const winner = rivals.findLast((line) => kept.has(line)) ?? rivals.at(-1);
     return rivals.filter((line) => {
       const isSameReply = line.type === 'assistant' && line.message?.id === winner?.message?.id;
-      // A writer that links no lines leaves each without a parent.
+      // Some writers give every line a null parent. Such lines do not replace one another.
       const isUnlinked = line.parentUuid === null && !children.has(line.uuid);
       return !kept.has(line) && line !== winner && !isSameReply && !isUnlinked;
     });
   });
 
-  // A set's loop also visits what is added during it.
+  // Iterating over a `Set` also visits the items added on the way, so this collects all
+  // descendants.
   const abandoned = new Set(replaced);
   for (const line of abandoned)
     for (const child of children.get(line.uuid) ?? []) abandoned.add(child);

@@ -25,7 +25,7 @@ export const sessionLine = z.object({
 });
 
 export type SessionLine = z.infer<typeof sessionLine> & {
-  /** Set on what the user typed and the agent never got. */
+  /** True if the user typed this message and the agent never received it. */
   isUnsent?: boolean;
 };
 

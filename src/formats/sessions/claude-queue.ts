@@ -1,25 +1,31 @@
 import { resultText } from '../dialects/parts';
 import { promptIn, type SessionLine } from './claude-line';
 
-// What the user types while the agent works waits in a queue. Some versions then write it again as
-// a message, and others have only the queue's own lines.
+// Text that the user types while the agent is working waits in a queue. Some versions of Claude
+// Code later log it as a message too, and others log only the queue operations.
 
 interface Queued {
   content: SessionLine['content'];
   text: string;
-  /** The line at which it left the queue, or else joined it. */
+  /** The line at which the text left the queue or, if it never did, joined it. */
   position: number;
   wasDelivered: boolean;
 }
 
-/** Nobody types more ahead, and looking through more would be slow. */
+/**
+ * At most this many queued texts are tracked. Real queues are shorter, and searching more would be
+ * slow.
+ */
 const MOST_OPEN = 100;
 
 class Queue {
-  /** Those that no message has repeated. */
+  /** The queued texts that were never logged as a message. */
   readonly unwritten = new Set<Queued>();
   private readonly waiting: Queued[] = [];
-  /** Those that a message may still repeat, and whether each has left to open a turn. */
+  /**
+   * The queued texts that may yet be logged as a message, each with whether it was dequeued to
+   * start a turn.
+   */
   private readonly open = new Map<Queued, boolean>();
 
   apply({ operation, content, reason }: SessionLine, position: number): void {
@@ -39,7 +45,10 @@ class Queue {
     }
   }
 
-  /** Several queued texts may become one message, and a slash command is rewritten on the way. */
+  /**
+   * Marks the queued texts that a prompt repeats. One prompt may join several. A dequeued text need
+   * not match, since slash commands are rewritten.
+   */
   notePrompt(prompt: string): void {
     let rest = prompt;
     for (const [queued, opensTurn] of this.open) {
@@ -64,7 +73,7 @@ class Queue {
   }
 }
 
-/** Turns a queue's line into the user's message, where no other line holds that message. */
+/** Turns a queue operation into a user message, if no other line holds that message. */
 export function withQueuedMessages(lines: readonly SessionLine[]): SessionLine[] {
   const queue = new Queue();
   lines.forEach((line, position) => {

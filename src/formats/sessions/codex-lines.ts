@@ -30,7 +30,7 @@ export const rolloutLine = z.looseObject({
 });
 export type RolloutLine = z.infer<typeof rolloutLine>;
 
-/** The earliest rollouts have bare items. */
+/** Logs from early versions of Codex have items with no `response_item` wrapper. */
 function itemIn(line: RolloutLine): JsonObject {
   return line.type === 'response_item' ? (line.payload ?? {}) : (line as JsonObject);
 }
@@ -96,7 +96,7 @@ function verdictsOfEvents(lines: readonly RolloutLine[]): Map<string, Verdict> {
 export function messagesOf(lines: readonly RolloutLine[]): MessageDraft[] {
   const verdicts = verdictsOfEvents(lines);
   const messages: MessageDraft[] = [];
-  /** The messages of each of the user's turns that still stands. */
+  /** The messages of each user turn that has not been rolled back. */
   const turns: MessageDraft[][] = [];
   draftsByLine(lines).forEach((drafts, position) => {
     const { item, payload } = lines[position] ?? {};

@@ -24,7 +24,10 @@ export function verdictIn({ status, exit_code, success, result, error }: JsonObj
   return typeof exit_code === 'number' ? verdictOfExitCode(exit_code) : {};
 }
 
-/** A command's own output may speak of exit codes too, so only what Codex puts around it counts. */
+/**
+ * Reads the exit code from the header that Codex adds. The command's own output is ignored, since
+ * it may mention exit codes too.
+ */
 export function verdictInResult(text: string): Verdict {
   if (NOT_RUN.test(text)) return { isError: true };
   const headerEnd = text.indexOf('\nOutput:');
