@@ -102,7 +102,7 @@ export function rolloutCommand(name: string): Command {
     .option('--agent-model <model>', "the model that plays the agent (default: the log's)")
     .option(
       '--user-model <model>',
-      "the model that plays the user (default: --agent-model, else the log's)",
+      "the model that plays the user (default: --agent-model, else the log's, else --judge-model)",
     )
     .option(
       '--agent-version <name>',
@@ -132,9 +132,11 @@ function ownAgentOf({ agent, agentVersion, agentTimeout }: RolloutOptions): OwnA
 }
 
 function modelNameOf(party: Party, source: Run, options: RolloutOptions): string {
-  const { agentModel, userModel } = options;
-  const chosen = party === 'user' ? (userModel ?? agentModel ?? source.user.model) : agentModel;
-  const name = chosen ?? source.agent.model;
+  const { agentModel, userModel, judgeModel } = options;
+  const name =
+    party === 'user'
+      ? (userModel ?? agentModel ?? source.user.model ?? source.agent.model ?? judgeModel)
+      : (agentModel ?? source.agent.model);
   if (name !== undefined) return name;
   throw new Error(
     party === 'user'
