@@ -1,24 +1,25 @@
-// Opens the example in VS Code, or prints its findings where there is no VS Code.
+// Opens a copy of the example in VS Code, or prints its findings where there is no VS Code.
 import { spawnSync } from 'node:child_process';
+import { copyAgentExample } from '../src/api/example';
 
-const EXAMPLE = 'examples/made-up-bike-hire.traj.json';
+const FOLDER = 'my-example';
 const EXIT_FINDINGS = 1;
 
-function openInVsCode(): boolean {
+function openInVsCode(log: string): boolean {
   // On Windows `code` is a batch file, which only a shell can start.
   const shell = process.platform === 'win32';
   const extension = `--extensionDevelopmentPath=${shell ? '"%CD%"' : process.cwd()}`;
-  return (
-    spawnSync('code', ['--new-window', extension, EXAMPLE], { shell, stdio: 'inherit' }).status ===
-    0
-  );
+  const options = ['--new-window', extension, FOLDER, log];
+  return spawnSync('code', options, { shell, stdio: 'inherit' }).status === 0;
 }
 
-if (!openInVsCode()) {
+const log = copyAgentExample('.', FOLDER);
+if (!openInVsCode(log)) {
   console.log('The `code` command did not start VS Code, so here are the findings as text.\n');
-  const { status } = spawnSync(process.execPath, ['dist/cli.js', 'check', EXAMPLE], {
+  const { status } = spawnSync(process.execPath, ['dist/cli.js', 'check', log], {
     stdio: 'inherit',
   });
   // The example is meant to have findings.
   process.exitCode = status === EXIT_FINDINGS ? 0 : (status ?? 1);
 }
+console.log(`\nThe made-up agent and its log are in ${FOLDER}/. Next, read docs/tutorial.md.`);

@@ -6,6 +6,7 @@ export { isFolder, LOG_NAME, logsIn } from '../analysis/find-logs';
 export { partsPatternOf } from '../analysis/log-parts';
 export { checkConfigFile, readConfigFile } from '../analysis/read-config';
 export { findUnknownTools } from './config';
+export { copyAgentExample, copyBenchmarkExample } from './example';
 export { createLogService, startLogService } from './service';
 
 // Reading them. These write nothing and call no model.

@@ -6,6 +6,7 @@ import { refOf } from '../transcript/refs';
 import type { Destination } from '../webview/protocol';
 import { ask, askChecks } from './ask-commands';
 import { readReviewBatch, writeReviewBatch } from './batch-commands';
+import type { Examples } from './examples';
 import { markGolden, removeMarks } from './fact-commands';
 import { judge, toggleProbe } from './judge-command';
 import { setCause, setFault, undoLabel, writeNote } from './label-commands';
@@ -38,6 +39,7 @@ export interface Services {
   editor: LogEditor;
   drafts: Drafts;
   keys: Keys;
+  examples: Examples;
   output: vscode.LogOutputChannel;
   /** The folder that the extension is installed in. */
   home: vscode.Uri;
@@ -133,14 +135,15 @@ async function uriToOpen(argument: unknown): Promise<vscode.Uri> {
 }
 
 function otherCommands(services: Services): Record<string, Handler> {
-  const { sessions, editor, drafts, keys, home } = services;
+  const { sessions, editor, drafts, keys, examples } = services;
   return {
     async open(argument) {
       const uri = await uriToOpen(argument);
       await (statSync(uri.fsPath).isDirectory() ? editor.openFolder(uri.fsPath) : openLog(uri));
     },
-    openExample: () =>
-      openLog(vscode.Uri.joinPath(home, 'examples', 'made-up-bike-hire.traj.json')),
+    openExample: () => examples.openAgentLog(),
+    openExampleFolder: () => examples.openAgentFolder(),
+    openBenchmarkExample: () => examples.openBenchmarkLog(),
     reopenAsText: () => vscode.commands.executeCommand('workbench.action.reopenTextEditor'),
     removeLog(argument) {
       const { log } = destinationSchema.parse(argument);

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { ChatTools } from './chat-tools';
 import { registerCommands } from './commands';
+import { Examples } from './examples';
 import { LogEditor } from './log-editor';
 import { offerToOpenLogs, welcome } from './offers';
 import { Keys } from './providers/keys';
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
       drafts,
       keys: new Keys(context.secrets),
       output,
+      examples: new Examples(context),
       home: context.extensionUri,
     }),
   );
