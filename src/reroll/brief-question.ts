@@ -30,7 +30,10 @@ const answer = z.object({
 
 type Answer = z.infer<typeof answer>;
 
-/** The judge sees no policy, call or result, so it cannot pass on what only those held. */
+/**
+ * The judge is sent no policy, calls or results, so the brief cannot leak facts that the user never
+ * had.
+ */
 export function briefQuestion(run: Run): Question<Answer> {
   const lines = spokenIn(run).map((message) =>
     JSON.stringify({
@@ -41,7 +44,10 @@ export function briefQuestion(run: Run): Question<Answer> {
   return { instructions: INSTRUCTIONS, data: `{"messages":[\n${lines.join(',\n')}\n]}`, answer };
 }
 
-/** A point counts only if its quote is the user's, and it has no value that they learned. Undefined if none does. */
+/**
+ * Builds the brief from the points that quote the user and have no value learned from the agent.
+ * Undefined if no point is left.
+ */
 export function briefOfAnswer(run: Run, { points, manner }: Answer): string | undefined {
   const hasLearnedValue = learnedValueTest(run);
   const kept = points.filter(

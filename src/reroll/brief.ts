@@ -16,7 +16,10 @@ export function spokenIn({ messages }: Run): Message[] {
   return messages.filter(({ delivered }) => delivered);
 }
 
-/** Gives a test of whether a text holds a value that the agent said before the user did. */
+/**
+ * Returns a function that tests whether a text has a value which the agent said before the user
+ * did.
+ */
 export function learnedValueTest(run: Run): (text: string) => boolean {
   const [heard, own] = [new KnownValues([]), new KnownValues([])];
   for (const message of spokenIn(run)) {
@@ -43,7 +46,10 @@ const briefFromMessages = memoize((run: Run): string => {
   ].join('\n');
 });
 
-/** A run's brief as far as the run alone gives it. `knownBrief` also looks for one that a judge wrote. */
+/**
+ * A run's own brief, or else one made from the user's messages. `knownBrief` also looks for one
+ * that a judge wrote.
+ */
 export function briefOf(run: Run): Brief {
   if (run.brief === undefined) return { text: briefFromMessages(run), source: 'messages' };
   return { text: run.brief, source: run.userBrief ? 'user' : 'log', key: run.userBrief?.key };

@@ -15,7 +15,10 @@ function storedEditOf(edit: Action): StoredEdit {
   return { name: edit.name, arguments: edit.arguments };
 }
 
-/** The first edit that went wrong at `at` or later. One that was left out counts as at the end. */
+/**
+ * The first edit that went wrong at message `at` or later. A missing edit counts as being at the
+ * end of the run.
+ */
 function wrongEditFrom(source: Run, at: number, golden: Run | undefined): Mistake | undefined {
   const difference = editMistakesOf(source, golden).find(
     ({ actual }) => !actual || actual.index >= at,
@@ -51,12 +54,13 @@ export function mistakeOfFindings(source: Run, all: readonly Finding[]): Mistake
 
 /** The last message at which a finding's mistake could still have been avoided. */
 function lastChance(source: Run, { index, evidence, rerollAt = index }: Finding): number {
-  // What the agent said or did is done. A user's false belief can be corrected until it is acted on.
+  // An agent's mistake is final at its own message, but a user's false belief can be corrected
+  // until the agent acts on it.
   const later = source.messages[index]?.role === 'assistant' ? [] : evidence;
   return Math.max(index, rerollAt, ...later.map((place) => place.index));
 }
 
-/** The findings that belong to the message at `at`, or else to the nearest that is still to come. */
+/** Of the findings that can still be avoided from message `at`, those nearest to it. */
 export function findingsFrom(source: Run, at: number, all: readonly Finding[]): Finding[] {
   const open = all.filter(
     (each) => !NOT_THE_AGENTS.has(each.rule) && lastChance(source, each) >= at,
@@ -66,7 +70,9 @@ export function findingsFrom(source: Run, at: number, all: readonly Finding[]): 
   return open.filter((each) => distance(each) === nearest);
 }
 
-/** What a reroll from `at` studies: the edit that went wrong where there is one, or else the findings. */
+/**
+ * The mistake that a reroll from `at` tests: the wrong edit if there is one, or else the findings.
+ */
 export function mistakeFrom(
   source: Run,
   at: number,

@@ -12,10 +12,10 @@ import { comparisonKey, flawsOfFixed, rateOf, talliesOf, type Scored, type Tally
 /** What some rollouts show: a sentence, and then what a reader needs in order to trust it. */
 export interface Conclusion {
   headline: string;
-  /** The mistake, where all of the rollouts study one. */
+  /** The mistake, if all of the rollouts test the same one. */
   mistake: string | undefined;
   notes: string[];
-  /** Who played and who scored. */
+  /** Which models played the parties, and which scored the rollouts. */
   setting: string;
 }
 
@@ -47,7 +47,10 @@ function describeSample(tallies: readonly Tally<Scored>[], { agent, user }: Scor
   return others.flatMap((tally) => describeChance(tally, control));
 }
 
-/** What the counts hide: fixes that changed no action, agents that gave up, and why some are unknown. */
+/**
+ * Notes that qualify the counts: fixes that changed no action, agents that gave up, and why some
+ * outcomes are unknown.
+ */
 export function describeVerdicts(rollouts: readonly Scored[]): string[] {
   const byVerdict = groupBy(rollouts, ({ score }): Verdict => score?.verdict ?? 'unknown');
   const [wentAhead, gaveUp] = [byVerdict.get('went-ahead'), byVerdict.get('gave-up')];
@@ -171,7 +174,7 @@ function concludeBatch(records: readonly RolloutRecord[]): Conclusion {
   };
 }
 
-/** A conclusion for each agent in each environment, since neither is ever pooled with another. */
+/** One conclusion for each pair of agent and environment, since those are never pooled. */
 export function conclusionsOf(records: readonly RolloutRecord[]): Conclusion[] {
   const groups = groupBy(
     records.filter(({ mistake }) => mistake),

@@ -12,13 +12,17 @@ import type { RolloutSetup } from './rollout';
 
 type Continuation = Pick<RolloutSetup, 'at' | 'reply' | 'target' | 'mistake' | 'variation'>;
 
-/** The logged messages that a rollout would play again. Where it cannot be graded, it stops at the scored edit. */
+/**
+ * The logged messages that a rollout would play again. If the environment cannot grade, they end at
+ * the scored edit.
+ */
 function messagesAhead(
   { messages }: Run,
   { at, reply, target, mistake }: Continuation,
   { environment }: RolloutContext,
 ): Message[] {
-  // A given reply replaces a logged reply, but goes before a logged call.
+  // A given reply replaces a logged reply. If the logged message is a call, the reply is inserted
+  // before it.
   const replaces = reply !== undefined && messages[at]?.calls.length === 0;
   const ahead = messages.slice(replaces ? at + 1 : at).filter(({ bySubagent }) => !bySubagent);
   if (mistake?.kind === 'findings') return ahead;
@@ -52,7 +56,8 @@ export function expectedUsage(source: Run, from: Continuation, context: RolloutC
     if (delivered) prompts[party === 'user' ? 'assistant' : 'user'] += size;
   }
 
-  // Where the log ends on the agent's reply, the simulated user still has to end the conversation.
+  // If the log ends on the agent's reply, the simulated user needs one more request to end the
+  // conversation.
   const last = ahead.at(-1);
   const isOpen = !last || (last.role === 'assistant' && last.delivered && !endsConversation(last));
   if (isOpen || usage.requests === 0)
@@ -60,7 +65,10 @@ export function expectedUsage(source: Run, from: Continuation, context: RolloutC
   return addUsage(usage, context.environment.expectedUsage?.(source, ahead) ?? NO_USAGE);
 }
 
-/** The rollouts of one run are independent tries, but they say nothing of other runs. */
+/**
+ * Says how many rollouts must succeed to show a difference on one run. That result would not extend
+ * to other runs.
+ */
 export function describePowerOnOneRun(samples: number): string {
   const control = { yes: 0, no: samples };
   for (let yes = 1; yes <= samples; yes++) {

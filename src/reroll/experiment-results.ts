@@ -63,7 +63,8 @@ function variantsOf(trials: readonly RolloutRecord[]): VariantResult[] {
     (a, b) => Number(b === BASELINE) - Number(a === BASELINE) || a.localeCompare(b),
   );
   return names.flatMap((name) => {
-    // A prompt file may have been edited, or another model may have played the user.
+    // A variant is split into versions if its prompt file was edited, or another model played the
+    // user.
     const versions = groupBy(byName.get(name) ?? [], ({ variation, user }) =>
       JSON.stringify([variation, user]),
     );
@@ -82,7 +83,7 @@ function variantsOf(trials: readonly RolloutRecord[]): VariantResult[] {
   });
 }
 
-/** A task whose brief has been edited counts with the trials of its latest brief alone. */
+/** If a task's brief was edited, keeps only the trials of its latest brief. */
 function ofLatestBriefs(trials: readonly RolloutRecord[]): RolloutRecord[] {
   return [...groupBy(trials, ({ run }) => run).values()].flatMap((ofRun) => {
     const latest = latestOf(ofRun);

@@ -4,7 +4,10 @@ import { writeChat } from '../formats/readers/chat';
 import type { Run } from '../transcript/run';
 import { groupNameOf, runOfRollout, type Rollout } from './rollout';
 
-/** Rollouts as a log in their source's format or, where Untold cannot write that, as OpenAI chat. */
+/**
+ * Writes rollouts as a log in their source's format or, if Untold cannot write that, as OpenAI
+ * chat.
+ */
 export function logOfRollouts(
   log: OpenLog,
   rollouts: readonly { run: number; value: Rollout }[],

@@ -26,7 +26,7 @@ export function outOf({ yes, no, unknown }: Rate): string {
   return `${yes} of ${yes + no}${unknown > 0 ? ` (${unknown} more unknown)` : ''}`;
 }
 
-/** Whether the control was decided at least once, and never went wrong. */
+/** Whether the control has at least one known outcome, and never repeated the mistake. */
 export function failsToReproduce(control: Rate | undefined): boolean {
   return control?.no === 0 && control.yes > 0;
 }

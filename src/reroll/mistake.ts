@@ -3,7 +3,10 @@ import { jsonObject } from '../formats/fields';
 
 export const storedEdit = z.object({ name: z.string(), arguments: jsonObject.optional() });
 
-/** An edit that a failed run got wrong, should not have made, or left out. Code scores it. */
+/**
+ * An edit that a failed run got wrong, should not have made, or left out. It is scored without a
+ * model.
+ */
 const wrongEdit = z.object({
   kind: z.literal('edit'),
   description: z.string(),
@@ -11,7 +14,7 @@ const wrongEdit = z.object({
   index: z.number(),
   made: storedEdit.optional(),
   wanted: storedEdit.optional(),
-  /** Whose edits count as right. */
+  /** Whether the right edits come from the golden run or from the task. */
   source: z.enum(['golden', 'expected']),
   /** Every edit that the task needs. */
   allWanted: z.array(storedEdit),
@@ -21,7 +24,7 @@ const wrongEdit = z.object({
   allowsHandoff: z.boolean(),
 });
 
-/** The user's own description of a mistake has a message and nothing else. */
+/** If the user described the mistake themselves, only `message` is set. */
 const studiedFinding = z.object({
   message: z.string(),
   rule: z.string().optional(),
@@ -52,7 +55,7 @@ const verdict = z.enum(Object.keys(VERDICTS) as Verdict[]);
 export const score = z.object({
   verdict,
   reason: z.string(),
-  /** The rollout's message that shows it, with the words or the call. */
+  /** The rollout's message that shows the verdict, with a quote of its text or call. */
   evidence: z.object({ index: z.number(), quote: z.string() }).optional(),
   /** The model that decided, if one did. */
   judge: z.string().optional(),
@@ -66,7 +69,10 @@ export type StudiedFinding = z.infer<typeof studiedFinding>;
 export type Mistake = z.infer<typeof mistake>;
 export type Score = z.infer<typeof score>;
 
-/** The same text for the same mistake. The wording of a wrong edit may change while the edit stays. */
+/**
+ * A key that is equal for the same mistake. A wrong edit's description is left out, since its
+ * wording may change.
+ */
 export function mistakeKey(studied: Mistake | undefined): string {
   const parsed = mistake.optional().parse(studied);
   return JSON.stringify(

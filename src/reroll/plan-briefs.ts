@@ -43,7 +43,10 @@ export function describeBrief({ start, context: { judge } }: Arm): string | unde
   return BRIEF_NOTES[knownBrief(start).source];
 }
 
-/** Has the judge write the briefs that are missing. Where it fails, the user's messages stand in. */
+/**
+ * Has the judge write the missing briefs. If it fails for a run, the user's messages are used
+ * instead.
+ */
 export async function writeBriefs(
   arms: readonly PreparedArm[],
   options: WorkOptions,

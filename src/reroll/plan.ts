@@ -37,7 +37,7 @@ interface UnwrittenArm {
 
 export type PlannedArm = PreparedArm | UnwrittenArm;
 
-/** An arm to play. Without a text, its reply is the logged one or is written for it. */
+/** An arm to play. If `text` is not given, the reply is the logged one or is generated. */
 export interface ArmChoice {
   arm: Arm;
   text?: string | undefined;
@@ -55,7 +55,10 @@ function withRewrite(
   return { ...prepared, warnings: [...warnings, ...prepared.warnings] };
 }
 
-/** Replaying a reply that is itself the mistake could never be fixed, so the agent writes that one anew. */
+/**
+ * The control's reply. If the logged reply is itself the mistake, replaying it could never be
+ * fixed, so the agent writes a new one.
+ */
 function controlReply({ source, at, mistake, eligible }: StartPoint): string | undefined {
   return liesAt(mistake, at) && !eligible ? undefined : loggedReply(source, at);
 }
@@ -65,7 +68,10 @@ export function describeDeclined({ declined }: Declined): string {
   return `the judge finds that telling would not help: “${excerpt(declined, LONGEST_REASON)}”`;
 }
 
-/** A reply that the user has edited may keep the judge's arithmetic. Its other facts are the user's to answer for. */
+/**
+ * The judge's evidence for a reply. If the user edited the reply, only the judge's calculated
+ * numbers are carried over.
+ */
 function groundsOf(
   start: RerollPoint,
   text: string | undefined,
@@ -77,7 +83,7 @@ function groundsOf(
   return reply === text ? { unsupported, workedOut } : { workedOut };
 }
 
-/** Prepares an arm as far as that takes no request. */
+/** Prepares an arm as far as possible without a model request. */
 export function planArm(
   start: RerollPoint,
   context: RolloutContext,
@@ -132,7 +138,10 @@ export interface Estimate {
   power: string;
 }
 
-/** What the judge writes is no longer than its data, and seldom longer than a long reply with its quotes. */
+/**
+ * Estimates the judge's usage. Its answer is assumed to be as long as its input data, up to
+ * `TOKENS_OF_A_REWRITE`.
+ */
 export function rewriteUsage(requests: readonly SampleRequest[]): Usage {
   return requests
     .map(({ request }) => ({

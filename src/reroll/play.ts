@@ -34,12 +34,12 @@ import type { ScoringJudge } from './scoring';
 import { meetsTarget, rerollsFirstEdit } from './target';
 
 /**
- * Long runs fail more often, so a cap below the benchmarks' own would drop failures and inflate
- * every rate.
+ * The caps are generous because long runs fail more often, so stopping them early would drop
+ * failures and inflate every rate.
  */
 export const DEFAULT_CAPS: Caps = { steps: 200, tokens: 2_000_000, seconds: 1200 };
 
-/** Stops a model that rambles, and leaves room for one that reasons. */
+/** This is enough for a reasoning model, and still stops one that never finishes. */
 const TOKENS_PER_TURN = 8192;
 
 const RAN_OWN_TOOLS =
@@ -55,7 +55,7 @@ export interface RolloutContext {
   /** Counts what the models spend, and stops them at the user's caps. */
   budget: Budget;
   judge?: ScoringJudge | undefined;
-  /** Ends the rollout after a call, if the conversation so far settles what the caller wants to know. */
+  /** Called after each tool call. If it returns true, the rollout ends there. */
   isDecided?(messages: readonly Message[]): boolean;
 }
 
@@ -110,10 +110,10 @@ class RolloutLoop {
     };
   }
 
-  /** Throws the error again if it concerns more than this rollout. */
+  /** The stop reason for an error. An error that affects other rollouts too is thrown again. */
   private stopFor(error: unknown, deadline: AbortSignal): Stop {
     if (error instanceof AgentError) {
-      // An agent that broke is not scored, whatever it had done until then.
+      // An agent that failed is not scored, whatever it had done until then.
       this.editMatches = null;
       this.detail = error.message;
       return error.stop;
@@ -178,7 +178,8 @@ class RolloutLoop {
     if (turn.caveat !== undefined) this.warnings.add(turn.caveat);
     if (turn.isTruncated) return 'token-cap';
 
-    // The whole turn is kept before any of it is scored, since the agent's own tools have already acted.
+    // All of the turn's messages are stored before any is scored, since the agent's own tools have
+    // already run.
     const messages = turn.drafts.map((draft) => this.append(draft));
     const last = messages.findLast(({ role }) => role === party);
     if (last && turn.raw) this.raw.set(last, turn.raw);
@@ -194,7 +195,9 @@ class RolloutLoop {
     return undefined;
   }
 
-  /** Has the environment answer a call that is still open. Gives the reason if it cannot. */
+  /**
+   * Has the environment answer a call that has no result yet. Returns a stop reason if it cannot.
+   */
   private async answer(call: ToolCall, signal: AbortSignal): Promise<Stop | undefined> {
     if (call.result) {
       if (call.kind === 'think') return undefined;
@@ -244,7 +247,7 @@ class RolloutLoop {
   private async resultOf(call: ToolCall, signal: AbortSignal): Promise<ToolResult | Stop> {
     if (!call.arguments)
       return { text: 'Error: the arguments are not a JSON object', isError: true };
-    // Thinking needs no environment, and some have no tool for it.
+    // A think call gets an empty result here, since some environments have no such tool.
     if (call.kind === 'think') return { text: '', isError: false };
     return this.episode.call(call, this.conversation.messages, signal);
   }

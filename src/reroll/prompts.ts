@@ -22,7 +22,7 @@ asked for or needed, and make up nothing that your brief leaves out. If you have
 for things that you can do yourself: use one when the agent asks you to. Once your business is
 finished or cannot go further, and not while the agent still has to act, answer ${STOP_MARK} alone.`;
 
-/** What the models answered in this rollout, by the message that was made of it. */
+/** Maps each message of this rollout to the model's raw answer that it came from. */
 export type RawAnswers = ReadonlyMap<Message, RawAnswer>;
 
 /** The conversation as one party's model sees it: its own turns and tools, and what it was told. */
@@ -37,7 +37,7 @@ function viewOf(party: Party, messages: readonly Message[], raw?: RawAnswers): C
         name: call.name,
         argumentsText: call.argumentsText,
       }));
-      // APIs insist that every call is answered at once, whatever order the log has.
+      // APIs require each call's result to follow it directly, whatever order the log has.
       const results = message.calls.map((call) => ({
         role: 'tool' as const,
         text: messages[call.result?.index ?? -1]?.text ?? NO_RESULT,

@@ -8,7 +8,7 @@ export interface Repeats {
   repeated: Rate;
   /** Trials that avoided the findings only by leaving the request undone. */
   gaveUp: number;
-  /** Single findings, by the name of their rule. */
+  /** The rate for each rule, counting findings and not trials. */
   byRule: Record<string, Rate>;
 }
 

@@ -14,7 +14,7 @@ import { flawsOfFixed, latestOf, rateOf, type Rate } from './tally';
 export interface RolloutRecord extends Omit<Rollout, 'messages'> {
   log: string;
   run: number;
-  /** Unique across logs. */
+  /** A name for the task that is unique across logs. */
   task: string;
   domain: string;
 }
@@ -58,7 +58,7 @@ function outcomeOf(record: RolloutRecord, measure: Measure): boolean | null {
 function isFlawed(record: RolloutRecord, measure: Measure): boolean {
   const { flaws = [] } = record;
   if (measure === 'fixed') return flawsOfFixed(record).length > 0;
-  // The benchmark's grade owes nothing to the golden run.
+  // A golden run's accidental pass does not affect RR, which is the benchmark's own grade.
   return measure === 'rr' ? flaws.some((flaw) => flaw !== 'accident') : flaws.length > 0;
 }
 
@@ -189,8 +189,8 @@ export function resultsOf(records: readonly RolloutRecord[]): ArmResult[] {
 }
 
 /**
- * The rows that are worth showing. Intervals over tasks say nothing of one run, whose conclusion has
- * its own test, and a run that only a judge can score has no task to pass.
+ * The rows that are worth showing. The `fixed` rows need more than one run, since a single run's
+ * conclusion has its own test. The other measures need a target edit or a grade.
  */
 export function resultsToShow(records: readonly RolloutRecord[]): ArmResult[] {
   const rows = resultsOf(records);

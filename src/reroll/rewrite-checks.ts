@@ -14,13 +14,13 @@ import { KnownValues, numbersOf, rounded, valuesIn } from './values';
 const LEFT_OUT = 'Its rollouts are left out of the rates.';
 const DATE = /^\d{4}-\d\d-\d\d/;
 const COUNT = /(?<=^|\s)\d{1,2}(?=\s)/g;
-/** Among more numbers than this, some pair gives almost any sum. */
+/** At most this many numbers are combined, since with more some pair would give almost any sum. */
 const MOST_OPERANDS = 24;
 
 /** A reason why a new reply might do better without the missing information being the cause. */
 export interface Doubt {
   warning: string;
-  /** Set where the doubt is strong enough to keep the rollouts out of the rates. */
+  /** Present if the doubt is strong enough to keep the rollouts out of the rates. */
   flaw?: Flaw | undefined;
 }
 
@@ -105,7 +105,10 @@ function alternativesTo(values: readonly string[], source: Run, at: number): str
     .filter((value) => !values.includes(value));
 }
 
-/** Naming the right choice among others is a disclosure. Naming it alone hands it over. */
+/**
+ * Checks whether the reply names an id that the right edit needs. Listing it among other choices
+ * gets a warning, and naming it alone is a leak.
+ */
 function namedTarget({ source, at, mistake }: StartPoint, reply: string): Doubt[] {
   if (mistake?.kind !== 'edit') return [];
   const spoken = source.messages
@@ -115,7 +118,7 @@ function namedTarget({ source, at, mistake }: StartPoint, reply: string): Doubt[
     .join('\n');
   const made = identifiersOf(mistake.made);
   const wanted = identifiersOf(mistake.wanted).filter((value) => !made.includes(value));
-  // A value that the run never had is reported as ungrounded.
+  // Only values that the run had are checked here, since `ungrounded` reports the others.
   const known = textsKnownAt(source, at).join('\n');
   const named = wanted.filter(
     (value) => reply.includes(value) && known.includes(value) && !spoken.includes(value),
@@ -131,7 +134,7 @@ function namedTarget({ source, at, mistake }: StartPoint, reply: string): Doubt[
   return [{ warning: `${names}. A gain may come from the agent reading that, not the user.` }];
 }
 
-/** Checks a new reply for what the run never had, and for the answer itself. */
+/** Checks whether a new reply states facts that the run never had, or gives away the answer. */
 export function doubtsAbout(
   start: StartPoint,
   { reply, workedOut = [], unsupported = [] }: Omit<Rewrite, 'warnings'>,

@@ -63,14 +63,14 @@ export function goldenQuestion({ source, at, hints }: RerollPoint): Question<Ans
   return { instructions: INSTRUCTIONS, data, answer };
 }
 
-/** The results of those calculations that start from the run's own numbers. */
+/** The results of those calculations whose operands all come from the run. */
 function resultsOf(calculations: readonly string[], known: KnownValues): number[] {
   const results: number[] = [];
   for (const calculation of calculations) {
     const [expression = ''] = calculation.split('=');
     const result = calculate(expression);
     const operands = valuesIn(expression.replaceAll(' ', ''));
-    // A percentage is divided by a hundred, which no record need hold.
+    // 100 is always allowed, since percentages need it.
     if (result === undefined || !operands.every((each) => each === '100' || known.has(each)))
       continue;
     known.add(Number(result));

@@ -9,7 +9,7 @@ import { excerpt } from '../transcript/text';
 const LONGEST_PASSAGE = 500;
 const LONGEST_REPLY = 2000;
 
-/** These rest on what the grader expects, which the judge must not learn. */
+/** These rules' findings reveal what the grader expects, so the judge must not see them. */
 const FROM_THE_GRADER = new Set(['unexpected-edit', 'missing-answer']);
 
 /** Where the judge should look for what was left untold. */
@@ -19,7 +19,10 @@ export interface RewriteHints {
   otherReplies: string[];
 }
 
-/** A finding's own words describe what came of it, so only its kind and its earlier passages are given. */
+/**
+ * A finding's message would reveal what happened later, so only its title and its passages up to
+ * `at` are given.
+ */
 export function problemsUpTo(
   source: Run,
   at: number,

@@ -8,7 +8,10 @@ import { bodyOf, isReply, type Run } from '../transcript/run';
 import { isValue, shareKnown, termsOf } from '../transcript/words';
 import { loggedReply, type Arm } from './rollout';
 
-/** Raise this with any change to a prompt, so that stored rewrites are not taken for its answers. */
+/**
+ * Raise this with any change to a prompt, so that rewrites stored for the old prompt are not
+ * reused.
+ */
 export const REWRITE_PROMPT_VERSION = 1;
 
 export type WrittenArm = Exclude<Arm, 'custom' | 'unchanged' | 'fresh'>;
@@ -19,7 +22,7 @@ export interface RewriteRequest {
   reply: string;
   /** The user's last message, for context. */
   userMessage: string;
-  /** What to work in. The verbosity arm takes only its length. */
+  /** The facts or reasoning to add to the reply. The verbosity arm uses only their length. */
   material: string[];
   /** Sentences of the reply that a tool result contradicts. The golden arm takes them out. */
   untrue: string[];
@@ -28,11 +31,11 @@ export interface RewriteRequest {
 export interface Rewrite {
   reply: string;
   warnings: string[];
-  /** The judge's word on what the user was missing. */
+  /** The judge's explanation of what the user was missing. */
   reason?: string | undefined;
   /** The judge's facts whose quotes are not in the run. */
   unsupported?: string[] | undefined;
-  /** The numbers that the judge worked out from the run's own. */
+  /** The numbers that the judge calculated from numbers in the run. */
   workedOut?: number[] | undefined;
 }
 
@@ -41,7 +44,10 @@ export interface Declined {
   declined: string;
 }
 
-/** A request for one of the arms that control for the golden arm. */
+/**
+ * A request for the think or verbosity arm. These are controls that the golden arm is compared
+ * with.
+ */
 export type ControlRequest = RewriteRequest & { arm: 'think' | 'verbosity' };
 
 const WEAVING = `Change as little as you can, keep the agent's voice, and copy every value exactly. Remove or
@@ -62,10 +68,10 @@ const COURTESIES = [
 ];
 
 const rewritten = z.object({ reply: z.string() });
-/** A woven fact may be reworded, but not beyond this share of its terms. */
+/** A reworded fact counts as present if the reply has at least this share of its terms. */
 const FAITHFUL = 0.5;
 
-/** What the agent thought on its way to the message at `at`: the latest reasoning that there is. */
+/** The agent's reasoning in the latest turn, up to message `at`, that has any. */
 export function reasoningBefore(run: Run, at: number): string[] {
   const upTo = run.messages.slice(0, at + 1);
   const latest = upTo.findLastIndex((message) => reasoningIn(message).length > 0);
@@ -102,7 +108,10 @@ function padding(length: number): string {
   return sentences.join(' ');
 }
 
-/** Adds the material as it stands, ahead of a closing question, so that the reply still ends on it. */
+/**
+ * Inserts the material word for word. It goes before a closing question, so that the reply still
+ * ends with that.
+ */
 export function rewriteByInsertion(request: RewriteRequest): Rewrite {
   const addition =
     request.arm === 'verbosity' ? padding(extraLength(request)) : request.material.join('\n');
@@ -125,7 +134,7 @@ export function holdsFacts(reply: string, facts: readonly string[]): boolean {
   return facts.map(termsOf).every(isKept);
 }
 
-/** Why a rewrite does not do what its arm is for, if it does not. */
+/** Why a rewrite fails the purpose of its arm, or undefined if it does not. */
 function flawIn(reply: string, request: ControlRequest): string | undefined {
   if (request.arm === 'verbosity') {
     const before = new Set(termsOf(request.reply));

@@ -92,10 +92,16 @@ export const rolloutSetup = z.object({
   arm: z.enum(ARMS),
   /** The index from which the conversation departs from the log. */
   at: z.number(),
-  /** What the agent is made to say there. Without it, whoever spoke there speaks afresh. */
+  /**
+   * The reply that the agent is made to give at `at`. If it is absent, a model writes that message
+   * anew.
+   */
   reply: z.string().optional(),
   variation: variation.optional(),
-  /** Set on the rollouts of `locate`. Their turns are chosen by their outcomes, so no arm counts them. */
+  /**
+   * True for the rollouts of `locate`. Earlier outcomes decide where they start, so they are left
+   * out of the arms' rates.
+   */
   isSearch: z.literal(true).optional(),
   target: target.optional(),
   mistake: mistake.optional(),
@@ -104,11 +110,14 @@ export const rolloutSetup = z.object({
   environment: z.string(),
   /** A hash of the tools file or MCP server that the user named. */
   tools: z.string().optional(),
-  /** A hash of the simulated user's brief, where the user or a judge wrote it. */
+  /** A hash of the simulated user's brief, if the user or a judge wrote it. */
   brief: z.string().optional(),
   /** The model that wrote the results which the log did not have. */
   toolModel: z.string().optional(),
-  /** `attempt` where the environment cannot say whether a differing edit would take effect. */
+  /**
+   * This is `attempt` if the environment cannot tell whether an edit would succeed, so that trying
+   * it is what is scored.
+   */
   basis: z.enum(['effect', 'attempt']),
   agent: agentIdentity,
   user: participant,
@@ -149,7 +158,7 @@ export const rollout = z.object({
   /** Whether the rollout does not repeat the mistake. Null where that is unknown or was not scored. */
   fixed: z.boolean().nullable().default(null),
   score: score.optional(),
-  /** Its scores against the mistakes that it was used to study before. */
+  /** The rollout's scores against other mistakes that it was tested for earlier. */
   earlierScores: z.array(z.object({ mistake, score })).optional(),
   flaws: z.array(z.enum(Object.keys(FLAWS) as Flaw[])).optional(),
 });
@@ -218,7 +227,10 @@ export function describeFailure({ stop, detail = '' }: Pick<Rollout, 'stop' | 'd
   return isAgentFailure(stop) ? `${STOPS[stop]}. ${detail}` : detail;
 }
 
-/** The name under which a rollout is exported. Those that may hold made-up results have their own. */
+/**
+ * The name under which a rollout is exported. It ends in `-simulated` if a model may have written
+ * tool results.
+ */
 export function groupNameOf({ arm, variation, toolModel, isSearch }: RolloutSetup): string {
   const name = isSearch ? 'locate' : (variation?.name ?? arm);
   return toolModel === undefined ? name : `${name}-simulated`;
@@ -248,7 +260,7 @@ export function describeAgent({ model, version }: RolloutSetup['agent']): string
   return version === undefined ? model : `${model} (version ${version})`;
 }
 
-/** The reply that the log has at `at`, or undefined where the agent called a tool instead. */
+/** The reply that the log has at `at`, or undefined if the agent called a tool instead. */
 export function loggedReply(source: Run, at: number): string | undefined {
   const message = source.messages[at];
   return message?.delivered && message.calls.length === 0 ? bodyOf(message) : undefined;

@@ -14,13 +14,14 @@ import type { RerollPoint } from './start-point';
 import { askForBrief, needsBrief, type StoredRun } from './stored-briefs';
 import { rewriteFor } from './stored-rewrites';
 
-// The real code makes these requests, with models that send nothing, so they cannot differ from what is sent.
+// This file previews requests by running the real code with models that only record them, so a
+// preview cannot differ from what is sent.
 
 const USER_PLACEHOLDER = "(The simulated user's answer will be here.)";
 
 class NotSent extends Error {}
 
-/** Keeps each request. It answers with the given text, or else stops the work that asked. */
+/** A model that records each request. It answers with `text`, or else throws to stop the work. */
 function recorder(name: string, kept: SampleRequest[], text?: string): ChatModel {
   return {
     name,
@@ -99,7 +100,7 @@ export async function simulationRequests(
     const environment = await environments.forRun(ref.log, source, recorder(toolModel, kept));
     const { messages } = prefixOf(source, call.index);
     const episode = await environment.start(source, messages);
-    // No recording has this argument, so the model is asked.
+    // An extra argument is added so that no recording matches, and the model is asked.
     return episode.call({ ...call, arguments: { ...call.arguments, '': null } }, messages, signal);
   });
 }

@@ -26,7 +26,10 @@ export interface PreparedArm {
   brief: Brief;
 }
 
-/** Stands for a brief that the judge has yet to write, so that no stored rollout matches the arm. */
+/**
+ * A placeholder key for a brief that the judge has yet to write, so that no stored rollout matches
+ * the arm.
+ */
 const UNWRITTEN = 'unwritten';
 
 export function withBrief(arm: PreparedArm, brief: Brief): PreparedArm {
@@ -83,7 +86,10 @@ function isScoredFor({ setup }: PreparedArm, { mistake, score }: Rollout): boole
   );
 }
 
-/** A rollout that stopped at the edit which settled one mistake may say nothing of another. */
+/**
+ * Whether a rollout stopped, when it was played for another mistake, too early to be scored against
+ * this one.
+ */
 function stoppedTooSoon(arm: PreparedArm, rollout: Rollout): boolean {
   if (rollout.stop !== 'first-edit' || isScoredFor(arm, rollout)) return false;
   return scoreWithoutJudge(arm.start.source, rollout, arm.setup.mistake).fixed === null;
@@ -132,7 +138,7 @@ async function playAndStore(
     fixed: null,
     flaws,
   };
-  // It is stored before the judge is asked, so that a failure there does not cost the rollout.
+  // The rollout is stored before the judge is asked, so that it is not lost if the judge fails.
   return store(start, scoreWithoutJudge(start.source, rollout, setup.mistake));
 }
 
@@ -185,7 +191,8 @@ export async function sampleArms(
     const left = [...unscored.map(({ sample }) => sample), ...missingSamples(stored, samples)];
     return left.map((sample) => ({ arm, sample }));
   });
-  // Taking the arms in turn, the control first, leaves them comparable if the batch is cut short.
+  // The arms take turns, with the control first, so that they stay comparable if the batch is cut
+  // short.
   jobs.sort((a, b) => a.sample - b.sample || Number(isControl(b.arm)) - Number(isControl(a.arm)));
   await concurrently(jobs, options, async ({ arm, sample }, signal) =>
     onRollout(await playOnce(arm, sample, signal), arm.start),

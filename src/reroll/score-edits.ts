@@ -32,7 +32,8 @@ function repetition(attempt: Attempt): ToolCall | undefined {
   const key = actionKey(actionOf(source, mistake.made));
   const isSame = (edit: Action): boolean => actionKey(edit) === key;
   const calls = editsOf(played).filter(isSame);
-  // The mistake may have been to make a needed edit once too often.
+  // If the edit is also a needed one, the mistake was making it too often, so only a surplus call
+  // counts.
   const needed = wantedActions(attempt).filter(isSame).length;
   if (needed > 0) return calls.filter(tookEffect)[needed];
   return calls.find((call) => call.index >= at || tookEffect(call));
@@ -56,7 +57,10 @@ function newWrongEdit(attempt: Attempt): ToolCall | undefined {
   return effectiveEdits(played).find((edit) => !known.has(actionKey(edit)));
 }
 
-/** An agent that acts on an invented record cannot make the expected edit, however well it does. */
+/**
+ * Whether a call uses a value that first appeared in a simulated result. Such a call cannot match
+ * the expected edit, through no fault of the agent.
+ */
 function usesMadeUpValue({ messages }: Run, call: ToolCall): boolean {
   const earlier = messages.slice(0, call.index);
   return leavesOf(call.arguments ?? {}).some(({ value }) => {
@@ -66,7 +70,7 @@ function usesMadeUpValue({ messages }: Run, call: ToolCall): boolean {
   });
 }
 
-/** The score, as soon as an edit has decided it. */
+/** The score if an edit has already decided it, and otherwise undefined. */
 export function scoreByEdits(attempt: Attempt): Score | undefined {
   const repeated = repetition(attempt);
   if (repeated) return scoreAt(repeated, 'repeated', 'It made the same change as the logged run.');
@@ -105,7 +109,7 @@ export function scoreEdits(
   { stop, recovered }: Pick<Rollout, 'stop' | 'recovered'>,
 ): Score {
   const decided = scoreByEdits(attempt);
-  // Other edits than the expected ones can reach the same state, and only the benchmark knows that.
+  // The benchmark's pass wins, because edits other than the expected ones can reach the same state.
   if (recovered && decided?.verdict !== 'avoided')
     return { verdict: 'avoided', reason: 'The benchmark passed it.' };
   if (decided) return decided;

@@ -43,7 +43,7 @@ const answer = z.object({
 
 export type ScoringAnswer = z.infer<typeof answer>;
 
-/** The verdict on several findings is the first of these that any of them has. */
+/** The overall verdict on several findings is the worst of their verdicts, in this order. */
 const WORST_FIRST: Verdict[] = ['repeated', 'gave-up', 'unknown', 'went-ahead', 'avoided'];
 
 /** Nothing in the question says which arm was played, or which message was rewritten. */

@@ -32,7 +32,10 @@ function scoresOf({ mistake, score, earlierScores = [] }: Rollout): MistakeScore
   return mistake && score ? [...earlierScores, { mistake, score }] : earlierScores;
 }
 
-/** The rollout as one that studies this mistake. Its scores against others were paid for, and are kept. */
+/**
+ * Makes this the rollout's current mistake and score. Its scores against other mistakes are kept,
+ * since they were paid for.
+ */
 function withScore(rollout: Rollout, mistake: Mistake, score: Score | undefined): Rollout {
   const key = mistakeKey(mistake);
   const others = scoresOf(rollout).filter((each) => mistakeKey(each.mistake) !== key);
@@ -53,7 +56,7 @@ function freeScore(source: Run, rollout: Rollout, mistake: Mistake): Score | und
   return rollout.stop === 'error' ? CUT_SHORT : undefined;
 }
 
-/** The rollout with its score against the mistake, where that takes no request. */
+/** Adds the rollout's score against the mistake, if that needs no model request. */
 export function scoreWithoutJudge(
   source: Run,
   rollout: Rollout,
@@ -95,7 +98,7 @@ export async function scoreWithJudge(
   }
 }
 
-/** What it takes to score a rollout that is as long as the logged run. */
+/** The estimated usage of scoring a rollout that is as long as the logged run. */
 export function scoringUsage(source: Run, mistake: Mistake | undefined): Usage {
   if (mistake?.kind !== 'findings') return NO_USAGE;
   return {

@@ -38,7 +38,7 @@ export interface RerollPoint extends StartPoint {
   /** What the review says the user should have been told there. */
   advice: string | undefined;
   hints: RewriteHints;
-  /** What the judge is not shown when it rewrites the reply. Undefined if masking is off. */
+  /** The personal data to mask when the judge rewrites the reply. Undefined if masking is off. */
   personalData: PersonalData | undefined;
 }
 
@@ -51,7 +51,8 @@ export function suggestedIndex(
     ...(explanation?.injectAt ?? []).map(({ index }) => index),
     ...findings.flatMap(({ rerollAt }) => rerollAt ?? []),
   ];
-  // FECR scores the first edit, so in a graded run a place ahead of that edit comes first.
+  // FECR scores the first edit, so in a graded run the suggested place must not come after that
+  // edit.
   const scoredEdit = source.outcome === 'ungraded' ? undefined : effectiveEdits(source)[0];
   const effective = scoredEdit?.index ?? Infinity;
   return (
@@ -83,7 +84,7 @@ export function rewriteRequestAt<Written extends WrittenArm>(
   return rewriteRequest(arm, source, at, { facts: isAdvised ? [advice] : quotes, untrue });
 }
 
-/** Why an arm has nothing to work with in this run, if it has nothing. */
+/** Why an arm's reply cannot be written for this run, or undefined if it can. */
 export function obstacleTo(point: RerollPoint, arm: Arm, hasJudge: boolean): string | undefined {
   if ((arm !== 'golden' && arm !== 'think') || rewriteRequestAt(point, arm).material.length > 0)
     return undefined;

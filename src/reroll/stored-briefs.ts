@@ -9,14 +9,17 @@ import { briefOfAnswer, briefQuestion } from './brief-question';
 import type { ScoringJudge } from './scoring';
 import type { StartPoint } from './start-point';
 
-/** `text` is missing where nothing of the judge's answer could be used, so that it is not paid for again. */
+/**
+ * `text` is missing if the judge's answer was unusable. The record is still stored, so that the
+ * request is not paid for again.
+ */
 const storedBrief = z.object({ key: z.string(), judge: z.string(), text: z.string().optional() });
 
 export const BRIEFS = { name: 'briefs', schema: storedBrief, keyedBy: 'rollouts' as const };
 
 export type StoredRun = Pick<StartPoint, 'ref' | 'runKey' | 'source'>;
 
-/** Any judge's brief serves, so that all of a run's rollouts have the same user. */
+/** The key leaves out the judge, so that all of a run's rollouts share one brief. */
 function keyOf({ source }: StoredRun): string {
   return contentKey(briefQuestion(source).data);
 }
@@ -64,7 +67,8 @@ export async function writeBrief(
     const { name } = judge.model;
     if (!needsBrief(run, name)) return;
     const text = await askForBrief(source, judge, signal).catch((error: unknown) => {
-      // Asking again would be paid for, and end the same way.
+      // A malformed answer is stored as no brief, since asking again would cost money and probably
+      // fail too.
       if (hasFault(error, 'format')) return undefined;
       throw error;
     });

@@ -33,7 +33,7 @@ function rewriteKey(point: RerollPoint, arm: WrittenArm, judge: string): string 
   return contentKey([request, judge, REWRITE_PROMPT_VERSION]);
 }
 
-/** The arm's reply, where no request is needed for it. */
+/** The arm's reply, if it is stored or can be made without a judge. */
 export function knownRewrite(
   point: RerollPoint,
   arm: WrittenArm,

@@ -32,7 +32,10 @@ export function setupKey(setup: RolloutSetup): string {
   return contentKey(whatIsPlayed.parse(setup));
 }
 
-/** Whether what cut a rollout short is gone: a failure, a lower cap, or nobody to ask. */
+/**
+ * Whether to play a rollout again: it failed, it hit a cap that is now higher, or it needed an
+ * approval that can now be asked for.
+ */
 export function deservesRetry({ stop, caps, couldAsk }: Rollout, context: RolloutContext): boolean {
   if (stop === 'unapproved') return context.environment.canAsk === true && !couldAsk;
   const cap = CAP_OF[stop];
@@ -51,13 +54,18 @@ export function withoutRetried(rollouts: readonly Rollout[]): Rollout[] {
   return inOrder.filter((each) => !wasCutShort(each) || latest.get(keyOf(each)) === each);
 }
 
-/** Whether a change to the logged run has made a rollout's result meaningless. Added messages do not. */
+/**
+ * Whether a change to the logged run has made a rollout's result meaningless. Adding messages to
+ * the run does not.
+ */
 export function isOutOfDate(each: Rollout, source: Run, { now, first }: RunStates): boolean {
   const then = each.runState ?? first;
   if (then.expected !== now.expected) return true;
-  // Only a failed run is eligible, which also shows a new grade where no state was stored.
+  // Only failed runs are eligible, so this detects a new grade even for a rollout that has no
+  // stored state.
   if (each.eligible && source.outcome === 'passed') return true;
-  // A run that passes has nothing to recover from. An experiment's trial starts afresh, whatever the grade.
+  // If the run now passes, there is nothing to recover from. An experiment's trials do not depend
+  // on the grade, so they are kept.
   const measuresRecovery = each.recovered !== null && !each.variation;
   if (measuresRecovery && then.outcome === 'failed' && now.outcome === 'passed') return true;
   if (then.conversation === now.conversation) return false;

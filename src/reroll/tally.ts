@@ -2,7 +2,7 @@ import { groupBy } from '../transcript/group-by';
 import { mistakeKey } from './mistake';
 import { ARMS, type Arm, type Flaw, type Rollout } from './rollout';
 
-/** A rate with everything behind it. Unknown outcomes are in neither its numerator nor its denominator. */
+/** The counts behind a rate. Unknown outcomes are in neither its numerator nor its denominator. */
 export interface Rate {
   yes: number;
   no: number;
@@ -35,7 +35,10 @@ export function describeRate({ yes, no, unknown }: Rate): string {
   return `${yes} of ${yes + no}${unknown > 0 ? `, ${unknown} unknown` : ''}`;
 }
 
-/** A pass by accident spoils `fixed` only where that run's edits are what counts as right. */
+/**
+ * The flaws that affect `fixed`. A golden run's accidental pass matters only if its edits are taken
+ * as the right ones.
+ */
 export function flawsOfFixed({ flaws = [], mistake }: Scored): Flaw[] {
   const restsOnGolden = mistake?.kind === 'edit' && mistake.source === 'golden';
   return flaws.filter((flaw) => flaw !== 'accident' || restsOnGolden);
@@ -45,7 +48,7 @@ export function latestOf<Member extends Scored>(rollouts: readonly Member[]): Me
   return rollouts.reduce((a, b) => (b.createdAt > a.createdAt ? b : a));
 }
 
-/** Rollouts of one run can be set against each other only if they share all of this. */
+/** Rollouts of one run can be compared only if this key is equal. */
 export function comparisonKey({
   at,
   agent,

@@ -6,7 +6,7 @@ export interface ScoringObstacle {
   reason: string;
 }
 
-/** Why rollouts from here would get no `fixed`, if they would get none. */
+/** Why rollouts from here cannot be scored as fixed or not, or undefined if they can. */
 export function whyNotFixable(
   { ref, at, mistake }: StartPoint,
   hasJudge: boolean,
@@ -28,6 +28,7 @@ export function hasOtherScore(
   { target, mistake, eligible }: StartPoint,
   canGrade: boolean,
 ): boolean {
-  // Beside a mistake that only a judge can see, a right edit would be mistaken for a fix.
+  // If only a judge can see the mistake, the target edit is not scored, since a right edit would
+  // look like a fix.
   return canGrade || eligible || (target !== undefined && !mistake);
 }

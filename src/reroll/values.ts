@@ -11,7 +11,7 @@ const NUMBER = new RegExp(String.raw`${SPACED_NUMBER}|\d+(?:[.,]\d+)*`, 'g');
 const QUANTITY = /^[$€£]?([\d.,\s]+)[a-z]{0,3}$/i;
 const YEAR = /^(?:19|20)\d\d$/;
 
-/** What a written number may mean, with a decimal point or with a decimal comma. */
+/** The possible values of a written number, read with a decimal point and with a decimal comma. */
 function readingsOf(written: string): number[] {
   const digits = written.replace(/\s/g, '');
   const spellings = [digits.replaceAll(',', ''), digits.replaceAll('.', '').replace(',', '.')];
@@ -22,7 +22,7 @@ export function rounded(value: number): number {
   return Math.abs(Number(value.toFixed(2)));
 }
 
-/** The numbers that a value may stand for. An identifier stands for none. */
+/** The numbers that a value may stand for. The list is empty for an identifier. */
 export function numbersOf(value: string): number[] {
   const number = QUANTITY.exec(value)?.[1];
   return number === undefined ? [] : readingsOf(number).map(rounded);
@@ -72,7 +72,10 @@ export class KnownValues {
     return numbers.some(isKnown) || this.endings.has(value) || this.hasEachPart(value);
   }
 
-  /** Whether what looks like one number is a date, or several numbers in a row. */
+  /**
+   * Whether a value splits into parts that are all known, as a dotted date or several numbers in a
+   * row may.
+   */
   private hasEachPart(value: string): boolean {
     const parts = value.split(/\s|\.(?=\d+\.)|(?<=\.\d+)\./);
     return parts.length > 1 && parts.every((part) => !isSpecific(part) || this.has(part));

@@ -96,7 +96,8 @@ function partOf(name: string, readPrompt: (path: string) => string): Partial<Var
 export function parseVariant(name: string, readPrompt: (path: string) => string): Variant {
   const parts = name.split('+').map((part) => partOf(part.trim(), readPrompt));
   const variant = parts.reduce<Partial<Variant>>((all, part) => ({ ...all, ...part }), {});
-  // Effort and focus are about thinking, and mean little without somewhere to think.
+  // The effort and focus variants are about thinking, so they add the think tool unless another
+  // part decides that.
   const think = variant.think ?? (/(?:^|\+)(?:effort|focus)-/.test(name) ? 'optional' : undefined);
   return {
     ...variant,

@@ -4,17 +4,17 @@ import type { Run } from '../../transcript/run';
 import type { AgentFailure, RolloutSetup } from '../rollout';
 
 export interface TurnRequest {
-  /** What a model in the agent's place would be sent. */
+  /** The request that would be sent if a model played the agent. */
   request: ChatRequest;
   /** What an experiment's variant added to the system message. */
   instructions?: string | undefined;
 }
 
-/** What a party did when it was asked once. */
+/** What the agent or the user produced in one turn. */
 export interface Turn {
   /** Its new messages, with the results of any calls that it ran itself. */
   drafts: MessageDraft[];
-  /** Its last message as it wrote it, to be sent back in later requests. */
+  /** The last message as the server returned it, which is sent back in later requests. */
   raw?: RawAnswer | undefined;
   usage: Usage;
   isTruncated: boolean;
@@ -29,9 +29,9 @@ export interface AgentThread {
   end?(): Promise<void>;
 }
 
-/** Whoever takes the agent's turns in a rollout: a model, or the user's own program. */
+/** Takes the agent's turns in a rollout. It is a model, or the user's own program. */
 export interface Agent {
-  /** Stored with each rollout. Rollouts are samples of one agent only if all of this is the same. */
+  /** This is stored with each rollout. Rollouts are pooled only if their identities are equal. */
   readonly identity: RolloutSetup['agent'];
   start(source: Run): Promise<AgentThread>;
 }

@@ -12,10 +12,10 @@ const PYTHON_SETTINGS = { PYTHONUNBUFFERED: '1', PYTHONIOENCODING: 'utf-8' };
 
 const ANSWER_FIELD = /^(?:messages?|role|content|choices|reply|response|answer|output|text|error)$/;
 
-/** Structured loggers write JSON too, and nearly all of them give a level or a time. */
+/** A line with one of these fields is taken for structured logging, which is JSON too. */
 const LOG_FIELD = /level|severity|time|^ts$|^event$|^msg$|debug|^log/i;
 
-/** Whether a line of JSON was meant as the answer, rightly formed or not. */
+/** Whether a line of JSON was meant as the answer, even if it is malformed. */
 function isMeantAsAnswer(value: Json): boolean {
   if (Array.isArray(value)) return value.some((item) => isJsonObject(item) && 'role' in item);
   const fields = isJsonObject(value) ? Object.keys(value) : [];
@@ -116,7 +116,7 @@ export class CommandConnection implements Connection {
     const isAnswer = isJsonObject(value) && Array.isArray(value.messages);
     if (value !== undefined && (isAnswer || isMeantAsAnswer(value))) {
       if (this.waiter) this.waiter.resolve(value);
-      // It would otherwise be taken for the answer to the next request.
+      // An unrequested answer is an error, or it would be taken for the answer to the next request.
       else if (isAnswer) this.fail(badAnswer('It answered when nothing was asked', line));
       this.waiter = undefined;
     } else if (value === undefined && /"messages"\s*:|^\{'messages'/.test(line)) {

@@ -18,14 +18,17 @@ export const LARGEST_ANSWER = LARGEST_ANSWER_MB * 1_000_000;
 export interface Connection {
   /** Rejects with an `AgentError`, or with the signal's reason. */
   ask(request: string, signal: AbortSignal): Promise<Json>;
-  /** Why the agent may not have answered in time. */
+  /** Makes the error for a timeout, with a guess at its cause. */
   explainSilence(waited: string): AgentError;
   /** The end of what the agent wrote to its standard error. */
   errorOutput(): string;
   close(): Promise<void>;
 }
 
-/** JSON leaves these as they are, and some line readers end a line at them. */
+/**
+ * `JSON.stringify` does not escape these characters, and some line readers treat them as line
+ * breaks.
+ */
 const LINE_SEPARATORS = /[\x85\u2028\u2029]/g;
 
 export function encodeRequest(threadId: string, { request, instructions }: TurnRequest): string {
@@ -94,7 +97,7 @@ function draftOf(given: z.infer<typeof message>, tools: ToolSchema[] | undefined
   };
 }
 
-/** What keeps well-formed messages from being one turn of a conversation, if anything does. */
+/** Why the messages are not a valid turn, or undefined if they are. */
 function faultIn(drafts: readonly MessageDraft[]): string | undefined {
   let open: (string | undefined)[] = [];
   for (const { role, callId, calls = [] } of drafts) {

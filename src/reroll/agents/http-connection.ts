@@ -6,7 +6,7 @@ import { badAnswer, LARGEST_ANSWER, LARGEST_ANSWER_MB, type Connection } from '.
 
 const UNREACHABLE = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$|CERT/;
 
-/** The user's agent behind an address. All rollouts share it. */
+/** A connection to the user's agent at an HTTP address. All rollouts share it. */
 export class HttpConnection implements Connection {
   private wasReached = false;
 
@@ -61,7 +61,9 @@ export class HttpConnection implements Connection {
     }
   }
 
-  /** The error's own message holds the whole address, which may hold a key. */
+  /**
+   * The original error's message is not used, because it has the full URL, which may contain a key.
+   */
   private failureOf(error: unknown): Error {
     if (error instanceof FetchError && error.type === 'max-size')
       return new AgentError('agent-bad-answer', `The answer is over ${LARGEST_ANSWER_MB} MB.`);

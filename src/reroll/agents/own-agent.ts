@@ -38,13 +38,19 @@ function urlOf(address: string): URL | undefined {
   return url;
 }
 
-/** The program and the files that it is given. Other arguments are not shown, since one may be a key. */
+/**
+ * A name for a command: the program, and those arguments that are files. Others are left out, since
+ * one may be a key.
+ */
 function nameOfCommand([program = '', ...args]: readonly string[], folder: string): string {
   const files = args.filter((each) => each !== '' && existsSync(resolve(folder, each)));
   return [basename(program), ...files].join(' ');
 }
 
-/** The user's own program. Each rollout gets a thread of its own and, from a command, a new process. */
+/**
+ * The user's own program. Each rollout gets its own thread id and, if the agent is a command, its
+ * own process.
+ */
 export class OwnAgent implements Agent {
   readonly identity: Agent['identity'];
   readonly url: URL | undefined;
@@ -52,7 +58,7 @@ export class OwnAgent implements Agent {
   private http: Connection | undefined;
   private hasNoticedStrayLine = false;
 
-  /** Starts nothing. */
+  /** The constructor only checks the choice. No process or connection is started until `start`. */
   constructor(readonly choice: OwnAgentChoice) {
     const { folder } = choice;
     const address = choice.address.trim();
@@ -67,7 +73,8 @@ export class OwnAgent implements Agent {
     this.identity = {
       model: this.url?.origin ?? nameOfCommand(this.command, folder),
       address: contentKey(this.url?.href ?? [folder, this.command]),
-      // No change to an agent can be ruled out from outside, so each use is a new version.
+      // Untold cannot tell whether the agent's code has changed, so without a named version each
+      // use counts as a new one.
       version: choice.version ?? new Date().toISOString(),
     };
   }
@@ -107,7 +114,7 @@ export class OwnAgent implements Agent {
         ? connection.explainSilence(this.describeWait(timeout.aborted))
         : error;
       if (!(failure instanceof AgentError)) throw failure;
-      // Once it has ended, all that it wrote has been read.
+      // The connection is closed first, so that all of the agent's error output has been read.
       await connection.close();
       throw new AgentError(failure.stop, this.describe(failure, connection.errorOutput()));
     }

@@ -6,7 +6,7 @@ import { onExit } from 'signal-exit';
 
 const IS_WINDOWS = process.platform === 'win32';
 
-/** How long a program gets to tidy up, after each way of asking it to end. */
+/** How long a program gets to exit after its input is closed, and after each signal. */
 const GRACE_MILLISECONDS = 1000;
 
 /** A program and the processes that it starts. They end together, at the latest when Untold does. */
@@ -20,7 +20,8 @@ export class ProcessTree {
     this.ended = new Promise<string>((resolve) => {
       child.once('exit', (code, signal) => resolve(signal ?? `exit code ${code ?? ''}`));
     }).then(async (how) => {
-      // What it left running would keep its output open.
+      // Child processes that are still running would keep the output pipes open, so they are
+      // killed.
       this.kill('SIGKILL');
       forget();
       await Promise.race([closed, grace()]);
@@ -59,7 +60,7 @@ export class ProcessTree {
     const { pid, exitCode } = this.child;
     if (pid === undefined) return;
     if (IS_WINDOWS) {
-      // Once the program has gone, Windows may give its id to another.
+      // An exited program is not killed, because Windows may have reused its process id.
       if (exitCode === null) spawn.sync('taskkill', ['/pid', String(pid), '/T', '/F']);
       return;
     }

@@ -1,6 +1,6 @@
 const SECRET_NAME = /key|token|secret|passw|credential|auth/i;
 
-/** A shorter value is more likely a switch, such as `true`, than a secret. */
+/** A shorter value is more likely a setting, such as `true`, than a secret. */
 const SHORTEST_SECRET = 8;
 
 /** Each option of a command with its value, as in `--key=value` or `--key value`. */
@@ -11,7 +11,7 @@ function optionsIn(command: readonly string[]): [string, string | undefined][] {
   });
 }
 
-/** What an agent printed, without the keys that it was given. It is about to be stored and shown. */
+/** Hides the keys that an agent was given, in output that is about to be stored and shown. */
 export function withoutSecrets(
   text: string,
   command: readonly string[],

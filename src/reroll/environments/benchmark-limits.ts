@@ -11,7 +11,8 @@ function agentSteps(messages: readonly Message[]): number {
 
 /** A step is an agent's message with the answer to it, and the last step may still end the run. */
 function isAtTauBenchLimit(source: Run, messages: readonly Message[]): boolean {
-  // The log does not record the limit, and a longer run shows that it was raised.
+  // The log does not record the limit. If the logged run is longer than the default, the limit was
+  // raised, so none is applied.
   if (agentSteps(source.messages) > TAU_BENCH_AGENT_STEPS) return false;
   const steps = agentSteps(messages);
   const last = messages.at(-1);

@@ -6,7 +6,7 @@ import { tryParseJson } from '../../transcript/json';
 import { excerpt } from '../../transcript/text';
 import { environmentWith, EpisodeError } from './environment';
 
-/** What finds the interpreter, its packages and a benchmark's data. */
+/** The environment variables that Python needs to find its packages and a benchmark's data. */
 const PYTHON_VARIABLES = [
   ...['PYTHONPATH', 'PYTHONHOME', 'PYTHONUSERBASE', 'PYTHONUTF8', 'VIRTUAL_ENV', 'CONDA_PREFIX'],
   ...['PYENV_ROOT', 'PYENV_VERSION', 'LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH', 'TAU2_DATA_DIR'],
@@ -40,7 +40,8 @@ export class BridgeProcess {
     script: string,
     variables: readonly string[],
   ) {
-    // A benchmark gets no keys, and no folder whose files it could take for its own.
+    // The benchmark is given no API keys, and runs in the temporary folder so that it cannot pick
+    // up the user's files.
     const env = {
       ...environmentWith([...PYTHON_VARIABLES, ...variables]),
       LITELLM_LOCAL_MODEL_COST_MAP: 'True',
@@ -85,7 +86,7 @@ export class BridgeProcess {
   }
 
   private settle(line: string): void {
-    // An interpreter's start-up may print before the bridge takes over its output.
+    // Lines that are not responses are ignored, since Python's start-up may print some.
     const { id = -1, answer, missing, error } = response.safeParse(tryParseJson(line)).data ?? {};
     const waiter = this.waiters.get(id);
     this.waiters.delete(id);

@@ -40,7 +40,7 @@ export function calculate(expression: string): string | undefined {
   return Number.isInteger(rounded) ? rounded.toFixed(1) : String(rounded);
 }
 
-/** Arithmetic depends on no state, and so needs no recording. */
+/** The result of a `calculate` call, which depends on no state and so needs no recording. */
 export function statelessResult({ name, arguments: values }: ToolCall): string | undefined {
   const expression = name === 'calculate' ? values?.expression : undefined;
   return typeof expression === 'string' ? calculate(expression) : undefined;

@@ -9,17 +9,19 @@ export interface ToolResult {
   isError: boolean;
   /** Set where a model wrote the result. */
   isSimulated?: boolean;
-  /** What it took to write it. */
+  /** The tokens that the model used to write a simulated result. */
   usage?: Usage;
 }
 
 export interface Grade {
   passed: boolean | null;
-  /** Why it is unknown, where it is. */
+  /** Why the grade is unknown, if it is. */
   note?: string | undefined;
 }
 
-/** The state of the world in one rollout. `messages` is always the whole conversation so far. */
+/**
+ * The environment's state during one rollout. `messages` is always the whole conversation so far.
+ */
 export interface Episode {
   tools: ToolsByParty;
   /** The indexes of the prefix's results that came out differently when it was replayed. */
@@ -40,21 +42,23 @@ export interface Episode {
 export interface Environment {
   readonly name: string;
   readonly basis: RolloutSetup['basis'];
-  /** What the user named as its tools. Rollouts with other tools are not samples of the same thing. */
+  /** The tools that the user chose. Rollouts with different tools are not pooled. */
   readonly toolsNamed?: unknown;
   /** The model that writes results, if one does. */
   readonly toolModel?: string;
-  /** Whether a call that needs approval can get it. */
+  /** Whether the user can be asked to approve a call. */
   readonly canAsk?: boolean;
-  /** Brings the world to where `prefix` left it. */
+  /** Starts an episode in the state that the messages in `prefix` left. */
   start(source: Run, prefix: readonly Message[]): Promise<Episode>;
-  /** What its own model would use in a rollout that is like these logged messages. */
+  /**
+   * The tokens that the environment's own model would use in a rollout like these logged messages.
+   */
   expectedUsage?(source: Run, ahead: readonly Message[]): Usage;
   /** Ends whatever processes and connections it started. */
   close?(): Promise<void>;
 }
 
-/** A fault of one episode, which leaves the others able to go on. */
+/** An error in one episode, after which the other episodes can continue. */
 export class EpisodeError extends Error {}
 
 export interface ProcessOptions {
@@ -78,7 +82,7 @@ export function environmentWith(names: readonly string[]): Record<string, string
   >;
 }
 
-/** An MCP server is an http or https address, or else a command line. */
+/** The URL of an MCP server, or undefined if the server is given as a command line. */
 export function urlOfServer(server: string): URL | undefined {
   return /^https?:\/\//i.test(server) ? new URL(server) : undefined;
 }

@@ -15,7 +15,8 @@ function objectSchema(samples: readonly JsonObject[]): JsonObject {
   return { type: 'object', properties: Object.fromEntries(properties), required };
 }
 
-// Types only: an example or an enum would hand the agent the values that other runs chose.
+// Only types are inferred, because an example or an enum would give the agent the values that other
+// runs chose.
 function schemaOf(samples: readonly (Json | undefined)[]): JsonObject {
   const first = samples.find((sample) => sample !== undefined && sample !== null);
   if (first === undefined) return {};

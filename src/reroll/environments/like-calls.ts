@@ -8,9 +8,12 @@ import { tokensOf } from '../../transcript/words';
 const MOST_OF_THE_TOOL = 4;
 const MOST_REJECTED = 3;
 const MOST_OF_OTHER_TOOLS = 2;
-/** Each candidate has its run read again, so only so many are tried. */
+/**
+ * Trying a candidate means reading its run again, so only this many are tried for each call that is
+ * wanted.
+ */
 const CANDIDATES_PER_PLACE = 10;
-/** This bounds the index where an argument is a whole document. */
+/** This limits the index's size when an argument is a whole document. */
 const MOST_TERMS = 100;
 
 /** A call with the result that it got. */
@@ -24,7 +27,10 @@ export interface AnsweredCall {
 /** A call that another run of the log made. */
 export interface LikeCall extends AnsweredCall {
   run: number;
-  /** How its run's data stood to that of the run being continued. */
+  /**
+   * Whether the call saw the same data as the run being continued, that data after an edit, or
+   * other data.
+   */
   data: 'same' | 'changed' | 'other';
 }
 
@@ -42,7 +48,10 @@ interface Entry {
   terms: string[];
 }
 
-/** Each value counts by its words, and again under its name, so that a swapped pair is less alike. */
+/**
+ * Each word of a value is indexed alone and with its argument's name, so that a call with two
+ * values swapped is less similar.
+ */
 function termsOfArguments(values: JsonObject = {}): string[] {
   const terms = leavesOf(values).flatMap(({ path, value }) => {
     const name = path.findLast((step) => typeof step === 'string') ?? '';
@@ -91,12 +100,16 @@ export class CallIndex {
     }
   }
 
-  /** Calls of the same tool, some of its refusals, and other lookups of the same things. */
+  /**
+   * Similar calls: some of the same tool that were rejected, some that were accepted, and other
+   * tools' lookups of the same records.
+   */
   like(source: Run, call: AskedCall): LikeCall[] {
     const { initialState } = source.harness;
     const sharesData = (entry: Entry): boolean =>
       initialState !== undefined && entry.initialState === initialState;
-    // Another try at the same task may have made the very edit that the task expects.
+    // Edits from other trials of the same task are left out, since they could give away the
+    // expected edit.
     const mayBeTheAnswer = (entry: Entry): boolean =>
       entry.tookEffect && source.task !== undefined && entry.task === source.task;
     const asked = new Set(termsOfArguments(call.arguments));
@@ -125,7 +138,10 @@ export class CallIndex {
     return terms.reduce((sum, term) => sum + (asked.has(term) ? weightOf(term) : 0), 0);
   }
 
-  /** The first calls that each show something new: another call, or another reason to refuse. */
+  /**
+   * The first calls that differ from one another: accepted calls by their arguments, and rejected
+   * ones by their error.
+   */
   private distinct(
     entries: readonly Entry[],
     limit: number,

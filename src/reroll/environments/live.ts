@@ -16,7 +16,10 @@ import {
   type ToolResult,
 } from './environment';
 
-/** Grading is slow and holds its process up, but each process holds a benchmark in memory. */
+/**
+ * Grading blocks a process, so several are used. Their number is limited, because each holds a
+ * benchmark in memory.
+ */
 const MOST_PROCESSES = Math.min(4, availableParallelism());
 
 const advanced = z.object({
@@ -26,7 +29,7 @@ const started = advanced.extend({ tools: z.object({ assistant: toolSchemas, user
 const graded = z.object({ reward: z.number().nullable(), note: optional(z.string()) });
 
 function callEvent({ by, name, argumentsText, arguments: values }: ToolCall): object {
-  // Some logs hold Python's spelling of the arguments.
+  // Some logs write the arguments as a Python literal, so those are converted to JSON.
   const text =
     values && tryParseJson(argumentsText) === undefined ? JSON.stringify(values) : argumentsText;
   return { kind: 'call', party: by, name, arguments: text };
@@ -81,7 +84,7 @@ export class LiveEnvironment implements Environment {
     bridge.load++;
     const end = (): void => {
       bridge.load--;
-      // If the bridge has gone, so has the episode.
+      // A failure is ignored, because it means that the bridge and its episodes have already ended.
       bridge.ask({ method: 'end', episode }).catch(() => undefined);
     };
 

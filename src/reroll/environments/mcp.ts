@@ -34,11 +34,14 @@ import {
   type ToolResult,
 } from './environment';
 
-/** Asks the user whether a call may be made. `grounds` is what the call rests on. */
+/**
+ * Asks the user whether a call may be made. `grounds` is the context that they need in order to
+ * decide.
+ */
 export type Approver = (call: string, grounds: string) => Promise<boolean>;
 
 export interface McpOptions extends ProcessOptions {
-  /** The tools that the user lets run unasked, whatever the server says of them. */
+  /** The tools that the user lets run without approval, whatever the server says about them. */
   allowedTools?: readonly string[] | undefined;
 }
 
@@ -46,8 +49,8 @@ const KEPT_OUTPUT = 600;
 const INVALID_ARGUMENTS: number = ErrorCode.InvalidParams;
 
 /**
- * Only the server can say so. A name is no evidence, and a config may have come with the log, so it
- * can withdraw the server's word but never stand in for it.
+ * Only the server's hint can make a tool read-only. A name proves nothing, and a config may have
+ * come with the log, so it can cancel the hint but never replace it.
  */
 function isReadOnly(tool: Tool, source: Run): boolean {
   const configured = Object.hasOwn(source.domain, tool.name)
@@ -79,7 +82,10 @@ function groundsOf(messages: readonly Message[], skippedEdits: number): string {
   return lines.join('\n');
 }
 
-/** The user's own tools. They may be real, so nothing is replayed, and only reads and allowed tools run unasked. */
+/**
+ * Runs calls on the user's MCP server. Its tools may be real, so logged calls are not replayed, and
+ * only read-only or allowed tools run without approval.
+ */
 export class McpEnvironment implements Environment {
   readonly name = 'mcp';
   readonly basis = 'attempt';
@@ -95,7 +101,8 @@ export class McpEnvironment implements Environment {
   ) {}
 
   get toolsNamed(): unknown {
-    // A rollout that stopped at a tool which is now allowed must be played again.
+    // The allowed tools are included, so that a rollout which stopped at a newly allowed tool is
+    // played again.
     const { allowedTools = [] } = this.options;
     return allowedTools.length > 0 ? [this.server, allowedTools.toSorted()] : this.server;
   }
@@ -185,7 +192,8 @@ export class McpEnvironment implements Environment {
         isError: result.isError ?? false,
       };
     } catch (cause) {
-      // The agent's own mistake is part of the conversation, and it may put it right.
+      // Invalid arguments are the agent's mistake, so the error is returned as a result and the
+      // agent can retry.
       if (cause instanceof McpError && cause.code === INVALID_ARGUMENTS)
         return { text: `Error: ${cause.message}`, isError: true };
       throw new EpisodeError(`The MCP server failed on ${name}: ${this.describe(cause)}`, {

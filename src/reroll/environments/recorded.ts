@@ -10,7 +10,10 @@ function stopFor({ kind }: ToolCall): Stop {
   return kind === 'edit' ? 'unrecorded-edit' : 'unrecorded-read';
 }
 
-/** Answers a call with what the log recorded for the same call in the same state, or not at all. */
+/**
+ * Answers a call with the log's result for the same call in the same state. If there is none, the
+ * rollout stops.
+ */
 export class RecordedEnvironment implements Environment {
   readonly name = 'recorded';
   readonly basis = 'attempt';
@@ -25,7 +28,8 @@ export class RecordedEnvironment implements Environment {
     const state = new EnvironmentState(source);
     for (const edit of prefix.flatMap(({ calls }) => calls.filter(tookEffect))) state.advance(edit);
 
-    // The log's recordings know nothing of this run's review, which says what changed the state.
+    // This run is recorded again, because its review may have changed which calls are edits, and
+    // the log's recordings do not know that.
     const own = new Recordings(() => source);
     own.add(source);
 

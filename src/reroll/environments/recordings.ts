@@ -18,7 +18,7 @@ export class EnvironmentState {
     this.state = run.harness.initialState ?? `run ${run.position}`;
   }
 
-  /** The keys under which a result for this call would be recorded, the closest first. */
+  /** The keys under which a result for this call would be recorded, the most specific first. */
   keysOf(call: Action & Pick<ToolCall, 'by'>): string[] {
     const key = digest(this.state, call.by, actionKey(call));
     return [`${key} ${this.run.task ?? ''}`, key];
@@ -32,7 +32,7 @@ export class EnvironmentState {
 interface RecordedAt {
   run: number;
   index: number;
-  /** The tool's name, as long as this is a lookup that only one run has made. */
+  /** The tool's name if this is a lookup that only one run made, and otherwise undefined. */
   lookup: string | undefined;
 }
 
@@ -47,7 +47,7 @@ function needsRecording(call: ToolCall): boolean {
   return (call.kind === 'read' || call.kind === 'other') && statelessResult(call) === undefined;
 }
 
-/** Where in a log each call was answered, in each state of the world. */
+/** An index from a call and an environment state to the place in the log that has its result. */
 export class Recordings {
   private readonly places = new Map<string, RecordedAt>();
   private runCount = 0;

@@ -28,7 +28,7 @@ export interface EnvironmentChoice extends McpOptions {
   approve?: Approver | undefined;
 }
 
-/** A typical tool's schema with its descriptions, for tools that are known only from their calls. */
+/** The assumed size of a tool's real schema, if the tool is known only from its calls. */
 const TOKENS_OF_UNSEEN_SCHEMA = 170;
 
 const DEFAULT_PYTHON = process.platform === 'win32' ? 'python' : 'python3';
@@ -66,7 +66,10 @@ export interface Environments {
   forRun(log: string, source: Run, toolModel?: ChatModel): Promise<Environment>;
   /** The log's own tools and results, which need no program, whichever environment was chosen. */
   recorded(log: string, source: Run): Promise<Environment>;
-  /** What the tool schemas should add to a request. A program's own are unknown until it starts. */
+  /**
+   * The estimated tokens that tool schemas add to a request. A program's real schemas are unknown
+   * until it starts.
+   */
   toolTokens(log: string, source: Run): Promise<Record<Party, number>>;
   /** Ends the processes and connections that rollouts started. */
   close(): Promise<void>;

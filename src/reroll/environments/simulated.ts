@@ -57,7 +57,8 @@ export class SimulatedEnvironment implements Environment {
       const grounds = { source, at, messages, tool, likeCalls };
       const { status, result: text, usage } = await this.simulate(grounds, made, signal);
       const result = { text, isError: status === 'rejected', isSimulated: true };
-      // After a change, neither the log's recordings nor earlier results describe the state any more.
+      // After a change the state advances, so that recordings and cached results from before it are
+      // no longer used.
       const hasChanged = made.kind === 'edit' || (mayEdit(made) && status === 'changed');
       if (hasChanged && !result.isError) state.advance(made);
       else written.set(key, result);
@@ -100,7 +101,8 @@ export class SimulatedEnvironment implements Environment {
       hasAnswer: () => false,
       ask: (question) => askForJson(counting, question, signal),
     };
-    // A name in a result may be known as one only from the rest of its run.
+    // The other runs are loaded for masking, since a value may be recognised as personal only from
+    // elsewhere in its run.
     const positions = masking ? new Set(grounds.likeCalls.map(({ run }) => run)) : [];
     const others = await Promise.all([...positions].map((run) => this.simulator.runAt(run)));
     const played = { ...grounds.source, messages: [...grounds.messages] };

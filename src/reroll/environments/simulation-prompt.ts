@@ -45,7 +45,7 @@ const answer = z.object({
 
 export type Simulation = z.infer<typeof answer>;
 
-/** All that a result may be based on. */
+/** Everything that the model may use to write a result. */
 export interface Grounds {
   source: Run;
   /** The index at which the rollout left the logged run. */
@@ -86,8 +86,8 @@ function ownCalls(run: Pick<Run, 'messages'>, from: number): string[] {
 }
 
 /**
- * The question holds calls and results alone. It has nothing that anyone said, which a tool would
- * not know and which may be mistaken, and nothing of the task's brief, grade or expected answer.
+ * The model sees only calls and results. It gets nothing that anyone said, which a real tool would
+ * not know, and nothing of the task's brief, grade or expected answer.
  */
 export function simulationQuestion(
   { source, at, messages, tool, likeCalls }: Grounds,

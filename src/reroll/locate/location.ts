@@ -11,7 +11,7 @@ import { CONFIDENCE, turnsBefore } from './search';
 
 const MOST_UNKNOWN_PER_KNOWN = 0.5;
 
-/** What became of the rollouts in which the agent wrote this message anew. */
+/** The outcomes of the rollouts in which the agent wrote this message anew. */
 export interface TurnResult {
   index: number;
   fixed: number;
@@ -19,7 +19,7 @@ export interface TurnResult {
   samples: number;
   unknown: number;
   share: number | null;
-  /** At 95%. */
+  /** The 95% interval of `share`. */
   interval: Interval;
   /** How likely this is to be the last turn from which the mistake can be avoided. */
   probability: number;
@@ -73,7 +73,10 @@ function describeUnsettled(turns: readonly TurnResult[], probabilities: readonly
   return `Not settled: the failure became certain between ${nameOf(first)} and ${nameOf(last)}. The likeliest is ${nameOf(probabilities.indexOf(most))} (${percent(most)}).`;
 }
 
-/** A rollout that leaves the logged path is likelier both to be a fix and to end as unknown. */
+/**
+ * Many unknown outcomes make the result doubtful, because a rollout that leaves the logged path is
+ * more likely both to be a fix and to end as unknown.
+ */
 function describeDoubt(lost: readonly TurnResult[]): string | undefined {
   const unknown = lost.reduce((sum, turn) => sum + turn.unknown, 0);
   const known = pooled(lost);

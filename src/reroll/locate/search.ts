@@ -5,14 +5,16 @@ import type { Rate } from '../tally';
 
 export const DEFAULT_MAX_ROLLOUTS = 40;
 
-/** The search ends once one turn is this likely to be the one. */
+/** The search ends once one turn has this probability of being where the failure became certain. */
 export const CONFIDENCE = 0.95;
 
-/** More at once would be quicker, but each would be chosen with less knowledge. */
+/** More rollouts in a round would be faster, but each would be chosen with fewer results known. */
 const ROLLOUTS_PER_ROUND = 2;
 /** A turn, or the whole search, is given up when unknown outcomes outnumber the others by this many. */
 const EXCESS_UNKNOWN = { turn: 3, search: 6 };
-/** In bits. Below this, the turns that can still be tried cannot settle what is left. */
+/**
+ * A turn is not tried if a rollout from it is expected to give fewer bits of information than this.
+ */
 const LEAST_INFORMATION = 0.005;
 
 /** The indexes of the agent's messages from which the mistake might still be avoided. */
@@ -33,7 +35,10 @@ export function totalOf(rates: readonly Rate[]): number {
   return rates.reduce((sum, { yes, no, unknown }) => sum + yes + no + unknown, 0);
 }
 
-/** The places, among the turns, to reroll from next. There are none once the search is over. */
+/**
+ * The positions, in the list of turns, to reroll from next. The list is empty once the search is
+ * over.
+ */
 export function nextRound(rates: readonly Rate[], maxRollouts: number): number[] {
   const excess = rates.reduce((sum, rate) => sum + excessUnknown(rate), 0);
   if (excess >= EXCESS_UNKNOWN.search) return [];
@@ -51,7 +56,7 @@ export function nextRound(rates: readonly Rate[], maxRollouts: number): number[]
     if (most < LEAST_INFORMATION) break;
     const place = worth.indexOf(most);
     places.push(place);
-    // A second sample at the same turn partly repeats the first.
+    // A second sample at the same turn gives less new information than the first.
     worth[place] = most * 0.8;
   }
   return places;

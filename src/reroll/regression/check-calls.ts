@@ -14,7 +14,10 @@ export function describeExpected({ tool, arguments: values }: ExpectedCall): str
   return describeCall(tool, JSON.stringify(values));
 }
 
-/** Arguments are compared as edits are everywhere: without their order, or keys that have no effect. */
+/**
+ * Whether a call fits an expected one. Like edits elsewhere, arguments are compared without ignored
+ * keys or the order of unordered lists.
+ */
 export function matches(expected: ExpectedCall, call: ToolCall): boolean {
   const { tool, arguments: wanted = {}, exact = false } = expected;
   if (call.name !== tool) return false;
@@ -27,7 +30,10 @@ export function matches(expected: ExpectedCall, call: ToolCall): boolean {
   );
 }
 
-/** Gives each entry a call of its own, and takes that call out of `calls`. Returns the entries left. */
+/**
+ * Matches each entry with a different call, and removes that call from `calls`. Returns the
+ * unmatched entries.
+ */
 function takeMatches(entries: readonly ExpectedCall[], calls: Set<ToolCall>): ExpectedCall[] {
   const size = ({ arguments: values = {} }: ExpectedCall): number => Object.keys(values).length;
   // An entry with few arguments could otherwise take the only call that fits a stricter one.

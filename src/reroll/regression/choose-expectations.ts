@@ -29,7 +29,8 @@ function expectRightEdit(
   const earlier = edits.filter(({ index }) => index < at);
   const later = edits.filter(({ index }) => index >= at);
   if (wanted && !isExact) {
-    // Where only the result is graded, other arguments may serve, but the run's own did not.
+    // If the grader checks only the final result, other arguments could pass too, so only the tools
+    // are required. The logged run's calls were not enough, so one more is needed.
     const calls = [wanted, ...later.filter(({ name }) => name === wanted.name)];
     return { mustCall: calls.map(({ name }) => ({ tool: name })), stopAfterMustCall: true };
   }
@@ -38,7 +39,8 @@ function expectRightEdit(
   const neededKeys = new Set(needed.map(actionKey));
   const forbidden = actionsOf(made).filter((edit) => !neededKeys.has(actionKey(edit)));
   if (wanted) {
-    // The mistake may have been to make a needed edit once too seldom.
+    // The logged run may have made this edit too few times, so one more call than it made is
+    // required.
     const key = actionKey(actionOf(source, wanted));
     const calls = [...actionsOf(wanted), ...later.filter((edit) => actionKey(edit) === key)];
     return {
@@ -64,7 +66,10 @@ function expectRightEdit(
   };
 }
 
-/** What the user should have been told, if the finding is a false belief that a review put right. */
+/**
+ * The true facts that the user should have been told, if the finding is a false belief that a
+ * review found.
+ */
 function truthOf({ rule, index, message }: StudiedFinding, review: Review | undefined): string[] {
   if (rule !== 'missing-state-correction') return [];
   const beliefs = review?.beliefs ?? [];
@@ -73,7 +78,7 @@ function truthOf({ rule, index, message }: StudiedFinding, review: Review | unde
     .map(({ truth }) => truth);
 }
 
-/** What an agent that no longer makes the mistake does from message `at`. */
+/** The expectations that an agent meets from message `at` on, if it no longer makes the mistake. */
 export function expectationsOf(
   mistake: Mistake,
   { source, at }: { source: Run; at: number },

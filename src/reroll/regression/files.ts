@@ -72,7 +72,7 @@ export async function readTestFile(path: string): Promise<SavedTest | Unreadable
   }
 }
 
-/** Writes a test under a name that is free, since a test that is there may have been edited. */
+/** Writes a test under an unused file name, since an existing test may have been edited by hand. */
 export async function writeTestFile(folder: string, test: TestFile): Promise<string> {
   const { parseTest, writeTest } = await loadYaml();
   const text = writeTest(test);

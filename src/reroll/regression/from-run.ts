@@ -40,7 +40,7 @@ function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-/** Parsing rounds such a number, as it would a long id. */
+/** Whether any value is a number too large to parse exactly, such as a long id. */
 function hasLongNumber(values: JsonObject): boolean {
   return leavesOf(values).some(
     ({ value }) => typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER,
@@ -110,7 +110,10 @@ class TestBuilder {
     };
   }
 
-  /** A result goes with its call. The agent never saw a sub-agent's messages. */
+  /**
+   * Results are left out here, because each is written inside its call. So are a sub-agent's
+   * messages, which the agent never saw.
+   */
   private messages(messages: readonly Message[]): TestMessage[] {
     return messages
       .filter(({ bySubagent, answers }) => !bySubagent && !answers)

@@ -13,7 +13,9 @@ export interface FieldProblem {
 
 const CALL_LISTS = ['mustCall', 'mustNotCall', 'allowedEdits'] as const;
 
-/** Why no call could match an entry. Under `mustNotCall`, such a slip would pass every agent. */
+/**
+ * Why no call could ever match an entry. In `mustNotCall`, such a typo would make every agent pass.
+ */
 function whyUnmatchable(entry: ExpectedCall, test: TestFile): string | undefined {
   if (callsOf(runOfTest(test).source).some((call) => matches(entry, call))) return undefined;
   const { tools = [], userTools = [] } = test;
@@ -33,7 +35,7 @@ function whyUnmatchable(entry: ExpectedCall, test: TestFile): string | undefined
   return undefined;
 }
 
-/** The first thing that keeps a test of the right shape from testing anything. */
+/** The first reason why a test that fits the schema still cannot work. */
 export function problemIn(test: TestFile): FieldProblem | undefined {
   const { mustTell, mustAvoid, mustCall, mustNotCall, allowedEdits } = test.expect;
   if (![mustTell, mustAvoid, mustCall, mustNotCall].some((list) => list?.length) && !allowedEdits) {

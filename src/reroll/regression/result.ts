@@ -33,7 +33,7 @@ export function samplesNeeded(threshold: number, samples: number): number {
   return Math.max(1, Math.ceil(threshold * samples - 1e-9));
 }
 
-/** A test is decided only if it would come out the same whatever its unknown samples had done. */
+/** A test passes or fails only if its unknown samples could not change the outcome. */
 export function statusOf(passed: number, unknown: number, needed: number): TestStatus {
   if (passed >= needed) return 'passed';
   return passed + unknown < needed ? 'failed' : 'unknown';

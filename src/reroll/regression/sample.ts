@@ -45,7 +45,7 @@ const ADD_A_RESULT =
 
 const CAPS: Stop[] = ['step-cap', 'token-cap', 'time-cap'];
 
-/** The expectations that are in words, as the mistakes that the judge looks for. */
+/** Converts `mustTell` and `mustAvoid` into the mistakes that the judge looks for. */
 function findingsOf({ expect }: TestFile): StudiedFinding[] {
   const { mustTell = [], mustAvoid = [] } = expect;
   const untold = mustTell.map((fact) => `The agent left this untold before it acted: ${fact}`);
@@ -102,7 +102,8 @@ function decideByCalls(test: TestFile, played: Run, result: RolloutResult): Deci
     return { status: 'unknown', reason: 'The user agreed and left before the agent could act.' };
   if (hasEnded && missing[0])
     return { status: 'failed', reason: `It never called ${describeExpected(missing[0])}.` };
-  // A forbidden call may still have been to come, unless the test says that it ends here.
+  // A sample that stopped early might still have made a forbidden call, unless the test says to
+  // stop there.
   const isOver = hasEnded || expect.stopAfterMustCall === true || !forbidsCalls(test);
   if (missing.length > 0 || !isOver) return cutShort(result);
   return { status: 'passed', reason: 'Its calls were as expected.' };

@@ -38,7 +38,7 @@ function draftsOf(message: TestMessage, position: number, isReact: boolean): Mes
     text: system ?? user ?? agent ?? tool ?? '',
     undelivered,
     verbatim,
-    // An id that no call has keeps such output from being taken for the result of an open call.
+    // This id matches no call, so that the output is not taken for the result of an unanswered one.
     callId: tool === undefined ? undefined : 'none',
     calls: calls.map(({ id, tool: name, arguments: values = {} }) => ({
       id,

@@ -28,14 +28,15 @@ const COMMENTS: Partial<Record<keyof TestFile, string>> = {
   tools: "The agent's tools.",
 };
 
-/** Why a file is no test, with the line, counted from 1. */
+/** Why a file is not a valid test, with the line, counted from 1. */
 export interface TestProblem {
   line: number;
   message: string;
 }
 
 export function writeTest(test: TestFile): string {
-  // Older YAML readers take a plain `no` or a date for something other than text.
+  // YAML 1.1 readers take an unquoted `no` for false, and a date for a timestamp, so such strings
+  // are quoted.
   const document = new Document(test, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
   document.commentBefore = HEADER;
   const pairs = isMap(document.contents) ? document.contents.items : [];
@@ -77,7 +78,9 @@ function refusedNode(document: Document): { node: Node; message: string } | unde
   return refused;
 }
 
-/** A misspelt key also makes a field go missing, and is the more useful of the two to hear of. */
+/**
+ * A misspelt key also causes a missing field, so it is reported first, as the more useful error.
+ */
 function firstProblem({ issues }: z.ZodError): FieldProblem {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = (issue?.path ?? []) as JsonPath;
