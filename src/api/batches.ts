@@ -27,7 +27,7 @@ export interface WrittenBatch {
 
 export interface ReadBatch {
   progress: ScanProgress[];
-  /** Answers to no request of these runs and this judge. */
+  /** How many answers belong to no request for these runs and this judge. */
   unmatched: number;
   /** One message for each line that could not be read. */
   problems: string[];
@@ -61,7 +61,8 @@ export async function writeBatch(
     lines.push(line);
     totals.estimate = addUsage(totals.estimate, expectedScanUsage(request));
   });
-  // A request's id holds its run's key, which must outlast any change to the log before the answers come.
+  // Request ids contain run keys, so the runs are recorded now, in case the log changes before the
+  // answers come.
   await recordRuns(
     service,
     jobs.map(({ ref }) => ref.log),

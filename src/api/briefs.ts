@@ -21,7 +21,7 @@ export async function findBrief(service: LogService, ref: RunRef): Promise<Brief
   return knownBrief(await storedRun(service, ref));
 }
 
-/** What it takes for the judge to write a run's brief. Undefined if there is nothing for it to write. */
+/** The proposal for having the judge write a run's brief. Undefined if no brief is needed. */
 export async function proposeBrief(
   service: LogService,
   ref: RunRef,
@@ -39,7 +39,7 @@ export async function proposeBrief(
   };
 }
 
-/** As `findBrief`, after the judge has written a brief for a run that has none. */
+/** Has the judge write a brief if the run has none, and returns the run's brief. */
 export async function deriveBrief(
   service: LogService,
   ref: RunRef,

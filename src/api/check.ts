@@ -8,10 +8,13 @@ import type { LogService } from './service';
 import type { AnalysisRequest } from './workers/open-logs';
 import { allPages, PAGE } from './workers/paging';
 
-/** How to analyse each run. An editor remembers a golden run for each; a command uses one set for all. */
+/**
+ * Gives the options for analysing each run. The editor remembers a golden run for each, and the
+ * command line uses the same options for all.
+ */
 export type OptionsFor = (ref: RunRef) => AnalysisOptions;
 
-/** Enough to take in a task's trials where they lie far apart, and few enough to hold at once. */
+/** A page this large usually includes all of a task's trials, and still fits in memory. */
 const RUNS_AT_ONCE = 10_000;
 
 async function* inPages<Result>(

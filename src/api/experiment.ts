@@ -27,11 +27,11 @@ import { sourceRun } from './source-run';
 
 export interface ExperimentRequest {
   log: string;
-  /** Names such as `baseline` or `enforced-think+infodis`. */
+  /** The variants' names, such as `baseline` or `enforced-think+infodis`. */
   variants: readonly string[];
-  /** Whose reviews give the findings, and the tools' kinds. */
+  /** The judge whose reviews supply the findings and the tools' kinds. */
   judgeChoice: JudgeChoice;
-  /** Task ids, or the ids of runs that have none. All of the log's tasks are run if there are none. */
+  /** Task ids, or run ids for runs that have no task. If this is undefined, every task is run. */
   tasks?: readonly string[] | undefined;
 }
 
@@ -106,7 +106,7 @@ async function startsWithFindings(
   return starts;
 }
 
-/** What the trials will be scored by, where the environment gives no grade. */
+/** Notes on how the trials will be scored, for an environment that cannot grade. */
 function describeScoring(isUngraded: boolean, tasks: number, withFindings: number): string[] {
   if (!isUngraded)
     return ['Only the live environment can grade a trial, so pass rates will be unknown.'];

@@ -27,7 +27,7 @@ export { describeAssistantMasking } from '../scanners/masking/notice';
 export { ServedLogs } from './assistant/served-logs';
 export { ASSISTANT_INSTRUCTIONS, ASSISTANT_TOOLS } from './assistant/registry';
 
-// Storing what the user says.
+// Storing the user's labels and settings.
 export { DEFAULT_CHECK_SEVERITY, problemWithCheckName } from '../analysis/check-config';
 export { goldenMarks, isLikelyFailedTrial } from '../analysis/golden-marks';
 export { configPathFor, saveToolKinds } from '../analysis/save-tool-kinds';
@@ -93,7 +93,7 @@ export { armOfReply, obstacleTo } from '../reroll/start-point';
 export { whyNotFixable } from '../reroll/unscorable';
 export { VARIANT_MEANINGS, VARIANT_NAMES } from '../reroll/variants';
 
-// Showing results, where that needs Node. The rest is in display.ts.
+// Display helpers that need Node. The others are in display.ts.
 export { LogNames } from '../analysis/log-names';
 export { inSlices } from '../analysis/slices';
 export * from './display';

@@ -11,7 +11,8 @@ export async function setLabel(
   ref: RunRef,
   label: UserLabel,
 ): Promise<UserLabel> {
-  // Asked together, so that all three are about the log as it was when the user gave the label.
+  // These are requested together, so that all three describe the log as it was when the user gave
+  // the label.
   const [recordRuns, { keys }, labels] = await Promise.all([
     prepareStores(service, [ref.log]),
     service.storageOf(ref),

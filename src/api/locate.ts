@@ -29,7 +29,7 @@ function ratesOf(played: readonly Rollout[][]): Rate[] {
   return played.map((rollouts) => rateOf(rollouts.map(({ fixed }) => fixed)));
 }
 
-/** What so many rollouts would use, if they were spread evenly over the turns. */
+/** The estimated usage of this many rollouts, spread evenly over the turns. */
 function usageOf(arms: readonly PreparedArm[], rollouts: number): Usage {
   const total = arms
     .flatMap(({ start: { source }, setup, context }) => [
@@ -46,8 +46,8 @@ function usageOf(arms: readonly PreparedArm[], rollouts: number): Usage {
 }
 
 /**
- * Plans a search for the turn at which a run's mistake became certain.
- * The plan's `propose` takes the most rollouts in all, stored ones included.
+ * Plans a search for the turn at which a run's mistake became certain. The plan's `propose` takes
+ * the maximum number of rollouts, stored ones included.
  */
 export async function planLocate(
   service: LogService,
@@ -82,7 +82,10 @@ export async function planLocate(
   return { ...plan, propose };
 }
 
-/** Rerolls from the turns that tell most, until one stands out or there are `most` rollouts. */
+/**
+ * Rerolls from the most informative turns, until one turn is the clear answer or there are `most`
+ * rollouts.
+ */
 async function search(
   arms: readonly PreparedArm[],
   most: number,
@@ -94,7 +97,8 @@ async function search(
     taken: new Set(storedSamples(arm).map(({ sample }) => sample)),
     played: new Array<Rollout>(),
   }));
-  // Stored rollouts are not played again, but one that has no score yet gets it.
+  // The first jobs are the stored rollouts. They are not played again, but any that lacks a score
+  // is scored.
   let jobs = turns.flatMap((turn) => [...turn.taken].map((sample) => ({ turn, sample })));
   do {
     await concurrently(jobs, options, async ({ turn, sample }, signal) => {

@@ -9,7 +9,10 @@ import { moveStoredResults, recordRuns } from './stored-results';
 /** A log is taken for a renamed one only if it holds more than this share of that log's runs. */
 const LEAST_SHARE = 0.5;
 
-/** Takes over the results of the one missing log that this log seems to be, and gives that log's name. */
+/**
+ * If this log seems to be one missing log renamed, moves that log's results here and returns its
+ * old name.
+ */
 async function followRename(service: LogService, path: string): Promise<string | undefined> {
   const orphans = await service.orphanedFolders(path);
   const [earlier, ...others] = orphans.filter(({ share }) => share > LEAST_SHARE);
@@ -19,19 +22,22 @@ async function followRename(service: LogService, path: string): Promise<string |
   return isMoved ? basename(earlier.log) : undefined;
 }
 
-/** Untold 0.1 did not record a log's runs, without which its results would not outlast a change to the log. */
+/**
+ * Records the runs in a store from Untold 0.1. Without that record, its results would be lost when
+ * the log changes.
+ */
 async function upgradeStore(service: LogService, path: string): Promise<void> {
   try {
     await recordRuns(service, [path]);
   } catch (error) {
-    // A folder that cannot be written can still be read.
+    // A read-only folder is not upgraded, but its results can still be read.
     if (!(error instanceof CannotStore)) throw error;
   }
 }
 
 /**
- * Opens a log with its stored results, afresh if it is open. If it has been renamed within its folder,
- * they are moved to the new name, and the earlier name is given so that the user can be told.
+ * Opens or reopens a log with its stored results. If the log was renamed within its folder, the
+ * results are moved to the new name, and the old name is returned so that the user can be told.
  */
 export async function openWithResults(
   service: LogService,

@@ -9,7 +9,7 @@ export function describeAgentRisk({ identity, url, choice }: OwnAgent): string {
   return `${action} Its tools may be real: Untold cannot stop a call that the agent runs itself, and each rollout may repeat it. What the agent spends is not in the estimate or under any cap.`;
 }
 
-/** Which stored rollouts count as this agent's. */
+/** Tells the user which stored rollouts of their agent are reused. */
 export function describeAgentVersion({ identity, choice }: OwnAgent): string {
   const { version = '' } = identity;
   return choice.version === undefined

@@ -43,8 +43,8 @@ export async function listChecks(
 }
 
 /**
- * Gives a reworded question the user's own answers to its earlier wording, so that the two can be
- * measured against the same answers. Returns the runs that have one.
+ * Copies the user's answers from a question's earlier wording to its new one, so that both can be
+ * measured against the same answers. Returns the runs that have an answer.
  */
 export async function keepUserAnswers(
   service: LogService,

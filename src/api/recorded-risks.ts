@@ -17,7 +17,7 @@ function describeRisk(
   return `${risk} ${runs} of its ${counted(allRuns, 'run')} made a lookup that no other did, most often ${excerpt(commonestTool)}.`;
 }
 
-/** How likely the recorded environment is to stop a rollout, for the user to know before paying. */
+/** Warns the user, before they pay, how likely the recorded environment is to stop a rollout. */
 export async function recordedRisks(
   service: LogService,
   arms: readonly PlannedArm[],

@@ -15,7 +15,7 @@ export interface Replay {
 async function replayRun(environment: Environment, run: Run): Promise<Replay> {
   const episode = await environment.start(run, run.messages);
   try {
-    // The benchmarks fail a run that they cut short, without looking at its state.
+    // The benchmarks fail any run that they cut short, whatever its state.
     const grade =
       run.earlyEnding === undefined ? await episode.grade?.(run.messages) : { passed: false };
     return {

@@ -39,14 +39,17 @@ import { sourceRun } from './source-run';
 import { recordRuns } from './stored-results';
 
 export interface RerollOptions extends AnalysisOptions {
-  /** The agent's message to rewrite, in place of the suggested one. */
+  /** The index of the agent's message to rewrite. By default, Untold suggests one. */
   at?: number | undefined;
   /** The mistake to score, in the user's words, in place of the one that Untold found. */
   mistake?: string | undefined;
 }
 
 export interface RerollPlan extends RolloutPlan {
-  /** The arms that some runs have nothing to write from. `isJudged` where that is the judge's answer. */
+  /**
+   * The arms that could not be made for some runs. `isJudged` is true if the judge declined to
+   * write one.
+   */
   leftOut: { ref: RunRef; arm: Arm; reason: string; isJudged: boolean }[];
 }
 
@@ -130,8 +133,9 @@ async function findPointsWithFindings(
 }
 
 /**
- * Where a batch rerolls: in the eligible runs, and in the ungraded ones with a finding. Other failed
- * runs would change what FECR measures, so they are taken only where no run is eligible.
+ * The points from which a batch rerolls: those of the runs that count toward FECR, and of ungraded
+ * runs with a finding. Other failed runs would change what FECR measures, so they are used only if
+ * no run counts toward it.
  */
 export async function findBatchPoints(
   service: LogService,
@@ -156,7 +160,7 @@ export async function findBatchPoints(
   );
 }
 
-/** What it takes for the judge to write the reply that `draftGoldenReply` gives. */
+/** The proposal for having the judge write the reply that `draftGoldenReply` returns. */
 export async function proposeGoldenReply(
   service: LogService,
   point: RerollPoint,
@@ -190,13 +194,16 @@ export async function draftGoldenReply(
   return { ...rewrite, warnings: [...rewrite.warnings, ...doubts] };
 }
 
-/** The control makes the agent repeat its logged reply, so a changed agent needs an arm in which it does not. */
+/**
+ * Whether to add an arm in which the agent writes its own reply. The control replays the logged
+ * reply, so it could not show that a changed agent now says something better.
+ */
 export function needsFreshArm({ source, at, mistake }: RerollPoint): boolean {
   const isReplayed = !liesAt(mistake, at) && loggedReply(source, at) !== undefined;
   return mistake?.kind === 'findings' && isReplayed;
 }
 
-/** Why rollouts from a point would get no score at all, if they would get none. */
+/** Why rollouts from a point would get no score of any kind, or undefined if they would get one. */
 export function obstacleToScoring(
   point: RerollPoint,
   { judge, environment }: RolloutSettings,

@@ -47,7 +47,10 @@ import { prepareStores } from './stored-results';
 
 /** Who plays rollouts, where, and within what limits. */
 export interface RolloutSettings {
-  /** The user's own agent. Without one, a model plays the agent. A front end gets consent to it. */
+  /**
+   * The user's own agent. Without one, a model plays the agent. The front end must get the user's
+   * consent to run it.
+   */
   ownAgent?: OwnAgent | undefined;
   /** @param userModel A variant's own choice of the simulated user. */
   modelFor(party: Party, source: Run, userModel?: string): ChatModel;
@@ -65,9 +68,12 @@ export interface RolloutPlan {
   arms: PlannedArm[];
   /** What the log does not record, and why a good result might mislead. */
   notes: string[];
-  /** Set where no rollout could be scored. Such a plan gives stored rollouts, but plays none. */
+  /**
+   * Present if no rollout could be scored. Such a plan returns stored rollouts, but plays no new
+   * ones.
+   */
   unscorable?: ScoringObstacle;
-  /** What it takes to bring each arm up to this many rollouts. */
+  /** The proposal for bringing each arm up to this many rollouts. */
   propose: (samples: number) => RolloutProposal;
   settings: RolloutSettings;
   environments: Environments;
@@ -78,12 +84,12 @@ export interface RolloutPlan {
 export interface RolloutListener {
   /** Gets the warnings about replies that the judge has just written. Throw to play no rollout. */
   confirmWarnings(warnings: string[]): Promise<void> | void;
-  /** Is told that a run's control never made the mistake. Says whether to play the other arms. */
+  /** Called if a run's control never made the mistake. Returns whether to play the other arms. */
   confirmUnreproduced?(situation: string): Promise<boolean>;
   onRollout(rollout: Rollout, start: StartPoint): void;
-  /** Something that bears on the results, and came to light during a rollout. */
+  /** Called with a warning about the results that arose during a rollout. */
   onNote(note: string): void;
-  /** An arm that had to be left out. */
+  /** Called with the reason when an arm has to be left out. */
   onFailure(message: string): void;
 }
 
@@ -193,7 +199,10 @@ export async function planRollouts(
   return { arms, notes, propose, settings, environments, recordRuns };
 }
 
-/** One run's control is played in full first. A batch would be biased if it left out runs by their controls. */
+/**
+ * For a single run, the control is played first, so that the user can stop if it never fails. A
+ * batch does not do this, since dropping runs by their controls would bias its rates.
+ */
 function controlOfOneRun(arms: readonly PreparedArm[]): PreparedArm | undefined {
   const isOneRun = new Set(arms.map(({ start }) => start)).size === 1;
   return isOneRun && arms.length > 1 ? arms.find(isControl) : undefined;

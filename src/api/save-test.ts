@@ -19,7 +19,10 @@ import { madeUpValuesFor } from './personal-data';
 import { findRerollPoint, type RerollOptions } from './reroll';
 import type { LogService } from './service';
 
-/** Passing runs show which lookups a better agent makes, and a few of them show most. */
+/**
+ * Results are taken from at most this many passing runs, to cover the lookups that a better agent
+ * would make.
+ */
 const MOST_GOLDEN_RUNS = 3;
 
 export interface SaveTestOptions extends RerollOptions {
@@ -43,7 +46,10 @@ function agentTurnFrom({ messages }: Run, index: number): number | undefined {
     ?.index;
 }
 
-/** What the user got wrong must be in the saved conversation, or a simulated user might never say it. */
+/**
+ * The message at which the test starts. A user's false claim must come before it, since a simulated
+ * user might never repeat the claim.
+ */
 function startOf(source: Run, { index, rerollAt = index }: Finding): number | undefined {
   const isAgents = source.messages[index]?.role === 'assistant';
   return agentTurnFrom(source, isAgents ? Math.min(index, rerollAt) : Math.max(index, rerollAt));
@@ -73,7 +79,7 @@ async function findTestPoint(
   const point = await findRerollPoint(service, ref, { ...options, at: given ?? options.at });
   const { source, mistake } = point;
   const finding = studiedFinding(analysis, mistake, options);
-  // A wrong edit can be tested without a judge, so only a judge's own finding takes its place.
+  // A wrong edit can be tested without a judge, so it is kept unless the finding came from a judge.
   if (!finding || (mistake?.kind === 'edit' && finding.source === 'offline')) return point;
   return {
     source,
@@ -82,7 +88,10 @@ async function findTestPoint(
   };
 }
 
-/** The log's results for those of the calls that the run itself did not make in its state at `at`. */
+/**
+ * Looks up results in the log for the calls that this run did not make itself, in its state at
+ * `at`.
+ */
 async function recordedResults(
   service: LogService,
   { log }: RunRef,

@@ -59,14 +59,18 @@ interface Attempt {
   runState: RunState;
 }
 
-/** Runs a scanner, and stores the judge's answers but not the result. No scan means that it awaits a batch. */
+/**
+ * Runs a scanner, and stores the judge's answers but not the result. `scan` is undefined if it is
+ * waiting for a batch.
+ */
 async function attempt(
   service: LogService,
   { ref, scanner: choice }: ScanJob,
   source: AnswerSource,
 ): Promise<Attempt> {
   const scanner = scannerFor(choice);
-  // Taken together, so that an answer is never filed under a run that replaced the one it is about.
+  // These are requested together, so that a change to the log between them cannot store an answer
+  // under the wrong run.
   const [run, { keys, states }] = await Promise.all([service.run(ref), service.storageOf(ref)]);
   const [store, runKey] = [new Store(ref.log), keys.scans];
   const about = { store, runKey, runState: states.now };
@@ -106,7 +110,7 @@ export async function runScan(
   return { ...job, status: 'done', dropped };
 }
 
-/** Passes on each request that the jobs still need, once. Nothing is sent or stored. */
+/** Calls `onRequest` once for each request that the jobs still need. Nothing is sent or stored. */
 export async function listRequests(
   service: LogService,
   jobs: readonly ScanJob[],
@@ -183,7 +187,7 @@ export async function planScans(
   };
 }
 
-/** Puts the jobs to a judge, and stores each result as it arrives. */
+/** Sends the jobs to a judge, and stores each result as it arrives. */
 export async function runScans(
   service: LogService,
   { jobs, estimate }: ScanPlan,
@@ -204,7 +208,8 @@ export async function runScans(
       isBatch: false,
       answer: (question) => askForJson(judge, question, signal),
     };
-    // Whoever waits for the lock then finds the answers stored, and does not pay for them again.
+    // The scan takes a lock, so that a second process finds the answers stored, and does not pay
+    // for them again.
     const { keys } = await service.storageOf(job.ref);
     const name = contentKey([job.scanner, judge.name]);
     const scan = (): Promise<ScanProgress> => runScan(service, job, source);

@@ -4,7 +4,7 @@ import type { RunRef } from '../transcript/refs';
 import type { Run } from '../transcript/run';
 import type { LogService } from './service';
 
-/** A run as rollouts continue it: with the tool kinds and failures that its findings rest on. */
+/** The run that rollouts continue, with the tool kinds and failed calls that its review found. */
 export async function sourceRun(
   service: LogService,
   ref: RunRef,

@@ -45,7 +45,7 @@ export async function countVerdicts(
   return { findings: tallyVerdicts(summaries), marks: tallyMarks(summaries) };
 }
 
-/** Sets logs side by side, each against the first. */
+/** Compares each log with the first. */
 export async function contrastLogs(
   service: LogService,
   logs: readonly string[],

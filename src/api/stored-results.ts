@@ -27,8 +27,8 @@ export async function recordRuns(service: LogService, logs: readonly string[]): 
 }
 
 /**
- * Moves a log's stored results after the log has been renamed or moved, and says whether there were
- * any. Whatever is already stored under the new name is kept.
+ * Moves a log's stored results after the log has been renamed or moved, and returns whether there
+ * were any. Anything already stored under the new name is kept.
  */
 export async function moveStoredResults(oldLog: string, newLog: string): Promise<boolean> {
   const [from, to] = [new Store(oldLog).folder, new Store(newLog).folder];

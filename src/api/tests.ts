@@ -29,13 +29,16 @@ import { testContents } from './contents';
 import type { Proposal } from './proposal';
 import type { RolloutSettings } from './rollout-plan';
 
-/** Who plays the tests. All of this comes from the user, and none of it from a test file. */
+/**
+ * The models and settings that tests are played with. All of them come from the user, and none from
+ * a test file.
+ */
 export interface TestSettings extends Omit<RolloutSettings, 'modelFor'> {
   /** Plays the agent, unless the user's own does. */
   agentModel: ChatModel | undefined;
   /** Without one, a sample ends where the user would have to answer. */
   userModel: ChatModel | undefined;
-  /** In place of each test's own number. */
+  /** If set, this overrides each test's own number of samples. */
   samples: number | undefined;
   isMasked: boolean;
 }
@@ -51,7 +54,7 @@ interface PlannedTest {
 /** Tests that have not been played, for a front end to show and have confirmed. */
 export interface TestPlan {
   tests: PlannedTest[];
-  /** The tests that could neither pass nor fail with these settings, and so are not paid for. */
+  /** The tests that could neither pass nor fail with these settings, and so are not played. */
   undecidable: TestResult[];
   proposal: Proposal;
   settings: TestSettings;
@@ -73,7 +76,7 @@ const NO_USER: ChatModel = {
     ),
 };
 
-/** Each test stands in for a log that has one run. */
+/** Presents each test as a log with one run, so that the environments can use it. */
 function asLogs(files: readonly SavedTest[], masking: MaskConfig | undefined): RecordedLogs {
   const byPath = new Map(files.map(({ path, test }) => [path, test]));
   const testAt = (path: string): SavedTest['test'] => {

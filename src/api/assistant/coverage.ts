@@ -11,7 +11,10 @@ interface Checked {
   problems: readonly string[];
 }
 
-/** What could not be read of a log. Damage is only placed, since its message may quote the file. */
+/**
+ * Describes the parts of a log that could not be read. For damage only the line is given, since its
+ * message may quote unmasked text.
+ */
 export async function notReadIn(logs: ServedLogs, log: string): Promise<string[]> {
   const { damage, notUnderstood, storeProblems } = await logs.service.info(log);
   const lines = [
@@ -25,7 +28,7 @@ export async function notReadIn(logs: ServedLogs, log: string): Promise<string[]
   return Promise.all(lines.map((line) => logs.maskPlain(line)));
 }
 
-/** What was not checked in some runs of a log. It goes with every count of findings. */
+/** Describes what was not checked in some runs. Every answer that counts findings includes this. */
 export async function notCheckedIn(
   logs: ServedLogs,
   log: string,

@@ -25,14 +25,19 @@ interface Filter {
   task?: string | undefined;
 }
 
-/** An empty list for a misspelt name would read as good news. */
+/**
+ * Throws for an unknown rule, since an empty list for a misspelt name would look like good news.
+ */
 function checkNames(rows: readonly SummarisedRun[], { rule }: Filter): void {
   const rules = new Set([...RULES.map(({ name }) => name), ...rows.flatMap((row) => row.rules)]);
   if (rule !== undefined && !rules.has(rule))
     throw new Error(`There is no such rule. The rules are: ${[...rules].join(', ')}.`);
 }
 
-/** The rows in which a text is the wanted one as it is shown, so that no guess at a masked value is confirmed. */
+/**
+ * The rows whose text equals `wanted`, unless that text would be masked. This stops an assistant
+ * from confirming a guess at a masked value.
+ */
 async function showing<Row extends RunRef>(
   logs: ServedLogs,
   rows: readonly Row[],
@@ -73,7 +78,8 @@ export async function findRun(
   const entries = await entriesOf(logs.service, log);
   if (typeof run === 'number') {
     if (entries.some(({ position }) => position === run)) return { log, run };
-    // The reader's own error would quote a piece of a damaged run, which cannot be masked.
+    // The reader's own error is not used, because it would quote a damaged run, which cannot be
+    // masked.
     const last = entries.at(-1)?.position;
     const known = last === undefined ? 'The log has none.' : `The last is ${last}.`;
     throw new Error(`No readable run has that number. ${known}`);

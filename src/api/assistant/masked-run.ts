@@ -53,7 +53,10 @@ export class MaskedRun {
     };
   }
 
-  /** A sentence about the run. It is cut only after masking, since half a value is hard to recognise. */
+  /**
+   * Masks a sentence about the run, and then shortens it. Shortening first could leave half a value
+   * unmasked.
+   */
   line(text: string | undefined, limit = LONGEST_SENTENCE): string | undefined {
     return text === undefined ? undefined : excerpt(this.masker?.mask(text) ?? text, limit);
   }

@@ -17,7 +17,10 @@ export interface Page {
   items: object[];
 }
 
-/** As many items as fit in one answer, and at least one. Only those are prepared. */
+/**
+ * Returns as many items as fit in one answer, and at least one. `show` is not called for the rest
+ * of the list.
+ */
 export async function pageOf<Item>(
   all: readonly Item[],
   offset: number,

@@ -16,12 +16,14 @@ export const MESSAGE_KINDS = [
 
 /** One piece of a run's text. A message with reasoning, a reply and a call has three. */
 export interface Passage {
-  /** The message that holds it, unless it belongs to the run's set-up. */
+  /**
+   * The index of its message. It is absent for the run's set-up, such as the prompt and the tools.
+   */
   index?: number;
   kind: (typeof MESSAGE_KINDS)[number] | 'prompt' | 'tool' | 'brief' | 'expected';
   tool?: string | undefined;
   toolKind?: string;
-  /** Who made it, where that is not the agent itself. */
+  /** Who produced it, if not the agent. */
   by?: 'user' | 'subagent' | undefined;
   text: string;
 }

@@ -12,13 +12,13 @@ const LEADS_OUT =
   'This is a link that leads out of the folder. To serve it, the user must name it as a path of its own.';
 
 function leadsOut(file: string, folder: string): boolean {
-  // A link to nothing fails when it is opened.
+  // A broken link is allowed here, and fails later when it is opened.
   if (!statSync(file, { throwIfNoEntry: false })) return false;
   const path = relative(realpathSync(folder), realpathSync(file));
   return path.startsWith(`..${sep}`) || isAbsolute(path);
 }
 
-/** The files that some paths stand for now. A folder stands for the logs that really lie in it. */
+/** Expands paths to files. A folder gives its logs, except links that lead outside it. */
 export function servedFiles(paths: readonly string[]): ServedFiles {
   const files = new Set<string>();
   const outside = new Set<string>();

@@ -16,10 +16,10 @@ export const ANALYSIS: AnalysisOptions = { judgeChoice: { kind: 'judge' } };
 const MOST_NAMES_OFFERED = 10;
 
 export interface Serving {
-  /** Files and folders. This is asked again for each answer. */
+  /** The files and folders to serve. This is called again for each answer. */
   paths(): readonly string[];
   isMasking(): boolean;
-  /** The configuration for a log, if not the nearest. */
+  /** The path of a log's configuration. By default, the nearest one is used. */
   configOf?(log: string): string | undefined;
 }
 
@@ -27,14 +27,17 @@ export interface Serving {
 export class ServedLogs {
   /** The logs that could be read. */
   paths: string[] = [];
-  /** Why each of the other files could not. */
+  /** Maps each unreadable file to the reason. */
   unreadable = new Map<string, string>();
   private names = new LogNames([]);
   private readonly opened = new Map<string, LogVersion & { problem: string | undefined }>();
   private readonly summaries = new Map<string, SummarisedRun[]>();
   /** Logs whose runs have changed since the last answer. */
   private readonly changed = new Set<string>();
-  /** A log must not be opened again while another answer is reading it. */
+  /**
+   * Requests run one at a time, because a log must not be reopened while another request is reading
+   * it.
+   */
   private readonly queue = new PQueue({ concurrency: 1 });
 
   constructor(
@@ -42,7 +45,10 @@ export class ServedLogs {
     private readonly serving: Serving,
   ) {}
 
-  /** Does some reading on the logs as they are now, and names those that have changed since the last. */
+  /**
+   * Refreshes the logs and runs `work`. It also returns the names of the logs that have changed
+   * since the last call.
+   */
   read<Result>(
     work: () => Promise<Result>,
     signal?: AbortSignal,
@@ -61,7 +67,7 @@ export class ServedLogs {
     });
   }
 
-  /** Waits until all that has been asked is answered. */
+  /** Waits until every pending request has been answered. */
   idle(): Promise<void> {
     return this.queue.onIdle();
   }
@@ -70,7 +76,10 @@ export class ServedLogs {
     return this.names.log(path);
   }
 
-  /** The served log of that name or path. The disk is not looked at, so no other file can be reached. */
+  /**
+   * Finds a served log by its name or path. It never reads the disk, so no other file can be
+   * reached.
+   */
   find(name: string | undefined): string {
     const [only] = this.paths;
     if (name === undefined && only !== undefined && this.paths.length === 1) return only;
@@ -105,7 +114,7 @@ export class ServedLogs {
     return (await placeholdersFor(this.service, []))?.mask(text) ?? text;
   }
 
-  /** Opens what is new or has changed, closes what has gone, and says whether there was any. */
+  /** Opens new or changed logs and closes removed ones. Returns whether anything changed. */
   private async refresh(): Promise<boolean> {
     await this.service.setMasking(this.serving.isMasking());
     const { files, refused } = servedFiles(this.serving.paths());

@@ -7,7 +7,10 @@ import { tryParseJson } from '../../transcript/json';
 import type { RunRef } from '../../transcript/refs';
 import type { OpenLogs } from '../workers/open-logs';
 
-/** Where a run's results are stored, and what they must have been made from to count. */
+/**
+ * The keys of a run's stored results, and the states that tell whether those results are out of
+ * date.
+ */
 export interface RunStorage {
   keys: RunKeys;
   states: RunStates;
@@ -19,7 +22,10 @@ export async function storageOf({ logSet }: OpenLogs, ref: RunRef): Promise<RunS
   return { keys: log.keysOf(ref.run), states: log.statesOf(ref.run) };
 }
 
-/** What the store must record before anything is written to it, so that it follows the runs. */
+/**
+ * The changes that must be recorded before anything is stored, so that results stay with their
+ * runs.
+ */
 export function runChanges({ logSet }: OpenLogs, path: string): Promise<RunChanges> {
   return logSet.log(path).runChanges();
 }

@@ -7,7 +7,7 @@ import type { Site } from '../../transcript/site';
 import type { OpenLogs } from '../workers/open-logs';
 import { PAGE } from '../workers/paging';
 
-/** Indexes a log, afresh if it is open. Throws, saying what was found, if it is no log. */
+/** Opens or reopens a log. Throws, saying what was found, if the file is not a log. */
 export function open({ pool }: OpenLogs, path: string, config: ConfigSource): Promise<void> {
   return pool.open(path, config);
 }
@@ -27,7 +27,8 @@ export function masking(
   path: string,
 ): MaskConfig | undefined {
   if (!isMasking) return undefined;
-  // A log stays open with a broken config, but the broken part may name something to be masked.
+  // A log stays open with a broken config, but this throws, since the broken part may name
+  // something to mask.
   const source = pool.configOf(path);
   if (typeof source === 'object') checkConfigFile(source);
   return logSet.log(path).config.mask;
@@ -37,7 +38,6 @@ export function stopWorkers({ pool }: OpenLogs): Promise<void> {
   return pool.stop();
 }
 
-/** Known as soon as the log is open, unlike the rest of its `info`. */
 /** Whether the file has changed so that it must be opened again before it can be read. */
 export function isRewritten({ logSet }: OpenLogs, path: string): boolean {
   return logSet.log(path).file.isRewritten();

@@ -48,7 +48,10 @@ async function indexCalls(logs: OpenLogs, log: OpenLog): Promise<CallIndex> {
   return index;
 }
 
-/** A run's rollouts that count, and how many of its rerolls' rollouts are out of date. */
+/**
+ * A run's up-to-date rollouts, and the number that are out of date, not counting experiments'
+ * trials.
+ */
 function currentOf(
   log: OpenLog,
   position: number,
@@ -99,7 +102,7 @@ export async function uniqueLookups(logs: OpenLogs, path: string): Promise<Uniqu
   return (await recordedIn(logs, path)).recordings.uniqueLookups();
 }
 
-/** The calls of the log's other runs that say most about what this one would return. */
+/** The calls in the log's other runs that are most similar to this one. */
 export async function likeCalls(logs: OpenLogs, ref: RunRef, call: AskedCall): Promise<LikeCall[]> {
   const log = logs.logSet.log(ref.log);
   const index = callIndexByLog.get(log) ?? indexCalls(logs, log);

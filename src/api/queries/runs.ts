@@ -14,7 +14,7 @@ export function run({ logSet }: OpenLogs, address: RunAddress): Run {
   return logSet.run(address);
 }
 
-/** The run with the review's word on which calls were edits and which failed. */
+/** The run, with the edits and failed calls that its review found. */
 export function reviewedRun({ logSet }: OpenLogs, address: RunAddress, choice: JudgeChoice): Run {
   return logSet.load(address, choice).run;
 }

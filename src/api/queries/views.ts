@@ -33,7 +33,10 @@ export interface RunAnalysis extends Analysis {
   ruleTitles: Record<string, string>;
 }
 
-/** Gzipped JSON in base64. A long run comes to megabytes, which would stall whoever passes it on. */
+/**
+ * Encodes a value as gzipped JSON in base64. A long run is several megabytes, and copying that
+ * would stall the extension host.
+ */
 function packed(value: RunContent | RunAnalysis): string {
   return gzipSync(JSON.stringify(value), { level: 1 }).toString('base64');
 }

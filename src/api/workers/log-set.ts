@@ -35,7 +35,7 @@ export class LogSet {
   version = 0;
   private readonly logs = new Map<string, OpenLog>();
 
-  /** Indexes a log, afresh if it is open. Throws if it is no log. */
+  /** Opens or reopens a log. Throws if the file is not a log. */
   async open(path: string, config: ConfigSource, index?: Index): Promise<void> {
     const log = await OpenLog.open(path, readConfig(config), index);
     this.close(path);

@@ -1,4 +1,7 @@
-/** The most that crosses between threads at once, since the receiver stalls while it is copied. */
+/**
+ * The most items that are sent between threads at once, since the receiver stalls while they are
+ * copied.
+ */
 export const PAGE = 1000;
 
 /** Gathers a long list that is handed over a page at a time. */

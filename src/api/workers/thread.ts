@@ -2,7 +2,7 @@ import { createBirpc, type BirpcReturn } from 'birpc';
 import { parentPort, Worker } from 'node:worker_threads';
 import { messageOf } from '../../transcript/text';
 
-/** An object as it looks from another thread. */
+/** The type of an object when it is called from another thread: every method returns a promise. */
 export type Promised<Api> = {
   [Name in keyof Api]: Api[Name] extends (...values: infer Values) => infer Result
     ? (...values: Values) => Promise<Awaited<Result>>
@@ -42,7 +42,7 @@ export class Thread<Api extends object> {
   }
 }
 
-/** The other end: answers the parent thread's calls. */
+/** Runs in the worker thread, and answers the parent thread's calls. */
 export function serve(api: object): void {
   createBirpc(api, {
     bind: 'functions',

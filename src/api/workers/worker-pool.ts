@@ -7,9 +7,9 @@ import { chunksOf } from '../../transcript/lists';
 import type { LogSet } from './log-set';
 import { Thread, type Promised } from './thread';
 
-/** A smaller log is done before another thread could start. */
+/** A smaller log is finished before another thread could start. */
 const WORTH_SHARING_BYTES = 12 * 2 ** 20;
-/** Each costs about 80 MB. */
+/** Each worker uses about 80 MB of memory. */
 const MOST_WORKERS = 2;
 const BATCH = 32;
 /** Each worker gets several batches ahead, because this thread is often too busy to send the next. */
@@ -17,7 +17,7 @@ const QUEUED_BATCHES = 3;
 
 interface PoolWorker {
   thread: Thread<LogSet>;
-  /** For each log, whether it could open the very bytes that this thread did. */
+  /** For each log, whether the worker opened the same version of the file as this thread. */
   openings: Map<string, Promise<boolean>>;
 }
 

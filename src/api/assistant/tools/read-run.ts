@@ -7,12 +7,16 @@ import { offsetInput, pageOf } from '../page';
 import type { Passage } from '../passages';
 import { defineTool, logInput } from '../tool';
 
-/** A long text comes in pieces of this many characters. The flag keeps each character whole. */
+/**
+ * Splits a long text into pieces of 3,000 characters. The `u` flag keeps surrogate pairs together.
+ */
 const PIECE = /.{1,3000}/gsu;
-/** Enough to recognise a system prompt, which is the same in many runs. */
+/** A system prompt is cut to this opening, since it is the same in many runs. */
 const OPENING = /^.{0,800}/su;
 
-/** JSON is given as JSON, which needs no escapes, unless parsing would change it. */
+/**
+ * Text that is JSON is embedded as a value, which needs no escapes, unless parsing would change it.
+ */
 function whole({ text, ...passage }: Passage): object {
   const json = tryParseJson(text);
   const isExact = typeof json === 'object' && JSON.stringify(json) === text;

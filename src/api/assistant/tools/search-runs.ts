@@ -29,7 +29,10 @@ function isSearched({ kind }: Passage, only: string | undefined): boolean {
   return only === undefined ? kind !== 'system' : kind === only;
 }
 
-/** Masking is slow, and can only take matches away, so a run without the text is passed over first. */
+/**
+ * A quick test on the unmasked run. Masking is slow and can only remove matches, so runs that fail
+ * this are skipped.
+ */
 function mayMatch(run: Run, pattern: RegExp, only: string | undefined): boolean {
   const texts = passagesOfMessages(run)
     .filter((passage) => isSearched(passage, only))
