@@ -71,7 +71,9 @@ function ArmColumn({ source, tally }: { source: RunRef; tally: Tally<Scored> }):
           {recovered.yes + recovered.no > 0 && ` · passed the task ${describeRate(recovered)}`}
         </div>
       </header>
-      <div>{reply !== undefined && <blockquote>{reply.replaceAll('**', '')}</blockquote>}</div>
+      <div>
+        {reply !== undefined && <blockquote tabIndex={0}>{reply.replaceAll('**', '')}</blockquote>}
+      </div>
       <div class="cards">
         {members.map((row) => (
           <RolloutCard source={source} row={row} />
