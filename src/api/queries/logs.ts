@@ -43,6 +43,7 @@ export function isRewritten({ logSet }: OpenLogs, path: string): boolean {
   return logSet.log(path).file.isRewritten();
 }
 
+/** The count is known as soon as the log is open, unlike the rest of its `info`. */
 export function runCount({ logSet }: OpenLogs, path: string): number {
   return logSet.log(path).file.runCount;
 }
