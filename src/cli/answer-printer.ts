@@ -14,7 +14,7 @@ export interface PrintOptions extends BatchOptions {
   only?: Answer;
 }
 
-/** A question, the runs that it is about and, if it is saved, the name of its check. */
+/** A question, the runs that it is asked of and, if it is saved, the name of its check. */
 export interface Asked {
   question: string;
   refs: readonly RunRef[];
@@ -40,7 +40,7 @@ export class AnswerPrinter {
   /** Prints up to the first run that has no answer yet. */
   printReady(): void {
     this.printing = this.printing.then(() => this.printRuns(false));
-    // `finish` reports a failure.
+    // The error is ignored here, because `finish` reports it.
     this.printing.catch(() => undefined);
   }
 

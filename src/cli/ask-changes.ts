@@ -7,7 +7,9 @@ import { configOf, refsOf, type Log } from './logs';
 import type { JudgeOptions } from './options';
 import { print, printJson } from './output';
 
-/** The options of `untold ask` that store something of the user's, and ask nothing. */
+/**
+ * The options of `untold ask` that save a check or the user's own answer, without calling a model.
+ */
 export interface ChangeOptions extends JudgeOptions {
   run?: number;
   accept?: boolean;

@@ -62,7 +62,8 @@ async function act(words: string[], options: AskOptions): Promise<void> {
   const question = options.checks ? undefined : parseQuestion(last);
   const paths = options.checks ? words : words.slice(0, -1);
   await withLogs<AskOptions>(async (service, logs, given) => {
-    // An unquoted question arrives as missing logs and one last word, which is not worth paying for.
+    // An unquoted question arrives as several missing logs and a one-word question, so it is
+    // refused before anything is paid for.
     if (logs.length === 0 || paths.some((path) => path !== '-' && !existsSync(path)))
       throw new Error(
         'Nothing was asked. Name logs that can be read, and put the question in quotes.',
@@ -75,7 +76,7 @@ async function act(words: string[], options: AskOptions): Promise<void> {
   })(paths, options);
 }
 
-/** Each of these changes what is stored, and does nothing else. */
+/** An option that only changes what is stored, and so conflicts with the other actions. */
 function changeOption(flags: string, description: string): Option {
   const option = new Option(flags, description);
   const others = ['accept', 'reject', 'answer', 'save', 'checks', 'reworded'];

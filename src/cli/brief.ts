@@ -15,7 +15,10 @@ const ORIGINS: Record<Brief['source'], string> = {
     "This brief is made of the user's messages. With --judge-model, a judge tries to write a better one.",
 };
 
-/** Undefined on a dry run. */
+/**
+ * The run's brief, which the judge writes first if one is named and needed. Undefined if a dry run
+ * stops that.
+ */
 export async function briefFor(
   service: LogService,
   ref: RunRef,

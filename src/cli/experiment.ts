@@ -32,7 +32,10 @@ interface ExperimentOptions extends RolloutOptions {
   tasks?: string[];
 }
 
-/** With `--json`, each variant's line is that of `contrast`, with how often it repeated the findings. */
+/**
+ * Prints how often each variant repeated the findings. With `--json`, each line also has the fields
+ * of `untold contrast`.
+ */
 async function printRepeats(
   service: LogService,
   results: readonly ExperimentResult[],

@@ -8,12 +8,15 @@ import { budgetOf, cancellable, confirmProposal, DryRunEnded, providerOf } from 
 import type { BatchOptions, JudgeOptions } from './options';
 import { fail, note } from './output';
 
-/** Which stored answers a command goes by. */
+/** Which stored answers a command uses. */
 export function judgeChoiceOf({ offline, judgeModel }: Partial<JudgeOptions>): JudgeChoice {
   return offline ? { kind: 'offline' } : { kind: 'judge', model: judgeModel };
 }
 
-/** The judge that scores rollouts need not be the one whose review gave the findings. */
+/**
+ * Uses the named judge's reviews if it has any for these runs, and otherwise any judge's. The judge
+ * that scores rollouts need not be the one that reviewed.
+ */
 export async function reviewChoiceOf(
   service: LogService,
   refs: readonly RunRef[],
@@ -60,7 +63,10 @@ export async function scanAtEndpoint(
   );
 }
 
-/** The same, for a command that goes on to show results. A dry run ends here. */
+/**
+ * Like `scanAtEndpoint`, for a command that then shows results. On a dry run it throws
+ * `DryRunEnded`.
+ */
 export async function judgeIfAsked(
   service: LogService,
   refs: readonly RunRef[],

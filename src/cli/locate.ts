@@ -43,7 +43,7 @@ const HOW_TO_SCORE = {
 
 const STEPS_OF_A_BAR = 20;
 
-/** The interval as a line from 0 to 100%, with the share as a dot on it. */
+/** Draws a bar from 0 to 100%, with the interval as a line and the share as a dot. */
 function barOf({ share, interval }: TurnResult): string {
   const stepOf = (value: number): number => Math.round(value * STEPS_OF_A_BAR);
   const cells = Array.from({ length: STEPS_OF_A_BAR + 1 }, (_, step) => {

@@ -116,7 +116,7 @@ export function withLogs<Options extends LogOptions>(
       await noteUnknownTools(service, pathsOf(logs), options.config);
       const [first] = logs;
       if (!('run' in options)) await work(service, logs, options);
-      // `--run` counts in the first log, so no other may take its place.
+      // `--run` refers to the first log, so nothing is done if that one failed to open.
       else if (first && first.path === files[0])
         await work(service, logs, { ...options, run: positionOf(first, String(options.run)) });
     } finally {

@@ -30,7 +30,10 @@ let provider: Promise<ModelProvider> | undefined;
 let budget: Budget | undefined;
 let deadline: AbortSignal | undefined;
 
-/** Ends a command whose later steps need answers that a dry run did not get. It is no failure. */
+/**
+ * Ends a dry run before the steps that would need a model's answers. It is not reported as an
+ * error.
+ */
 export class DryRunEnded extends Error {}
 
 export function providerOf({ requestTimeout }: JudgeOptions): Promise<ModelProvider> {
@@ -47,7 +50,7 @@ export async function ask(question: string): Promise<boolean> {
     output: process.stderr,
     terminal: false,
   });
-  // Ctrl+C and the end of the input are answers too, and would otherwise leave the question open.
+  // Ctrl+C and the end of the input count as a no. Otherwise the question would wait for ever.
   const close = (): void => terminal.close();
   process.once('SIGINT', close).once('SIGTERM', close);
   const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
@@ -91,7 +94,7 @@ export function reportSpending(): void {
   if (budget?.hasSent) note(`This used ${budget.describe()}.`);
 }
 
-/** Throws unless the data stays on this machine, or the user agrees to its going. */
+/** Throws unless the data stays on this machine, or the user agrees to send it. */
 export async function confirmSending(url: URL, { yes }: JudgeOptions): Promise<void> {
   if (!yes && !isLoopback(url) && !(await ask('Go ahead?')))
     throw new Error('Nothing was sent. Add --yes to agree, or --show-request to see a request.');
@@ -148,7 +151,8 @@ export async function cancellable<Result>(
     note('Nothing more can be printed. The work goes on, and its results are stored.');
   if (maxMinutes !== undefined) deadline ??= budget?.timeout(maxMinutes * 60_000);
   const signal = AbortSignal.any([interrupt.signal, ...(deadline ? [deadline] : [])]);
-  // These stay while the work stops, or the lock library's own handlers would end the process at once.
+  // These handlers stay until the work has stopped, or the lock library's own would end the process
+  // at once.
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
   process.stdout.once('error', onClosedOutput);
   try {

@@ -58,7 +58,7 @@ function parseOverrun(text: string): number {
   throw new InvalidArgumentError('Give a number of at least 1, or 0 for no limit.');
 }
 
-/** An empty variable means no limit of the user's own. */
+/** An empty environment variable parses as 0, which means the default timeout. */
 function parseTimeout(text: string): number {
   if (Number(text) >= 0) return Number(text);
   throw new InvalidArgumentError('Give a number of seconds, such as 900.');
@@ -111,7 +111,7 @@ export function modelCommand(name: string, needsJudge = false): Command {
   return withModelOptions(logCommand(name), needsJudge);
 }
 
-/** A command that goes by the judge's stored answers, and can ask for more. */
+/** A command that uses the judge's stored answers, and can ask for more. */
 export function analysisCommand(name: string): Command {
   return modelCommand(name).addOption(offlineOption);
 }

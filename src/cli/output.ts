@@ -3,7 +3,7 @@ import { printable } from '../transcript/text';
 export const EXIT_FINDINGS = 1;
 export const EXIT_FAILURE = 2;
 
-/** JSON leaves these as they are, and a terminal would act on them. */
+/** `JSON.stringify` does not escape these characters, and a terminal would act on them. */
 const TERMINAL_CONTROLS = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 export function print(text: string): void {

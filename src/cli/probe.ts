@@ -19,7 +19,8 @@ async function probeLogs(service: LogService, logs: Log[], options: BatchOptions
       service.run(ref),
       service.labels(ref, judgeChoiceOf(options)),
     ]);
-    // A run that the named judge has not read must not pass for one that it has.
+    // Runs that the named judge has not read are skipped, so that offline marks are not mistaken
+    // for its own.
     if (options.judgeModel !== undefined && judge !== options.judgeModel) continue;
     if (options.json) {
       for (const { index } of repliesOf(run)) {

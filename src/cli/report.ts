@@ -23,7 +23,7 @@ async function printReport(
       await writeReport(service, pathsOf(logs), refs, options.format, () => ({ judgeChoice }))
     ).trimEnd(),
   );
-  // The other formats have a section for this.
+  // CSV has no section for what was not checked, so that is printed to standard error.
   if (options.format !== 'csv') return;
   const totals = new Totals();
   for await (const [, checked] of check(service, refs, () => ({ judgeChoice })))

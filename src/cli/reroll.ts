@@ -56,7 +56,10 @@ function armsOf({ arms, text }: RerollOptions): ArmChoice[] {
   return chosen.map((arm) => ({ arm, text: arm === 'custom' ? text : undefined }));
 }
 
-/** The user's own agent may have been changed to write a better reply, so by default it gets to. */
+/**
+ * Adds the `fresh` arm for the user's own agent, which may have been changed to write a better
+ * reply.
+ */
 function withOwnReply(
   choices: ArmChoice[],
   points: readonly RerollPoint[],
@@ -87,7 +90,8 @@ async function pointsOf(
   if (golden && (await service.run(golden)).outcome !== 'passed')
     throw new Error(`Run ${golden.run} did not pass, so it cannot be the golden run.`);
   const ref = { log, run };
-  // In a graded run, the choice also says whose marks on the golden run count.
+  // A graded run keeps the named judge, because that also selects whose marks on the golden run are
+  // used.
   const judgeChoice =
     (await service.run(ref)).outcome === 'ungraded'
       ? await reviewChoiceOf(service, [ref], options)
@@ -112,14 +116,14 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
   let points = await pointsOf(service, logs, options);
   const goldens = distinctRefs(points.flatMap(({ golden }) => golden ?? []));
   if (settings.judge && goldens.length > 0 && arms.some(({ arm }) => arm === 'golden')) {
-    // The judge's marks on the golden runs decide which facts are worked in.
+    // The judge's marks on the golden runs decide which facts are added to the reply.
     await scanAtEndpoint(service, goldens, ['probe'], options);
     points = await pointsOf(service, logs, options);
   }
 
   const plan = await planReroll(service, points, withOwnReply(arms, points, options), settings);
   for (const { ref, arm, reason, isJudged } of plan.leftOut) {
-    // In a batch, some runs are bound not to suit an arm.
+    // A missing arm is only a note in a batch, where some runs will always lack one.
     const tell = options.run === undefined || arm === 'think' || isJudged ? note : fail;
     tell(`Run ${ref.run} has no ${arm} arm: ${asSentence(reason)}`);
   }

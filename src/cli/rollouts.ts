@@ -41,7 +41,8 @@ export const pythonOption = new Option(
   'the interpreter that has the benchmark installed',
 )
   .env('UNTOLD_PYTHON')
-  // The bridge starts in another folder. A bare name is left to the PATH.
+  // A path is made absolute, because the bridge starts in another folder. A bare name is looked up
+  // on the PATH.
   .argParser((path) => (basename(path) === path ? path : resolve(path)));
 
 export const passEnvOption = new Option(
@@ -96,7 +97,7 @@ export function withPlayOptions(command: Command): Command {
     .option('--max-seconds <n>', 'seconds for a rollout', wholeNumber(1), DEFAULT_CAPS.seconds);
 }
 
-/** A command that has models play a log's conversations out. */
+/** A command that plays rollouts of a log's runs. */
 export function rolloutCommand(name: string): Command {
   const command = analysisCommand(name)
     .option('--agent-model <model>', "the model that plays the agent (default: the log's)")

@@ -42,7 +42,7 @@ export class Totals {
     return notCheckedLines(this.gaps);
   }
 
-  /** Where standard output holds data for a program, this goes to standard error. */
+  /** If standard output holds data for a program, this goes to standard error. */
   printNotChecked(isDataOutput: boolean): void {
     const lines = this.notChecked().map((line) => `  ${line}`);
     if (lines.length > 0) (isDataOutput ? note : print)(['Not checked:', ...lines].join('\n'));

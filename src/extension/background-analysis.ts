@@ -12,7 +12,7 @@ import type { LogSession } from './log-session';
 
 const RUNS_AT_ONCE = 128;
 const ANNOUNCE_MILLISECONDS = 1000;
-/** An editor that is still drawing its first run needs the processor more than this pass does. */
+/** The analysis of a large log waits this long, so that the editor can draw its first run. */
 const HEAD_START_MILLISECONDS = 1500;
 
 export interface AnalysisListener {
@@ -80,7 +80,8 @@ export class BackgroundAnalysis {
         session.summaries.set(refTo(entry), summary);
         await this.listener.onRun(refTo(entry), entry, summary);
       }
-      // Each announcement costs the view a pass over its rows.
+      // The view goes over all of its rows at each announcement, so larger logs are announced less
+      // often.
       const pause = ANNOUNCE_MILLISECONDS * Math.max(1, entries.length / 10_000);
       if (Date.now() - this.announced < pause) continue;
       session.announce('summaries');

@@ -15,9 +15,11 @@ const LONGEST_LIST = 300;
 /** Lets VS Code's chat read the logs that are open in Untold, once the user has agreed. */
 export class ChatTools {
   private readonly allowed = new Set<string>();
-  /** The logs that the latest question to the user named. */
+  /** The logs that the latest consent dialog named. */
   private asked: string[] = [];
-  /** Each view has its own worker, and a comparison needs one that has the logs of all. */
+  /**
+   * The chat has its own worker, because comparing logs needs one that has the logs of every view.
+   */
   private reader: { worker: Thread<LogService>; logs: ServedLogs } | undefined;
 
   constructor(
@@ -67,7 +69,7 @@ export class ChatTools {
     input: unknown,
     token: vscode.CancellationToken,
   ): Promise<vscode.LanguageModelToolResult> {
-    // VS Code gets here only if the user agreed to what `prepare` asked.
+    // VS Code calls this only after the user has agreed to the dialog from `prepare`.
     for (const log of this.asked) this.allowed.add(log);
     if (this.openLogs().length === 0) throw new Error(NO_OPEN_LOG);
     const cancelled = new AbortController();

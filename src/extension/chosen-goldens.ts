@@ -11,7 +11,10 @@ export interface ChosenGolden {
 
 type Find = (run: TrackedRun) => Promise<RunRef | undefined>;
 
-/** The golden runs that the user has chosen. They outlive the window, and follow their runs. */
+/**
+ * The golden runs that the user has chosen. They are saved across restarts, and stay with their
+ * runs when a log changes.
+ */
 export class ChosenGoldens {
   private byRun = new Map<string, RunRef>();
 
@@ -28,7 +31,7 @@ export class ChosenGoldens {
     await this.memory.update(KEY, [...others, choice]);
   }
 
-  /** Works out where the runs are now. Of two choices for one run, the later counts. */
+  /** Finds the runs' current positions. If a run has two saved choices, the later one wins. */
   async locate(find: Find): Promise<void> {
     const byRun = new Map<string, RunRef>();
     for (const choice of this.saved()) {

@@ -53,7 +53,8 @@ async function rolloutCommand(
   { keys, home, editor }: Services,
   session: LogSession,
 ): Promise<RolloutCommand> {
-  // Tool kinds decide how a rollout is scored, and which calls need approval.
+  // A broken configuration stops the command, because its tool kinds decide how a rollout is scored
+  // and which calls need approval.
   session.configs.forEach(checkConfigFile);
   const models = await Models.connect(keys);
   const bridgeScript = vscode.Uri.joinPath(home, 'bridge', 'main.py').fsPath;

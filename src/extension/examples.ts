@@ -12,7 +12,10 @@ export class Examples {
     void this.offerWalkthrough();
   }
 
-  /** The agent is started in the workspace's folder, and the Testing view looks for tests there. */
+  /**
+   * Opens the example as a workspace, because the agent is started in the workspace's folder and
+   * the Testing view looks for tests there.
+   */
   async openAgentFolder(): Promise<void> {
     const folder = vscode.Uri.file(dirname(this.copyAgent()));
     const forceNewWindow = vscode.workspace.workspaceFolders !== undefined;

@@ -9,7 +9,7 @@ import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
 import type { TrackedRun } from './tracked-run';
 
-// What the user supplies where a log has no task or outcome.
+// These commands let the user supply the task or the outcome that a log lacks.
 
 const MOST_OFFERED = 2000;
 
@@ -38,7 +38,7 @@ async function allRuns(session: LogSession): Promise<RunItem[]> {
   return (await Promise.all(ofLogs)).flat();
 }
 
-/** Asks which of the runs to take. Those that are ticked at first come first. */
+/** Asks the user to pick runs. The preselected ones are listed first. */
 async function pickRuns(
   session: LogSession,
   title: string,
@@ -72,7 +72,10 @@ export async function markGolden(session: LogSession, ref: RunRef): Promise<void
   await label(session, goldenMarks({ ...golden, ref: tracked }, failed, task));
 }
 
-/** Takes back marked outcomes and tasks. The marks of the shown run's task are ticked at first. */
+/**
+ * Removes the outcomes and tasks that the user marked. The runs of the shown run's task are
+ * preselected.
+ */
 export async function removeMarks(session: LogSession): Promise<void> {
   const { showing } = session;
   const marked = (await allRuns(session)).filter(

@@ -50,7 +50,7 @@ export async function runPlan(
   const service = await session.service();
   const { budget } = spending;
   const results: ScanProgress[] = [];
-  // Several checks read each run once apiece.
+  // With several checks a run is read more than once, so progress is counted in answers.
   const isOneEach = distinctRefs(plan.jobs.map(({ ref }) => ref)).length === plan.jobs.length;
   const total = counted(plan.jobs.length, isOneEach ? 'run' : 'answer');
   const task = {
@@ -87,7 +87,9 @@ export async function judge(
   await runPlan(session, plan, model, models.provider.destination, spending);
 }
 
-/** Asks which of the scopes to scan, from the smallest to the largest, and scans it. */
+/**
+ * Asks the user to pick a scope, and scans it. `scopes` must be ordered from smallest to largest.
+ */
 export async function chooseAndScan(
   session: LogSession,
   { scan, scopes, title }: { scan: WantedScan; scopes: readonly Scope[]; title: string },

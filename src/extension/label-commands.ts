@@ -13,7 +13,10 @@ const OWN_CAUSE = 'Type a cause…';
 
 export type Labelling = [run: TrackedRun, label: UserLabel];
 
-/** A failure repeats what the user typed, so that it is not lost. */
+/**
+ * Finds the run for a label. If that fails, the error repeats what the user typed, so that it is
+ * not lost.
+ */
 async function locate(session: LogSession, [run, given]: Labelling): Promise<RunRef> {
   try {
     return await session.locate(run);
@@ -26,7 +29,7 @@ async function locate(session: LogSession, [run, given]: Labelling): Promise<Run
 
 /** Returns the labellings that would undo these. */
 async function apply(session: LogSession, labellings: readonly Labelling[]): Promise<Labelling[]> {
-  // If one run is gone, none is labelled.
+  // All runs are found first, so that nothing is labelled if one of them is gone.
   const refs = await Promise.all(labellings.map((labelling) => locate(session, labelling)));
   const service = await session.service();
   const previous: Labelling[] = [];

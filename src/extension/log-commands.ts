@@ -14,7 +14,7 @@ import { answered, inert, inform, whileBusy } from './notify';
 
 const FORMAT_NAMES = { html: 'HTML, one file with charts', md: 'Markdown', csv: 'Findings as CSV' };
 
-/** Links, and disks that ignore case, give one file several paths. */
+/** Compares inodes, because links and case-insensitive disks give one file several paths. */
 function isSameFile(path: string, other: string): boolean {
   const [a, b] = [path, other].map((each) =>
     statSync(each, { bigint: true, throwIfNoEntry: false }),

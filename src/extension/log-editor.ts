@@ -14,7 +14,7 @@ interface OpenPanel {
   view: BirpcReturn<View, Host>;
 }
 
-/** The names that the manifest has Untold open by default. */
+/** Matches the file names that package.json has Untold open by default. */
 export const DEFAULT_LOG_NAME = /\.traj\.jsonl?(?:\.gz)?$/i;
 
 export function openLog(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Thenable<unknown> {
@@ -23,7 +23,10 @@ export function openLog(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Thenab
   return vscode.commands.executeCommand('vscode.openWith', uri, viewType, options);
 }
 
-/** The custom editor. It reads the file itself, since VS Code hands no extension a large text. */
+/**
+ * The custom editor. It reads the file itself, since VS Code does not give extensions the text of a
+ * large file.
+ */
 export class LogEditor implements vscode.CustomReadonlyEditorProvider {
   private readonly panels = new Map<vscode.WebviewPanel, OpenPanel>();
 
@@ -40,7 +43,8 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
   }
 
   openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
-    // The same path under another scheme, such as an old revision, is not this file.
+    // A URI of another scheme, such as an old Git revision, has the same path but different
+    // content.
     if (uri.scheme !== 'file')
       throw new Error('Untold reads logs from disk. Save this one as a file first.');
     return { uri, dispose: () => undefined };
@@ -66,7 +70,10 @@ export class LogEditor implements vscode.CustomReadonlyEditorProvider {
     webview.html = webviewHtml(webview, this.bundle);
   }
 
-  /** Shows a run, or with no destination the overview, in the session's editor, which is opened if need be. */
+  /**
+   * Shows a run in the session's editor, or the overview if there is no destination. Opens the
+   * editor if needed.
+   */
   async reveal(session: LogSession, destination: Destination | undefined): Promise<void> {
     const [panel, open] = this.panelOf(session) ?? [];
     if (panel && open) {

@@ -10,7 +10,7 @@ export interface SavedSelection {
   removed?: string[] | undefined;
 }
 
-/** Which files one view is meant to show, whether or not they can be read just now. */
+/** The files that one view should show, whether or not they can be read at the moment. */
 export class LogSelection {
   /** Set while the view shows every log in a folder, including those that appear later. */
   folder: string | undefined;
@@ -26,7 +26,7 @@ export class LogSelection {
     this.removed = new Set(removed);
   }
 
-  /** Whether the user chose this very file, and not only its folder. */
+  /** Whether the user chose this file itself, and not only its folder. */
   isNamed(path: string): boolean {
     return path === this.own || this.added.has(path);
   }

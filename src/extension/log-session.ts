@@ -30,7 +30,7 @@ import { RUN_IS_GONE, track, type MaybeTracked, type TrackedRun } from './tracke
 export class LogSession implements vscode.Disposable {
   /** The logs that could be read at the last attempt, the editor's own first. */
   logs: string[];
-  /** Why each of the others could not. They are tried again whenever they change. */
+  /** Maps each unreadable log to the reason. Such a log is tried again whenever it changes. */
   unreadable = new Map<string, string>();
   /** The configuration files that apply to the logs. */
   configs: ConfigFile[] = [];
@@ -102,7 +102,7 @@ export class LogSession implements vscode.Disposable {
     this.reload();
   }
 
-  /** Shows every log in a folder beside the editor's own or, with undefined, stops doing so. */
+  /** Shows every log in a folder beside the editor's own log. Pass undefined to stop. */
   showFolder(folder: string | undefined): void {
     this.selection.setFolder(folder);
     this.reload();
@@ -129,7 +129,7 @@ export class LogSession implements vscode.Disposable {
     const { identity } = ref;
     if (identity === undefined) return refOf(ref);
     const service = await this.service();
-    // The watcher reports a rewrite only after a delay.
+    // The file is checked here too, because the watcher reports a rewrite only after a delay.
     if (this.logs.includes(ref.log) && (await service.isRewritten(ref.log))) {
       this.reload();
       await this.service();
@@ -212,14 +212,16 @@ export class LogSession implements vscode.Disposable {
         await this.openLog(path, sources[position]);
         logs.push(path);
       } catch (error) {
-        // A folder may also hold files that never were logs.
+        // A file that was never readable and was not chosen by name is not reported, since a folder
+        // may hold other JSON files.
         if (this.has(path)) unreadable.set(path, messageOf(error));
       }
     }
     const dropped = this.logs.filter((log) => !logs.includes(log));
     this.logs = logs;
     this.unreadable = unreadable;
-    // Left open, their stale contents would fail the analysis of the other logs.
+    // Dropped logs are closed, or their stale contents would make the analysis of the other logs
+    // fail.
     for (const log of dropped) await api.close(log);
     await this.locateGoldens();
   }
@@ -239,7 +241,8 @@ export class LogSession implements vscode.Disposable {
 
   private async openLog(path: string, config: ConfigFile | undefined): Promise<void> {
     const { api } = this.worker;
-    // A log that was here all along must not take the results of a copy that has gone for a moment.
+    // Renames are looked for only at the first opening. Otherwise this log could take the results
+    // of a copy that is briefly missing.
     if (this.openedBefore.has(path)) return api.open(path, config);
     const { renamedFrom } = await openWithResults(api, path, config);
     this.openedBefore.add(path);

@@ -10,7 +10,7 @@ const DELAY_MILLISECONDS = 600;
 export interface WatchedPaths {
   logs: readonly string[];
   configs: readonly string[];
-  /** A folder in which any new log matters. */
+  /** A folder to watch for new logs. */
   folder: string | undefined;
 }
 
@@ -53,7 +53,9 @@ export class LogWatcher implements vscode.Disposable {
     vscode.Disposable.from(this.workspace, ...this.watchers.values()).dispose();
   }
 
-  /** When a folder is renamed or deleted, the files in it are not reported. */
+  /**
+   * When a folder is renamed or deleted, VS Code reports only the folder and not the files in it.
+   */
   private isMissingFolderOfLog(path: string): boolean {
     return [...this.logs].some((log) => isWithin(log, path)) && !existsSync(path);
   }

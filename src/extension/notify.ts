@@ -3,7 +3,10 @@ import { BudgetSpent, ModelError } from '../api';
 import type { ModelFault } from '../models/model-error';
 import { messageOf, printable } from '../transcript/text';
 
-/** Notifications turn `[text](command:…)` into a link, and may quote a log or a server. */
+/**
+ * Breaks Markdown links. Notifications make `[text](command:…)` clickable, and their text may come
+ * from a log or a server.
+ */
 export function inert(text: string): string {
   return printable(text).replaceAll('](', '] (');
 }

@@ -16,7 +16,7 @@ const LOG_KEY =
   /"(?:role|messages|traj|simulations|samples|steps|observations|span_?[iI]d|session_?[iI]d|payload)"\s*:/;
 const CHARACTERS_TO_SEARCH = 65_536;
 
-/** Points to the example, once, unless the user has already found their way to a log. */
+/** Suggests the example once, unless the user has already opened a log. */
 export async function welcome({ globalState }: vscode.ExtensionContext): Promise<void> {
   if (globalState.get(WAS_WELCOMED) || !readSettings().showSuggestions) return;
   await globalState.update(WAS_WELCOMED, true);
@@ -49,8 +49,8 @@ async function isLog(path: string, workerScript: string): Promise<boolean> {
 }
 
 /**
- * Offers to open a log that is shown as text. It offers once in a window at most, and not at all
- * after the user has opened a log there, since they then know the way.
+ * Offers to open in Untold a log that is shown as text. It offers at most once in a window, and
+ * never after the user has opened a log there.
  */
 export function offerToOpenLogs(sessions: Sessions, workerScript: string): vscode.Disposable[] {
   const tried = new Set<string>();

@@ -3,7 +3,10 @@ import { PAGE } from '../api';
 import { refKey, type RunRef } from '../transcript/refs';
 import type { SummaryPage } from '../webview/protocol';
 
-/** The summaries of a session's runs, as far as the analysis has come. A view reads only what is new. */
+/**
+ * The summaries that the analysis has made so far. They are also kept in order, so that a view can
+ * read only the new ones.
+ */
 export class RunSummaries {
   private readonly byRun = new Map<string, RunSummary>();
   private changes: SummaryPage['entries'] = [];

@@ -9,7 +9,10 @@ import type { MaybeTracked } from './tracked-run';
 
 export const VIEW_TYPES = { byDefault: 'untold.trajectory', onRequest: 'untold.log' };
 
-/** A tab that replaces another opens a moment after the other closes. */
+/**
+ * A session is closed only after this delay, because a tab that replaces another opens a moment
+ * after the first closes.
+ */
 const CLOSE_DELAY_MILLISECONDS = 2000;
 
 /** Version 0.1 saved only the list of added logs. */
@@ -61,7 +64,7 @@ export class Sessions implements vscode.Disposable {
     return [...this.byPath.values()];
   }
 
-  /** The session whose own log this is. */
+  /** The session whose main log is this path. It is created if there is none. */
   own(
     path: string,
     selection = new LogSelection(path, savedSelection.parse(this.memory.get(path))),
@@ -127,7 +130,10 @@ export class Sessions implements vscode.Disposable {
     return input instanceof vscode.TabInputText ? this.logOfUri(input.uri) : undefined;
   }
 
-  /** A folder's view has the tab of its first log. Once that is closed, the log opens alone again. */
+  /**
+   * A folder is shown in the tab of its first log. When that tab closes the folder is forgotten, so
+   * that the log next opens alone.
+   */
   private forgetFolder(path: string): void {
     const isStillShown = allTabs().some(
       ({ input }) => isLogTab(input) && input.uri.fsPath === path,

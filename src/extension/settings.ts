@@ -11,7 +11,7 @@ import {
 import type { Prices } from '../models/cost';
 
 const text = z.string().trim().catch('');
-/** Zero means none. */
+/** For these amounts, zero means that none is set. */
 const amount = z.number().min(0).catch(0);
 const names = z.array(z.string().trim()).catch([]);
 const count = (fallback: number): z.ZodType<number> => z.number().int().min(1).catch(fallback);
@@ -51,7 +51,7 @@ const SETTINGS = {
 
 export type Settings = z.infer<z.ZodObject<typeof SETTINGS>>;
 
-/** The manifest gives these application scope, so that a workspace cannot set them. */
+/** package.json gives these settings application scope, so that a workspace cannot set them. */
 export function readSettings(): Settings {
   const section = vscode.workspace.getConfiguration('untold');
   return z

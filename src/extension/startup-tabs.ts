@@ -24,7 +24,7 @@ function prefersAnotherEditor(): boolean {
 async function reopenInUntold(tabs: readonly TextTab[]): Promise<void> {
   for (const { input, group } of tabs) {
     await openLog(input.uri, group.viewColumn);
-    // Opening a tab may replace the objects that stand for the others.
+    // The tabs are looked up again, because opening one may replace the other `Tab` objects.
     const asText = allTabs().filter(
       (tab) => isLogAsText(tab) && !tab.isDirty && tab.input.uri.path === input.uri.path,
     );

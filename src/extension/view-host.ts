@@ -38,7 +38,7 @@ async function show(session: LogSession, destination: Destination | undefined): 
   if (tracked && session.showing === destination) session.showing = { ...destination, ...tracked };
 }
 
-/** Where the view must go to keep showing the same run, if that has moved. */
+/** The shown run's new position, if it has moved in its log. */
 async function followShown(session: LogSession): Promise<Destination | undefined> {
   const { showing } = session;
   if (!showing) return undefined;
@@ -46,12 +46,15 @@ async function followShown(session: LogSession): Promise<Destination | undefined
   const now = await session.find(showing).catch(() => showing);
   if (session.showing !== showing) return undefined;
   if (now && refKey(now) !== refKey(showing)) return { ...now, rollout, index, tab };
-  // The view now shows whichever run has taken its place.
+  // If the run is gone, the view shows the run that now has its position.
   if (!now) await show(session, { log, run, index, tab });
   return undefined;
 }
 
-/** The view names a run by its position, which is out of date while a changed log is being read. */
+/**
+ * The shown run's identity, if `ref` is that run. The view gives only a position, which is out of
+ * date while a changed log is being read.
+ */
 function identityIfShown({ showing }: LogSession, ref: Partial<RunRef>): string | undefined {
   return showing && showing.log === ref.log && showing.run === ref.run
     ? showing.identity

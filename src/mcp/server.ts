@@ -27,7 +27,8 @@ export function createServer(logs: ServedLogs): McpServer {
 
 /** Serves logs on standard input and output, until the client closes the input. */
 export async function serve(serving: Serving, workerScript: string): Promise<void> {
-  // The logs are read on another thread, so that a ping or a cancellation is heard meanwhile.
+  // The logs are read on another thread, so that this one can answer pings and cancellations
+  // meanwhile.
   const worker = startLogService(workerScript);
   const logs = new ServedLogs(worker.api, serving);
   try {

@@ -91,7 +91,7 @@ interface FoldProps {
   summary: ComponentChildren;
   /** Opens the fold whenever it becomes true. */
   isWanted?: boolean;
-  /** A function, so that folded content costs nothing. */
+  /** The content is a function, so that it is not rendered while the fold is closed. */
   children: () => ComponentChildren;
 }
 

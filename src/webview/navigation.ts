@@ -3,7 +3,7 @@ import type { Destination, Topic } from './protocol';
 import type { Filter } from './run-list/filter';
 
 export interface Navigation {
-  /** With null, to the overview. */
+  /** Shows a destination, or the overview if it is null. */
   go: (destination: Destination | null) => void;
   /** Lists only the runs that pass the filters, and shows the first of them. */
   browse: (...filters: Filter[]) => void;
@@ -25,7 +25,7 @@ export const NavigationContext = createContext<Navigation>({
   revisions: FIRST_REVISIONS,
 });
 
-/** A run's title, followed by its log's name where several logs are open. */
+/** A run's title, followed by its log's name if several logs are open. */
 export function inLog(title: string, logName: string | undefined): string {
   return logName === undefined ? title : `${title} in ${logName}`;
 }

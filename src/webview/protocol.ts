@@ -31,7 +31,10 @@ export interface LogView extends LogInfo {
   checks: SavedCheck[];
 }
 
-/** Summaries by `refKey`, in the order in which they were made. A new generation replaces all earlier ones. */
+/**
+ * Summaries by `refKey`, in the order in which they were made. When `generation` changes, earlier
+ * summaries must be discarded.
+ */
 export interface SummaryPage {
   generation: number;
   entries: [string, RunSummary][];
@@ -96,10 +99,13 @@ export interface Host {
   /** Resolves to the log's path once it is known to be a log, well before its runs are listed. */
   open(): Promise<{ log: string; start: Destination | undefined; runCount: number } & Notices>;
   logs(): Promise<LogView[]>;
-  /** These two answer a page at a time, and with an empty one at the end. */
+  /** These two return a page at a time. An empty page marks the end. */
   entries(log: string, from: number): Promise<RunEntry[]>;
   summaries(generation: number, read: number): Promise<SummaryPage>;
-  /** One answer for each run. The view asks in small batches, and cancels by asking no more. */
+  /**
+   * Returns one result for each run. The view searches in small batches, and cancels by not sending
+   * the next.
+   */
   search(text: string, refs: RunRef[]): Promise<(SearchHit | null)[]>;
   /** A `RunContent` and a `RunAnalysis`, as gzipped JSON in base64. */
   packedContent(address: RunAddress): Promise<string>;
@@ -119,7 +125,7 @@ export interface Host {
   saveCheck(question: string): Promise<void>;
   /** Saves these tools' kinds in the configuration. */
   confirmTools(kinds: [name: string, kind: ToolKind][]): Promise<void>;
-  /** Tells the extension which run palette commands are about. */
+  /** Tells the extension which run is shown, so that palette commands apply to it. */
   showing(destination: Destination | null): void;
   execute(command: ViewCommand, destination: Partial<Destination>): void;
 }
@@ -134,7 +140,10 @@ export interface View {
   stepToFinding(direction: 1 | -1): void;
 }
 
-/** Messages cross as JSON, in which an error would otherwise lose its message. */
+/**
+ * Messages are sent as JSON. An error is replaced by its message, which `JSON.stringify` would
+ * drop.
+ */
 export const CHANNEL_OPTIONS = {
   timeout: -1,
   serialize: (message: unknown): string =>

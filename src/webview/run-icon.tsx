@@ -15,7 +15,10 @@ interface RunIconProps {
     | undefined;
 }
 
-/** A run's grade or, where it has none, its gravest finding. Only a full review earns a tick. */
+/**
+ * A run's grade or, if it has none, its most severe finding. A tick is shown only after a full
+ * review.
+ */
 export function RunIcon({ outcome, checked }: RunIconProps): JSX.Element {
   if (outcome !== 'ungraded' || !checked) return <OutcomeIcon outcome={outcome} />;
   const [gravest] = checked.findings.toSorted(bySeverity);

@@ -3,7 +3,7 @@ import { TERMS } from '../transcript/terms';
 
 interface TermProps {
   name: keyof typeof TERMS;
-  /** The word as it reads in its sentence, if not as it is named. */
+  /** The text to show, if it differs from `name`. */
   children?: ComponentChildren;
 }
 

@@ -27,7 +27,10 @@ interface WorkspaceProps {
   revisions: Navigation['revisions'];
 }
 
-/** The next finding in this run or, past its last, the first in the next listed run that has any. */
+/**
+ * The next finding in this run or, after its last one, the first finding of the next listed run
+ * that has any.
+ */
 async function findingBeyond(
   from: Destination | null,
   rows: readonly Row[],

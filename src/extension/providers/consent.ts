@@ -26,7 +26,10 @@ function separator(label: string): vscode.QuickPickItem {
   return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
-/** A read-only document, since an untitled one would ask to be saved and be backed up to disk. */
+/**
+ * The document is read-only, since an untitled one would ask to be saved and would be backed up to
+ * disk.
+ */
 async function showReadOnly(text: string): Promise<void> {
   const provider = vscode.workspace.registerTextDocumentContentProvider(REQUEST_SCHEME, {
     provideTextDocumentContent: () => text,
@@ -59,7 +62,8 @@ export class Consent {
     if (answer === SEND) return;
 
     await this.show(proposal);
-    // A dialog would keep the user from scrolling through the request.
+    // A quick pick is used, because a modal dialog would stop the user from scrolling through the
+    // request.
     const choice = await vscode.window.showQuickPick([SEND, 'Cancel'], {
       title: question,
       placeHolder: 'Nothing has been sent yet.',

@@ -6,7 +6,9 @@ function addressOf(url: URL): string {
   return url.href.replace(/\/+$/, '');
 }
 
-/** Each key is kept under its endpoint's address, so that it can go nowhere else. */
+/**
+ * Each key is stored under its endpoint's address, so that it is never sent to another endpoint.
+ */
 export class Keys {
   constructor(private readonly secrets: vscode.SecretStorage) {}
 

@@ -65,7 +65,10 @@ export class Models {
     return this.provider.model(await askForModel(this.provider.names(), hint));
   }
 
-  /** The settings alone decide. A model that the log names could be one that the user never meant to pay for. */
+  /**
+   * Only the settings choose the model. One that the log names might be a model that the user never
+   * meant to pay for.
+   */
   forRollouts(party: Party, override?: string): ChatModel {
     const { model, judgeModel, agentModel, userModel } = readSettings();
     const own = override ?? (party === 'user' ? userModel : agentModel);

@@ -68,7 +68,7 @@ export async function askForModelName(prompt: string, value: string): Promise<st
   return (await answered(vscode.window.showInputBox(options))).trim();
 }
 
-/** Offers the models that a server lists, and takes a typed name where it lists none. */
+/** Offers the models that a server lists, or asks for a name if it lists none. */
 export async function askForModel(names: Promise<string[]>, placeHolder: string): Promise<string> {
   const other = 'Type a name…';
   let prompt = 'The name of the model, or of the Azure deployment.';

@@ -12,7 +12,7 @@ import type { ModelFault } from '../../models/model-error';
 import type { CallDraft } from '../../transcript/conversation';
 import { messageOf } from '../../transcript/text';
 
-/** By the error's code, or by the name that Copilot gives it. */
+/** Maps the error's code, or the name that Copilot gives it, to a fault. */
 const FAULTS: Record<string, ModelFault> = {
   NoPermissions: 'permission',
   Blocked: 'rate-limit',
@@ -33,7 +33,7 @@ function caveatOn(model: string, { reasoningEffort }: ChatRequest): string {
   return `${model} ran through VS Code, whose provider may put its own instructions first. Copilot's ask for short answers.${effort}`;
 }
 
-/** VS Code's API has no system role, so instructions go as the user's. */
+/** VS Code's API has no system role, so instructions are sent as a user message. */
 function toVsCode(message: ChatMessage): vscode.LanguageModelChatMessage {
   const text = new vscode.LanguageModelTextPart(message.text);
   if (message.role === 'tool') {
@@ -64,7 +64,7 @@ export class VsCodeModel implements ChatModel {
     signal.addEventListener('abort', cancel);
     try {
       const answer = await this.stream(request, cancellation.token);
-      // A cancelled stream may simply end, and half an answer is no answer.
+      // A cancelled stream may end without an error, and its partial answer must not be used.
       signal.throwIfAborted();
       return answer;
     } catch (error) {

@@ -25,8 +25,8 @@ function outermostMissing(path: string): string {
 }
 
 /**
- * Finds the rename, of a missing log or of a folder above it, that took it away. It looks beside
- * the old name and at the paths in `created`.
+ * Finds where a missing log, or a folder above it, was renamed to. It looks beside the old name and
+ * at the paths in `created`.
  */
 export function findMove(
   log: string,

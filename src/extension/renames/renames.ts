@@ -19,12 +19,12 @@ interface ClosedView {
   showing: LogSession['showing'];
 }
 
-/** Takes a log's views and stored results along when it is renamed, in VS Code or outside it. */
+/** Moves a log's views and stored results with it when it is renamed, in VS Code or outside it. */
 export class Renames {
   private readonly lastSeen = new Map<string, BigIntStats>();
   /** The paths that have lately appeared in the workspace, to which a log may have been moved. */
   private created: string[] = [];
-  /** By the path that is being renamed. */
+  /** The views that were closed for a rename, keyed by the old path. */
   private readonly closedViews = new Map<string, ClosedView[]>();
   private queue = Promise.resolve();
 
@@ -37,7 +37,7 @@ export class Renames {
     });
     return [
       watcher,
-      // Left open, a view would be replaced by a text editor on the new name.
+      // Views are closed first, or VS Code would replace each with a text editor on the new name.
       vscode.workspace.onWillRenameFiles((event) =>
         event.waitUntil(Promise.all(event.files.map(({ oldUri }) => this.close(oldUri.fsPath)))),
       ),
@@ -54,12 +54,15 @@ export class Renames {
     ];
   }
 
-  /** One rename can be reported twice, so each is dealt with only after the one before. */
+  /** Handles renames one at a time, because the same rename can be reported twice. */
   private inTurn(work: () => Promise<void>): void {
     this.queue = this.queue.then(work).catch((error: unknown) => void showFailure(error));
   }
 
-  /** A rename in a shell is reported only as a deletion, so a missing log is looked for. */
+  /**
+   * A rename in a shell is reported only as a deletion, so this searches for any log that has gone
+   * missing.
+   */
   private inspect(session: LogSession): void {
     this.inTurn(async () => {
       for (const log of new Set([...session.logs, ...session.selection.paths()])) {

@@ -6,7 +6,7 @@ import { excerpt } from '../../transcript/text';
 import type { LogSession } from '../log-session';
 import { answered } from '../notify';
 
-/** Asks which passing run to learn from, where there is a choice. The one in use comes first. */
+/** Asks which passing run to compare with, if there are several. The one in use is listed first. */
 export async function chooseGolden(session: LogSession, ref: RunRef): Promise<RunRef | undefined> {
   const goldens = await (await session.service()).goldens(ref);
   if (goldens.length <= 1) return goldens[0]?.ref;

@@ -29,7 +29,10 @@ function replyIn(document: vscode.TextDocument): string {
   return document.getText().replaceAll('\r\n', '\n').trim();
 }
 
-/** Rewritten replies, each shown as an editable diff until it is rerolled. They outlive the window. */
+/**
+ * Rewritten replies, each shown as an editable diff until it is rerolled. They are saved across
+ * restarts.
+ */
 export class Drafts implements vscode.CodeLensProvider {
   private readonly files: DraftFiles;
 

@@ -47,7 +47,8 @@ export async function experimentOnLog(command: RolloutCommand): Promise<void> {
   const logs = await playWithProgress(command, plan.arms.length * trials, (work, listener) =>
     runExperiment(service, plan, trials, work, listener),
   );
-  // The overview says how often each variant repeated the findings, and links to its trials.
+  // Trials that were scored against findings are summed up in the overview. Other trials open as
+  // logs.
   if (plan.arms.some(({ start }) => start.mistake)) await editor.reveal(session, undefined);
   else await editor.openTogether(logs);
 }

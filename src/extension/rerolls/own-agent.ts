@@ -15,7 +15,8 @@ export function ownAgentOf({ agent, agentVersion, agentTimeout }: Settings): Own
   }
   return new OwnAgent({
     address: agent,
-    // Never the log's folder, or a file that came with the log could be run as the agent.
+    // This is never the log's folder, since a file that came with the log could then be run as the
+    // agent.
     folder: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir(),
     version: agentVersion || undefined,
     timeoutSeconds: agentTimeout,

@@ -25,7 +25,10 @@ import type { Drafts } from './drafts';
 const LONGEST_REASON = 400;
 const BY_HAND = 'Write what the agent should have said, then choose Run Reroll.';
 
-/** The judge's reply, or the golden information inserted as it stands. Undefined leaves it to the user. */
+/**
+ * The judge's reply, or the reply with the missing facts inserted word for word. Undefined if the
+ * user must write it.
+ */
 async function goldenRewrite(
   session: LogSession,
   point: RerollPoint,
@@ -83,7 +86,7 @@ function describeEmptyDraft(point: RerollPoint, declined: Declined | undefined):
   return `Write the new reply yourself, because ${obstacle}.`;
 }
 
-/** The first half of a reroll: works the golden information into the reply, and shows the diff. */
+/** The first half of a reroll: adds the missing facts to the reply, and shows the diff. */
 export async function prepareReroll(
   session: LogSession,
   destination: Destination,

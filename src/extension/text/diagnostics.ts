@@ -66,7 +66,8 @@ export function toDiagnostic(
     SEVERITIES[finding.severity],
   );
   diagnostic.source = `Untold ${describeFindingSource(finding, judge)}`;
-  // A custom editor never learns which problem was clicked, so the code links to the message in it.
+  // A custom editor is not told which problem was clicked, so the diagnostic's code is a link to
+  // the message.
   diagnostic.code = {
     value: finding.rule,
     target: revealLink({ ...address, index: finding.index }),

@@ -29,7 +29,7 @@ export async function revealInSource(
     range.end.line - 1,
     range.end.column - 1,
   );
-  // A command, because the API refuses to open a file of over 50 MB.
+  // A command is used, because the API refuses to open a file of over 50 MB.
   await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(log), 'default', {
     selection,
     viewColumn: vscode.ViewColumn.Beside,

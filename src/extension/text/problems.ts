@@ -11,7 +11,7 @@ import type { LogSession } from '../log-session';
 import { onLine, toDiagnostic } from './diagnostics';
 import { runUri } from './run-uri';
 
-/** Beyond this, the Problems view is more hindrance than help. */
+/** The Problems view lists at most about this many findings, since more would make it unusable. */
 const MOST_PROBLEMS = 1000;
 
 const REMEDIES: Record<Remedy, string> = {
@@ -75,11 +75,12 @@ export class Problems implements vscode.Disposable, AnalysisListener {
     );
     signal.throwIfAborted();
     const previous = this.published.get(key);
-    // The run's document was opened meanwhile, and has its findings.
+    // If the run's document was opened meanwhile, it has already published its findings.
     if (!opened && previous !== known) return;
     if (previous && previous.toString() !== uris.run.toString()) this.collection.delete(previous);
     this.published.set(key, uris.run);
-    // One call a file: a call that sets many silently drops some of them.
+    // Each file is set in its own call, because VS Code silently drops some diagnostics when one
+    // call sets many files.
     this.collection.set(uris.run, diagnostics);
   }
 

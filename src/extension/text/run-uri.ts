@@ -31,7 +31,8 @@ function encode({ log, run, rollout, identity }: TrackedAddress): string {
 
 /** A URI whose path is for people to read, and whose query says which run it belongs to. */
 export function uriAbout(address: TrackedAddress, scheme: string, name: string): vscode.Uri {
-  // The folders tell apart logs of one name, such as two results.json files.
+  // The folder path is included to tell apart logs with the same name, such as two results.json
+  // files.
   const log = vscode.workspace.asRelativePath(address.log).replaceAll('\\', '/');
   const path = posix.join('/', log, name.replace(/[/\\]/g, '_'));
   return vscode.Uri.from({ scheme, path, query: encode(address) });
@@ -43,7 +44,7 @@ export async function runUri(
   run: RunName,
 ): Promise<vscode.Uri> {
   const rollout = address.rollout === undefined ? '' : ` · rollout ${address.rollout.slice(0, 4)}`;
-  // Two runs may have one id, so the position goes with it.
+  // Two runs may share an id, so the position is added.
   const position = run.task === undefined && run.id !== undefined ? ` · run ${run.position}` : '';
   const name = `${excerpt(runTitle(run))}${position}${rollout}`;
   const tracked = { ...address, ...(await session.track(address)) };

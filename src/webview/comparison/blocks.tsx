@@ -27,7 +27,7 @@ function onlyMarks(content: RunContent, only: Disclosure[]): Map<number, Mark[]>
 
 /** Where the block that holds a message starts on each side. */
 function startsOf({ blocks, missing }: Comparison, focus: number): [left: number, right: number] {
-  // What only the other run said may come earlier still.
+  // The view opens earlier if the other run told a missing fact before that point.
   const told = missing[0]?.index ?? Infinity;
   const block = blocks.find(({ left, right }) => left.end > focus || right.end > told);
   return [block?.left.start ?? 0, block?.right.start ?? 0];

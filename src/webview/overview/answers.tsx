@@ -15,7 +15,10 @@ import { AnswerCard } from './answer-card';
 const SHOWN_AT_FIRST = 3;
 const SHOWN_NEXT = 20;
 
-/** A yes is what the user is looking for, and an unknown needs their eye. */
+/**
+ * Yes answers come first, since they are what the user is looking for, and then unknown ones, which
+ * need checking.
+ */
 const LISTING_ORDER: Answer[] = ['yes', 'unknown', 'no'];
 
 export interface AnsweredRow {
@@ -33,7 +36,7 @@ function AnswerList({ question, answered }: AnswerListProps): JSX.Element {
   const [only, setOnly] = useState<Answer>();
   const [most, setMost] = useState(SHOWN_AT_FIRST);
   const counts = countAnswers(answered.map(({ answer }) => answer));
-  // The order goes by the judge's answer, so that a card stays where it is when it is rejected.
+  // Cards are ordered by the judge's answer, so that one stays in place when it is rejected.
   const listed = LISTING_ORDER.flatMap((kind) =>
     answered.filter(
       ({ answer }) => answer.judgeAnswer === kind && (only ?? answer.answer) === answer.answer,

@@ -145,7 +145,7 @@ export function Overview({
     logs.some(({ failed }) => failed > 0) || summaries.some(({ diagnosis }) => diagnosis);
   const gapsOfRuns = summaries.map(({ notChecked }) => notChecked);
   const toolKinds = tools.length > 0 && <ToolKinds tools={tools} />;
-  // Where most runs have grades, failures matter more than findings, and their causes come first.
+  // If most runs have grades, failures matter more than findings, so their causes come first.
   const isBenchmark =
     2 * logs.reduce((sum, { passed, failed }) => sum + passed + failed, 0) > rows.length;
   return (

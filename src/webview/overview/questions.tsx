@@ -42,7 +42,8 @@ export function Questions({ rows, checks }: QuestionsProps): JSX.Element {
   const box = useRef<HTMLInputElement>(null);
   const questions = useMemo(() => byQuestion(rows, checks), [rows, checks]);
   const typed = normaliseQuestion(text);
-  // Once the new wording has answers, the box is free for another question.
+  // Rewording ends once the new wording has answers, so that the box can be used for another
+  // question.
   const isReworded = earlier !== null && typed !== earlier && questions.has(typed);
   const ask = (): void => {
     if (typed === '') box.current?.focus();

@@ -14,7 +14,7 @@ export const TOOL_KINDS_ID = 'tool-kinds';
 function describeOrigin({ kind, source }: ToolSummary): string {
   if (!kind) return 'The calls of these got different kinds';
   if (source === 'review') return 'From the review';
-  // A tool is guessed to be `other` when nothing speaks for any kind.
+  // A guess of `other` means that no kind fitted.
   return kind === 'other' ? 'Not recognised, so please choose a kind' : 'Guessed';
 }
 

@@ -36,7 +36,10 @@ interface FilterPickerProps {
   onAdd: (filter: Filter) => void;
 }
 
-/** A closed `select` reports a change at every arrow key, so a choice made that way waits for Enter. */
+/**
+ * A closed `select` reports a change at every arrow key, so a choice made with the keys is applied
+ * only on Enter.
+ */
 function FilterPicker({ rows, onAdd }: FilterPickerProps): JSX.Element {
   const choices = useMemo(() => choicesOf(rows).filter(([, values]) => values.length > 0), [rows]);
   const [pending, setPending] = useState('');

@@ -15,9 +15,9 @@ export interface Row {
   entry: RunEntry;
   /** Absent until the run has been analysed. */
   summary: RunSummary | undefined;
-  /** How its task fared against the first log, as `changeLabel` words it. */
+  /** How the run's task changed since the first log, in the words of `changeLabel`. */
   changes?: string[] | undefined;
-  /** Where the run has what a search or a filter looks for. */
+  /** Where the run matches the search or a filter. */
   hit?: SearchHit;
 }
 
@@ -107,7 +107,7 @@ export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): 
   return problem ? passing.map((row) => atProblem(row, problem.value)) : passing;
 }
 
-/** The runs that text such as `task 40` or `run 7` names, if it is such text. */
+/** The runs that a search such as `task 40` or `run 7` names. Undefined for any other search. */
 export function runsNamed(rows: readonly Row[], text: string): Row[] | undefined {
   if (!/^(?:task|trial|run) \S+$/i.test(text)) return undefined;
   return rows.filter(({ entry }) =>
@@ -115,7 +115,7 @@ export function runsNamed(rows: readonly Row[], text: string): Row[] | undefined
   );
 }
 
-/** The row, if the text is in what the list shows of it, or in one of its findings or its note. */
+/** Returns the row if the text occurs in its title, headline, findings or note. */
 export function matchInList(row: Row, text: string): Row | undefined {
   const { entry, summary } = row;
   const holdsText = (shown = ''): boolean => shown.toLowerCase().includes(text.toLowerCase());

@@ -21,7 +21,7 @@ const STEPS: Record<string, number> = {
 
 interface RowContentProps {
   row: Row;
-  /** What tells the run from others of the same title. */
+  /** Text that distinguishes the run from others with the same title. */
   qualifier: string;
 }
 

@@ -16,7 +16,7 @@ interface Progress {
 
 export interface Search {
   rows: Row[];
-  /** How many runs have been searched, while some are still to be. */
+  /** How many runs have been searched so far. Undefined once the search has finished. */
   searched: number | undefined;
   pattern: RegExp | undefined;
 }

@@ -6,7 +6,7 @@ import { Icon } from '../controls';
 
 interface AdviceProps {
   explanation: Explanation;
-  /** Whether a message is shown in the turn that this stands under. */
+  /** Whether a message is part of the turn that this advice is shown under. */
   isHere: (index: number) => boolean;
 }
 

@@ -23,7 +23,7 @@ export interface CallViewProps {
   isTarget: boolean;
 }
 
-/** A lone argument needs no name, and its value then fits a narrow column. */
+/** If a call has one string argument, only its value is shown, so that it fits a narrow column. */
 function gistOf({ arguments: values = {}, argumentsText }: ToolCall): string {
   const [only, ...others] = Object.values(values);
   return typeof only === 'string' && others.length === 0 ? only : argumentsText;

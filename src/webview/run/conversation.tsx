@@ -22,7 +22,7 @@ const PAGE = 100;
 interface ConversationProps {
   content: RunContent;
   address: RunAddress;
-  /** Its identity changes with every request to show a message, even the same one again. */
+  /** This is a new object for every request to show a message, even for the same message again. */
   destination: Destination;
   analysis: RunAnalysis | undefined;
   /** Where a rollout departs from the log. */

@@ -106,7 +106,10 @@ function Golden({ address, analysis: { golden, goldens } }: DiagnosisProps): JSX
   );
 }
 
-/** What went wrong in a line or, where nothing is known to have, how far the run was checked. */
+/**
+ * A one-line summary of what went wrong or, for an unreviewed run with no explanation, a prompt to
+ * review it.
+ */
 export function Headline({ analysis }: { analysis: RunAnalysis }): JSX.Element | null {
   if (analysis.explanation) {
     const { headline, fault, source, judge, beforeCorrection } = analysis.explanation;

@@ -28,7 +28,7 @@ function EditCell({ edit, runs, showsArguments }: EditCellProps): JSX.Element {
   );
 }
 
-/** Two edits side by side: the arguments that differ, where they use the same tool. */
+/** Two edits side by side. If they use the same tool, the arguments that differ are listed. */
 export function EditComparison({ actual, wanted, runs, titles }: EditComparisonProps): JSX.Element {
   const differences =
     actual && actual.name === wanted?.name ? differingArguments(actual, wanted, runs) : [];

@@ -10,10 +10,13 @@ import { addTo, groupBy } from '../../transcript/group-by';
 import type { Place } from '../../transcript/span';
 import type { Mark } from '../text/marks';
 
-/** Spans with no more than this between them are neighbours. */
+/** Spans that are at most this many characters apart, as list items are, count as adjacent. */
 const LONGEST_LIST_MARKER = 12;
 
-/** The disclosures that need no code, since the span just before has the very same categories. */
+/**
+ * The disclosures whose two-letter code is hidden, because the span just before has the same
+ * categories.
+ */
 function continuationsIn(disclosures: readonly Disclosure[]): Set<Disclosure> {
   const spans = [
     ...groupBy(disclosures, ({ index, start, end }) => `${index} ${start} ${end}`).values(),

@@ -39,7 +39,7 @@ export function VerdictIcon({ row }: { row: Scored }): JSX.Element {
   );
 }
 
-/** The edit that the verdict is about, where it is about one. */
+/** The edit that the verdict is about, if it is about one. */
 function scoredTarget({ mistake, target }: Scored): Target | undefined {
   if (!mistake) return target;
   if (mistake.kind !== 'edit') return undefined;

@@ -9,14 +9,14 @@ interface TurnProps {
   run: Run;
   message: Message;
   marks: ReadonlyMap<number, Mark[]>;
-  /** The message that was asked for, which may be a result of this one's calls. */
+  /** The message to open, which may be the result of one of this message's calls. */
   target?: number | undefined;
   banner?: string | undefined;
   actions?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-/** A result is shown inside its call, so this is the turn in which a message appears. */
+/** The index of the turn that shows a message. A result is shown in the turn of its call. */
 export function turnOf(run: Run, index: number): number {
   return run.messages[index]?.answers?.index ?? index;
 }

@@ -7,7 +7,10 @@ import { useMemo } from 'preact/hooks';
 import { useHighlighter, type Highlighter } from './marks';
 import { PlainText, type TextProps } from './plain-text';
 
-/** Longer or deeper text is shown as it stands, since parsing it could take long. */
+/**
+ * Text that is longer or nested deeper than these limits is shown as plain text, since parsing it
+ * could be slow.
+ */
 const LONGEST = 12_000;
 const DEEPEST = 16;
 
@@ -33,7 +36,7 @@ function alignment(value: string, source: string): number[] {
   });
 }
 
-/** Builds elements, never HTML. Links, images and markup are shown as the text that they are. */
+/** Builds elements, never HTML strings. Links, images and markup are shown as plain text. */
 class Renderer {
   constructor(
     private readonly source: string,
