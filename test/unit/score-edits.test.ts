@@ -88,17 +88,6 @@ test.skipIf(!hasShared).each([join(SHARED, 'logs/tau2/retail-gpt-4.1.json'), AIR
       const plan = await planReroll(service, [point], [{ arm: 'unchanged' }], settings);
       const [rollout] = await runRollouts(plan, 1, WORK, QUIET);
       verdicts.push(rollout.fixed);
-      console.log(
-        'ROW',
-        original.slice(-12),
-        run,
-        source.task,
-        rollout.fixed,
-        rollout.score.verdict,
-        rollout.stop,
-        rollout.editMatches,
-        rollout.flaws.join(),
-      );
     }
     expect(verdicts).not.toContain(true);
     expect(verdicts.filter((fixed) => fixed === false).length).toBeGreaterThan(
