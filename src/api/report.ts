@@ -1,3 +1,4 @@
+import { notUnderstoodLines } from '../analysis/summaries/log-summary';
 import { paragraph, withTexts } from '../report/blocks';
 import { composeReport } from '../report/compose';
 import { findingsAsCsv } from '../report/csv';
@@ -50,9 +51,16 @@ export async function writeReport(
 export async function writeSarif(
   service: LogService,
   rows: readonly FindingRow[],
-  coverage: Coverage,
+  coverage: Omit<Coverage, 'notUnderstood'> & { logs: readonly string[] },
 ): Promise<object> {
-  const refs = [...groupBy(rows, refKey).values()].map(([row]) => refOf(row));
+  const unknown = await Promise.all(
+    coverage.logs.map(async (log) => ({ log, kinds: (await service.info(log)).notUnderstood })),
+  );
+  // A name that was not understood is quoted from the log, so its run is searched for personal data too.
+  const quoted = unknown.flatMap(({ log, kinds }) =>
+    kinds.flatMap(({ firstRun }) => (firstRun === undefined ? [] : { log, run: firstRun })),
+  );
+  const refs = [...groupBy([...rows, ...quoted], refKey).values()].map(([ref]) => refOf(ref));
   const placeholders = await placeholdersFor(service, refs);
   const mask = (text: string): string => placeholders?.mask(text) ?? text;
   const masked = rows.map((row) => ({
@@ -62,5 +70,8 @@ export async function writeSarif(
     asked: row.asked && { ...row.asked, question: mask(row.asked.question) },
     evidence: row.evidence.map((site) => ({ ...site, note: mask(site.note) })),
   }));
-  return sarifOf(masked, service.locate, coverage);
+  const notUnderstood = unknown.flatMap(({ log, kinds }) =>
+    notUnderstoodLines(kinds).map((line) => ({ log, line: mask(line) })),
+  );
+  return sarifOf(masked, service.locate, { ...coverage, notUnderstood });
 }

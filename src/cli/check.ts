@@ -9,7 +9,7 @@ import { describeSite } from '../transcript/site';
 import { describeFindingSource } from '../transcript/source';
 import { excerpt } from '../transcript/text';
 import { judgeIfAsked } from './judging';
-import { describeRun, refsOf, runFields, withLogs, type Log } from './logs';
+import { describeRun, pathsOf, refsOf, runFields, withLogs, type Log } from './logs';
 import { analysisCommand, type JudgeOptions } from './options';
 import { EXIT_FAILURE, EXIT_FINDINGS, fail, print, printJson, raiseExitCode } from './output';
 import { Totals } from './totals';
@@ -55,7 +55,8 @@ async function checkLogs(service: LogService, logs: Log[], options: CheckOptions
   if (format === 'text' && logs.length > 0) print(totals.describe());
   if (format === 'sarif') {
     const isWhole = process.exitCode !== EXIT_FAILURE;
-    printJson(await writeSarif(service, all, { isWhole, notChecked: totals.notChecked() }));
+    const coverage = { logs: pathsOf(logs), isWhole, notChecked: totals.notChecked() };
+    printJson(await writeSarif(service, all, coverage));
   }
   totals.printNotChecked(format !== 'text');
   if (totals.hasError) raiseExitCode(EXIT_FINDINGS);

@@ -3,13 +3,14 @@ import { missingCounts, replyStatsOf } from '../analysis/summaries/contrast';
 import type { LogInfo } from '../analysis/summaries/log-summary';
 import { describeOutOfDateRollouts } from '../analysis/summaries/store-problems';
 import { CATEGORIES, CATEGORY_TEXT } from '../transcript/disclosure';
+import { groupBy } from '../transcript/group-by';
 import { counted, percent } from '../transcript/text';
 import { heading, paragraph, type Block } from './blocks';
 import { causes } from './causes';
 import { logsSideBySide } from './contrast';
 import type { ReportData, Row } from './data';
 import { experiments } from './experiments';
-import { findingsByRun, notChecked, problems } from './findings';
+import { findingsByRun, notChecked, notUnderstood, problems } from './findings';
 import { rerolls } from './rerolls';
 
 const LOGS_IN_TITLE = 3;
@@ -38,8 +39,9 @@ function gradeColumns({
 
 function outcomes({ logs, rows }: ReportData, logNames: LogNames): Block[] {
   const isGraded = rows.some(({ outcome }) => outcome === 'passed' || outcome === 'failed');
+  const rowsByLog = groupBy(rows, ({ log }) => log);
   const columns = logs.map((log) => {
-    const own = rows.filter((row) => row.log === log.path);
+    const own = rowsByLog.get(log.path) ?? [];
     return {
       Log: logNames.log(log.path),
       Runs: log.runs,
@@ -119,6 +121,7 @@ export async function composeReport(data: ReportData): Promise<Block[]> {
     ...logsSideBySide(data, logNames),
     ...problems(rows, logNames),
     ...notChecked(rows),
+    ...notUnderstood(logs, logNames),
     ...(await causes(rows, detailsOf, logNames)),
     ...disclosure(rows),
     ...rerolls(rollouts, logNames),

@@ -1,4 +1,5 @@
 import type { LogNames } from '../analysis/log-names';
+import { NOT_UNDERSTOOD_ADVICE, notUnderstoodLines } from '../analysis/summaries/log-summary';
 import { notCheckedLines } from '../analysis/summaries/not-checked';
 import { rankProblems } from '../analysis/summaries/problems';
 import { describeFix } from '../explain/causes';
@@ -9,7 +10,7 @@ import { describeSite, type Site } from '../transcript/site';
 import { describeFindingSource } from '../transcript/source';
 import { asSentence, counted } from '../transcript/text';
 import { heading, paragraph, quote, type Block } from './blocks';
-import type { DetailsOf, Row, RunDetails } from './data';
+import type { DetailsOf, ReportData, Row, RunDetails } from './data';
 import { passageOf } from './passage';
 
 /** These limits keep a report short enough to read. The CSV report has every finding. */
@@ -46,6 +47,15 @@ export function notChecked(rows: readonly Row[]): Block[] {
   const lines = notCheckedLines(rows.map((row) => row.notChecked));
   if (lines.length === 0) return [];
   return [heading(2, 'Not checked'), ...lines.map((line) => paragraph(line.replaceAll('`', '"')))];
+}
+
+/** A line for each kind of thing that a log holds and its reader does not know. */
+export function notUnderstood(logs: ReportData['logs'], logNames: LogNames): Block[] {
+  const lines = logs.flatMap((log) =>
+    notUnderstoodLines(log.notUnderstood).map((line) => `${logNames.log(log.path)}: ${line}`),
+  );
+  if (lines.length === 0) return [];
+  return [heading(2, 'Not understood'), ...[NOT_UNDERSTOOD_ADVICE, ...lines].map(paragraph)];
 }
 
 function quoteAt({ run, mask }: RunDetails, site: Site, note: string, claim: string): Block[] {

@@ -14,6 +14,8 @@ export type FindingRow = Finding & RunRef & { id: string | null };
 export interface Coverage {
   isWhole: boolean;
   notChecked: readonly string[];
+  /** A line for each kind of thing that a log's reader does not know. */
+  notUnderstood: readonly { log: string; line: string }[];
 }
 
 /** Finds where sites of a log's runs stand in its file. */
@@ -89,15 +91,19 @@ async function resultsIn(
 export async function sarifOf(
   rows: readonly FindingRow[],
   locate: Locate,
-  { isWhole, notChecked }: Coverage,
+  { isWhole, notChecked, notUnderstood }: Coverage,
 ): Promise<object> {
   const byLog = [...groupBy(rows, ({ log }) => log)];
   const rules = rulesOf(rows);
   const results = await Promise.all(byLog.map(([log, own]) => resultsIn(locate, log, own, rules)));
-  const toolExecutionNotifications = notChecked.map((line) => ({
-    level: 'warning',
-    message: plain(`Not checked in ${line}`),
-  }));
+  const toolExecutionNotifications = [
+    ...notChecked.map((line) => ({ level: 'warning', message: plain(`Not checked in ${line}`) })),
+    ...notUnderstood.map(({ log, line }) => ({
+      level: 'warning',
+      message: plain(`Not understood: ${line}`),
+      locations: [locationOf(log, undefined)],
+    })),
+  ];
   return {
     $schema:
       'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',

@@ -69,7 +69,7 @@ test('the judge gets placeholders, findings get real places, and reports are mas
   const reports = async () => {
     const rows = findings.map((finding) => ({ ...ref, ...finding, id: null }));
     const texts = [
-      JSON.stringify(await writeSarif(service, rows, { isWhole: true, notChecked: [] })),
+      JSON.stringify(await writeSarif(service, rows, { logs: [], isWhole: true, notChecked: [] })),
     ];
     for (const format of ['md', 'html', 'csv'] as const)
       texts.push(await writeReport(service, [log], [ref], format, () => OPTIONS));
