@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import type { RunEntry } from '../analysis/summaries/log-summary';
 import type { Gap } from '../analysis/summaries/not-checked';
 import type { RunSummary } from '../analysis/summaries/run-summary';
@@ -7,13 +6,10 @@ import type { Damage } from '../formats/damage';
 import { groupBy } from '../transcript/group-by';
 import { chunksOf, paired } from '../transcript/lists';
 import type { RunRef } from '../transcript/refs';
-import { MANY_RUNS } from '../webview/protocol';
 import type { LogSession } from './log-session';
 
 const RUNS_AT_ONCE = 128;
 const ANNOUNCE_MILLISECONDS = 1000;
-/** The analysis of a large log waits this long, so that the editor can draw its first run. */
-const HEAD_START_MILLISECONDS = 1500;
 
 export interface AnalysisListener {
   onRun(ref: RunRef, entry: RunEntry, summary: RunSummary): Promise<void>;
@@ -36,9 +32,6 @@ export class BackgroundAnalysis {
   async run(): Promise<void> {
     const service = await this.session.service();
     const { logs } = this.session;
-    const runCounts = await Promise.all(logs.map((log) => service.runCount(log)));
-    if (runCounts.some((count) => count > MANY_RUNS))
-      await setTimeout(HEAD_START_MILLISECONDS, undefined, { signal: this.signal });
     for (const log of logs) {
       const byTask = groupBy(
         await entriesOf(service, log),

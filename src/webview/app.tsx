@@ -6,9 +6,9 @@ import type { NotUnderstood } from '../formats/not-understood';
 import { asSentence, counted, messageOf } from '../transcript/text';
 import { Button, Icon, Link, Notice } from './controls';
 import { usePersistentState, useLoaded } from './hooks';
-import { host, view } from './host';
+import { forgetRuns, host, view } from './host';
 import { FIRST_REVISIONS } from './navigation';
-import { MANY_RUNS, type Destination, type Notices } from './protocol';
+import type { Destination, Notices } from './protocol';
 import { Workspace } from './workspace';
 
 const MOST_DAMAGE_SHOWN = 50;
@@ -99,7 +99,10 @@ export function App(): JSX.Element {
   const [revisions, setRevisions] = useState(FIRST_REVISIONS);
   const [chosen, go] = usePersistentState<Destination | null | undefined>('destination', undefined);
   view.reveal = go;
-  view.refresh = (topic) => setRevisions((old) => ({ ...old, [topic]: old[topic] + 1 }));
+  view.refresh = (topic) => {
+    if (topic === 'log' || topic === 'labels') forgetRuns();
+    setRevisions((old) => ({ ...old, [topic]: old[topic] + 1 }));
+  };
 
   const opened = useLoaded(() => host.open(), '', revisions.log);
   const logs = useLoaded(async () => opened.value && host.logs(), '', opened.value);
@@ -107,7 +110,7 @@ export function App(): JSX.Element {
   useEffect(() => start && go(start), [start]);
   const firstRun = useMemo(() => ({ log, run: 0 }), [log]);
   const isSingle = runCount === 1 && (logs.value?.length ?? 1) === 1;
-  const opening = isSingle || runCount > MANY_RUNS ? firstRun : null;
+  const opening = isSingle ? firstRun : null;
 
   const [failure] = useErrorBoundary() as [unknown, () => void];
   const error = failure ? messageOf(failure) : (opened.error ?? logs.error);

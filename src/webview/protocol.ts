@@ -12,9 +12,6 @@ import type { UserLabel } from '../store/user-labels';
 import type { RunAddress, RunRef } from '../transcript/refs';
 import type { ToolKind } from '../transcript/run';
 
-/** A log of more runs takes a while to analyse, so it opens on its first run and not on the overview. */
-export const MANY_RUNS = 1000;
-
 export type Tab = 'conversation' | 'diagnosis' | 'task' | 'compare' | 'rollouts';
 
 /** A run to show and, optionally, where in it. No destination at all is the overview. */

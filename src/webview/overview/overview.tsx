@@ -24,6 +24,9 @@ import { Questions } from './questions';
 import { TaskGrid } from './task-grid';
 import { ToolKinds } from './tool-kinds';
 
+/** A folder may hold thousands of logs, too many to give each its own figures. */
+const MOST_LOGS_SHOWN = 12;
+
 function isGraded({ passed, failed }: LogView): boolean {
   return passed + failed > 0;
 }
@@ -137,6 +140,7 @@ export function Overview({
       </main>
     );
   const isAlone = logs.length === 1;
+  const shownLogs = logs.slice(0, MOST_LOGS_SHOWN);
   const isAnalysed = summaries.length === rows.length;
   const needsReview =
     summaries.length === 0 ||
@@ -184,15 +188,23 @@ export function Overview({
             </Button>
           </div>
         </div>
-        {logs.map((log, position) => (
+        {shownLogs.map((log, position) => (
           <LogFigures log={log} isAdded={position > 0} isAlone={isAlone} />
         ))}
+        {logs.length > shownLogs.length && (
+          <p class="muted">
+            And {counted(logs.length - shownLogs.length, 'more log')}, whose runs are in the list
+            and count among the problems and causes below.
+          </p>
+        )}
         <Coverage summaries={summaries} />
         <Activity />
       </header>
       <div class="overview" tabIndex={0}>
         <Questions rows={rows} checks={checks} />
-        {!isAlone && isAnalysed && <LogContrastTable logs={logs} rows={rows} />}
+        {!isAlone && isAnalysed && logs.length <= MOST_LOGS_SHOWN && (
+          <LogContrastTable logs={logs} rows={rows} />
+        )}
         {isBenchmark && <Causes summaries={summaries} />}
         <Problems rows={rows} shownAtFirst={isBenchmark ? 3 : 6} />
         {!isBenchmark && <Causes summaries={summaries} />}
@@ -204,7 +216,7 @@ export function Overview({
         {!isBenchmark && toolKinds}
         <ArmResults hasFailures={hasFailures} />
         <Experiments />
-        {logs.filter(isGraded).map(({ path, name }) => (
+        {shownLogs.filter(isGraded).map(({ path, name }) => (
           <TaskGrid
             title={isAlone ? 'Tasks' : `Tasks of ${name}`}
             rows={rows.filter(({ ref }) => ref.log === path)}
