@@ -36,7 +36,7 @@ async function seconds(work: () => Promise<unknown>) {
   return (performance.now() - start) / 1000;
 }
 
-/** The median time to show another run, and the slowest frame but one in twenty while the list scrolls. */
+/** The time to show another run, at first and on coming back to it, and the slowest frame but one in twenty while the list scrolls. */
 async function handle({ view }: Workbench, steps: string[]) {
   const times = [];
   await view.locator('.row').first().click();
@@ -62,7 +62,7 @@ async function handle({ view }: Workbench, steps: string[]) {
     }
     return gaps.sort((a, b) => a - b);
   });
-  return { switching: median(times), frame: frames[95] };
+  return { first: times[0], switching: median(times.slice(1)), frame: frames[95] };
 }
 
 export async function benchEditor(): Promise<Figure[]> {
@@ -109,16 +109,16 @@ export async function benchEditor(): Promise<Figure[]> {
       ['long.traj.json', 'runs of 10,000 messages'],
     ]) {
       await open(name, showsRuns);
-      const { switching, frame } = await handle(vscode, toAndFro);
+      const { first, switching, frame } = await handle(vscode, toAndFro);
       await page
         .locator('.statusbar-item', { hasText: /\b(?:50,000|2) (?:graded )?runs/ })
         .waitFor({ timeout: 300_000 });
       const stall = Math.max(...readFileSync(stalls, 'utf8').split('\n').map(Number));
-      const detail = `${Math.round(1000 * switching)} ms a switch against ${Math.round(1000 * small.switching)}; slow frames ${Math.round(frame)} ms against ${Math.round(small.frame)}; the host stalled ${stall} ms at most.`;
+      const detail = `${Math.round(1000 * switching)} ms a switch against ${Math.round(1000 * small.switching)}; ${Math.round(1000 * first)} ms for a run not yet seen; slow frames ${Math.round(frame)} ms against ${Math.round(small.frame)}; the host stalled ${stall} ms at most.`;
       figures.push({
         name: `switching among ${what}, against the example`,
         ratio: switching / small.switching,
-        target: 'no stall of 100 ms',
+        target: 'under 200 ms, and no stall of 100 ms',
         detail,
       });
     }
@@ -126,7 +126,7 @@ export async function benchEditor(): Promise<Figure[]> {
     const rounds = [];
     for (const round of ROUNDS) {
       rounds.push([
-        await open(`large${round}.traj.json`, () => vscode.view.locator('.turn').first().waitFor()),
+        await open(`large${round}.traj.json`, () => vscode.view.locator('.log-figures').waitFor()),
         await open(`text${round}.json`, () => page.locator('.view-line').first().waitFor()),
       ]);
     }
@@ -134,7 +134,7 @@ export async function benchEditor(): Promise<Figure[]> {
     const detail = `${ours.toFixed(2)} s against ${theirs.toFixed(2)} s.`;
     return [
       {
-        name: 'first run of 100 MB on screen, against the text editor',
+        name: 'overview of 100 MB on screen, against the text editor',
         ratio: ours / theirs,
         target: 'at most 0.25x',
         detail,

@@ -5,11 +5,22 @@ import { join } from 'node:path';
 import { benchEditor } from './editor';
 import { SEED } from './logs';
 import { printFigure, type Figure } from './measure';
-import { benchHuge, benchInspect, benchLarge, benchScaling } from './reading';
+import {
+  benchFolder,
+  benchHuge,
+  benchInspect,
+  benchLarge,
+  benchScaling,
+  benchStart,
+  benchTraces,
+} from './reading';
 import { benchRollouts } from './rollouts';
 
 const BENCHMARKS: Record<string, (folder: string) => Figure[] | Promise<Figure[]>> = {
+  start: benchStart,
   large: benchLarge,
+  traces: benchTraces,
+  folder: benchFolder,
   huge: benchHuge,
   scaling: benchScaling,
   inspect: benchInspect,

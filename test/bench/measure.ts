@@ -12,24 +12,27 @@ export function printFigure({ name, ratio, target, detail }: Figure) {
   console.log(`${name}: ${ratio.toFixed(2)}x (target ${target}). ${detail}`);
 }
 
-const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`;
+const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error('USAGE',JSON.stringify(process.resourceUsage())))`;
 
-/** Runs a whole Node process, and gives its seconds. With `weigh`, its peak megabytes too. */
-export function timeNode(args: string[], weigh = false) {
+/** Runs a whole Node process. Its processor time is that of all its threads, and varies little with load. */
+export function timeNode(args: string[], { openFiles }: { openFiles?: number } = {}) {
+  const command = [process.execPath, '--import', REPORT_USAGE, ...args];
+  const [program, ...values] = openFiles
+    ? ['sh', '-c', `ulimit -n ${openFiles} && exec "$@"`, 'sh', ...command]
+    : command;
   const start = performance.now();
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    [...(weigh ? ['--import', REPORT_MEMORY] : []), ...args],
-    {
-      stdio: ['ignore', 'ignore', 'pipe'],
-      encoding: 'utf8',
-    },
-  );
+  const { status, stderr } = spawnSync(program, values, {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+  });
+  const seconds = (performance.now() - start) / 1000;
   // `check` exits with 1 when it finds something.
   if (status !== 0 && status !== 1) throw new Error(stderr);
+  const usage = JSON.parse(stderr.split('USAGE').at(-1)!);
   return {
-    seconds: (performance.now() - start) / 1000,
-    megabytes: Math.round((parseInt(stderr) * 1024) / 1e6),
+    seconds,
+    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    megabytes: Math.round((usage.maxRSS * 1024) / 1e6),
   };
 }
 
@@ -55,5 +58,31 @@ export function race(
     target,
     ratio: mine / peer,
     detail: `${mine.toFixed(2)} s against ${peer.toFixed(2)} s.`,
+  };
+}
+
+type Usage = ReturnType<typeof timeNode>;
+
+/** As `race`, by processor time, with the time on the clock and the peak memory beside it. */
+export function raceProcesses(
+  name: string,
+  target: string,
+  ours: () => Usage,
+  theirs: () => Usage,
+  rounds: number,
+): Figure {
+  const pairs = Array.from({ length: rounds }, () => [ours(), theirs()]);
+  const medians = (key: keyof Usage) =>
+    [0, 1].map((side) => median(pairs.map((pair) => pair[side][key])));
+  const compared = (key: keyof Usage, digits: number) =>
+    medians(key)
+      .map((value) => value.toFixed(digits))
+      .join(' against ');
+  const [mine, peer] = medians('cpuSeconds');
+  return {
+    name,
+    target,
+    ratio: mine / peer,
+    detail: `CPU seconds ${compared('cpuSeconds', 2)}; elapsed ${compared('seconds', 2)}; peak MB ${compared('megabytes', 0)}.`,
   };
 }

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { writeLog, writeLongRuns } from './logs';
-import { race, timeNode, timeUntold, type Figure } from './measure';
+import { writeFolder, writeLog, writeLongRuns } from './logs';
+import { race, raceProcesses, timeNode, timeUntold, type Figure } from './measure';
+import { writeOtlp } from './traces';
 
 const PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))";
 const READ_EVAL_LOG = `import sys, time
@@ -10,24 +11,43 @@ start = time.perf_counter()
 read_eval_log(sys.argv[1])
 print(time.perf_counter() - start)`;
 
+const untold = (command: string, log: string) => () =>
+  timeNode(['dist/cli.js', command, log, '--json']);
+const parse = (log: string) => () => timeNode(['-e', PARSE, log]);
+
 export function benchLarge(folder: string): Figure[] {
   const log = writeLog(join(folder, '100.json'), { megabytes: 100 });
-  const parse = () => timeNode(['-e', PARSE, log]).seconds;
-  return [
-    race(
-      'summary of 100 MB, against JSON.parse',
-      'at most 1.0x',
-      () => timeUntold('summary', log),
-      parse,
-      9,
-    ),
-    race(
-      'check of 100 MB, against JSON.parse',
-      'at most 4x',
-      () => timeUntold('check', log),
-      parse,
-    ),
-  ];
+  const against = (command: string, target: string, rounds: number) =>
+    raceProcesses(
+      `${command} of 100 MB, against JSON.parse`,
+      target,
+      untold(command, log),
+      parse(log),
+      rounds,
+    );
+  return [against('summary', 'at most 1.0x', 9), against('check', 'at most 6x', 3)];
+}
+
+export function benchTraces(folder: string): Figure[] {
+  const log = writeOtlp(join(folder, 'otlp.json'), 150);
+  const name = 'summary of 150 MB of OTLP in one document, against JSON.parse';
+  return [raceProcesses(name, 'at most 4x, in 400 MB', untold('summary', log), parse(log), 3)];
+}
+
+export function benchFolder(folder: string): Figure[] {
+  const runs = 5000;
+  const files = writeFolder(join(folder, 'trials'), runs);
+  const file = writeLog(join(folder, 'trials.json'), { runs, isOneTask: true });
+  const check = (path: string) => () =>
+    timeNode(['dist/cli.js', 'check', path, '--json'], { openFiles: 1024 });
+  const name = 'check of 5,000 files of one run, against one file';
+  return [raceProcesses(name, 'at most 3x, with 1,024 open files', check(files), check(file), 1)];
+}
+
+export function benchStart(): Figure[] {
+  const version = () => timeNode(['dist/cli.js', '--version']);
+  const bare = () => timeNode(['-e', '0']);
+  return [raceProcesses('starting, against Node alone', 'none', version, bare, 9)];
 }
 
 export function benchHuge(folder: string): Figure[] {
@@ -41,7 +61,7 @@ export function benchHuge(folder: string): Figure[] {
     () => timeUntold('summary', large),
     3,
   );
-  const { megabytes } = timeNode(['dist/cli.js', 'summary', huge], true);
+  const { megabytes } = timeNode(['dist/cli.js', 'summary', huge]);
   return [{ ...figure, detail: `${figure.detail} Peak memory ${megabytes} MB.` }];
 }
 
