@@ -35,8 +35,18 @@ const separateServer: Plugin = {
   },
 };
 
+/** A library that imports all of zod brings in its messages in some 50 languages, which slow every start. */
+const englishZodOnly: Plugin = {
+  name: 'english-zod-only',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 const node: BuildOptions = {
-  plugins: [jsonAsText],
+  plugins: [jsonAsText, englishZodOnly],
   ...common,
   platform: 'node',
   target: 'node20',
@@ -51,7 +61,7 @@ async function main(): Promise<void> {
       ...node,
       entryPoints: { cli: 'src/cli/main.ts' },
       banner: { js: '#!/usr/bin/env node' },
-      plugins: [jsonAsText, separateServer],
+      plugins: [jsonAsText, englishZodOnly, separateServer],
     }),
     build({ ...node, entryPoints: { mcp: 'src/mcp/server.ts' } }),
     build({ ...node, entryPoints: { worker: 'src/api/workers/main.ts' } }),

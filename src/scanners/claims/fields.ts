@@ -63,8 +63,15 @@ export interface Field {
   value: JsonLeaf['value'] | Json[];
 }
 
+/** Every field is tested many times, and a pattern is slow, so ASCII is told by comparing. */
+function opensWithLetter(text: string): boolean {
+  const first = text.charAt(0);
+  if (first > '~') return /^\p{L}/u.test(text);
+  return (first >= 'a' && first <= 'z') || (first >= 'A' && first <= 'Z');
+}
+
 export function isLabel(value: unknown): value is string {
-  return typeof value === 'string' && value.length <= LONGEST_LABEL && /^\p{L}/u.test(value);
+  return typeof value === 'string' && value.length <= LONGEST_LABEL && opensWithLetter(value);
 }
 
 export function isStatus({ key }: Field): boolean {

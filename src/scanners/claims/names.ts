@@ -118,10 +118,10 @@ function placesRecord(lead: string, { owner }: Field): boolean {
 /** Whether a word is said about this field, and is a different value that the field could have. */
 function isRival(mention: Mention, field: Field, run: Run): boolean {
   const { word, lead, nouns, subject, nearby } = mention;
+  if (negates(word, labelOf(field))) return true;
   const name = nameOf(field);
   const isGraded = name.some((term) => GRADED.has(term));
   const isCalled = nouns.some((term) => name.includes(term) || (isGraded && GRADED.has(term)));
-  if (negates(word, labelOf(field))) return true;
   if (sideAgainst(word, field)) {
     if (isCalled || nearby.some((term) => vocabularyOf(field.owner.record).has(term))) return true;
     return isStatus(field) ? PRONOUN_SUBJECT.test(lead) : nouns.length === 0;

@@ -17,7 +17,7 @@ const NUMBER = new RegExp(
   'gi',
 );
 const NOTHING =
-  /\b(?:no(?= \w)|nothing|(?<=n['’]t (?:\w+ ){0,2})any(?:thing)?|(?<!(?:I|we)(?:['’]m|['’]re| am| are) |feel |-)free)\b/gi;
+  /\b(?:no(?= \w)|nothing|(?=any)(?<=n['’]t (?:\w+ ){0,2})any(?:thing)?|(?=free)(?<!(?:I|we)(?:['’]m|['’]re| am| are) |feel |-)free)\b/gi;
 const FIGURE = /(?<![\w#]|\w-|\d:)\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,4})?(?!\d|[-:]\d)/g;
 const ROUGHLY = /(?:\b(?:about|around|roughly|like|nearly|almost|approx\w*|maybe|some) |~)$/i;
 const AT_LEAST = /\b(?:over|more than|at least|above) $/i;

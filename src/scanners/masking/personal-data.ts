@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import { parseStructure, tryParseJson } from '../../transcript/json';
 import type { Run } from '../../transcript/run';
@@ -17,6 +18,8 @@ import { findSecrets } from './secrets';
 
 export type PersonalValue = Pick<Candidate, 'kind' | 'value'>;
 type Occurrence = Span & PersonalValue;
+
+const RECENT_CHARACTERS = 2 ** 22;
 
 export function keyOf({ kind, value }: PersonalValue): string {
   return `${kind} ${value}`;
@@ -80,7 +83,10 @@ export class PersonalData {
   /** Values by their field's name and their text. */
   private readonly fieldValues = new Map<string, PersonalValue>();
   private readonly cutValues = new CutValues();
-  private lastPolicy: string | undefined;
+  private readonly recentTexts = new LRUCache<string, true>({
+    maxSize: RECENT_CHARACTERS,
+    sizeCalculation: (_, text) => text.length + 100,
+  });
 
   constructor({ fields, patterns }: MaskConfig) {
     this.patterns = patterns.map((pattern) => RE2JS.compile(pattern));
@@ -88,8 +94,7 @@ export class PersonalData {
   }
 
   learnFrom({ policy, brief, expected, messages }: Run): this {
-    if (policy !== this.lastPolicy) this.learn(policy ?? '');
-    this.lastPolicy = policy;
+    this.learn(policy ?? '');
     this.learn(brief ?? '');
     for (const action of expected?.actions ?? [])
       this.learn(JSON.stringify(action.arguments ?? {}));
@@ -132,6 +137,7 @@ export class PersonalData {
   }
 
   private learn(text: string, question = ''): void {
+    if (text === '' || (question === '' && this.isRepeat(text))) return;
     const structure = parseStructure(text);
     if (structure === undefined) {
       this.learnFromProse(withoutEscapes(text), question);
@@ -142,6 +148,13 @@ export class PersonalData {
       this.learnField(path, value.trim());
       this.learn(value);
     }
+  }
+
+  /** Runs share many results and values, and a second reading of one adds nothing. */
+  private isRepeat(text: string): boolean {
+    if (this.recentTexts.get(text)) return true;
+    this.recentTexts.set(text, true);
+    return false;
   }
 
   private learnFromProse(text: string, question: string): void {
@@ -162,6 +175,7 @@ export class PersonalData {
    * In prose it is not clear where a field's name starts, so each ending of the phrase is tried.
    */
   private isConfigured(name: string): boolean {
+    if (this.configuredFields.size === 0) return false;
     const words = name.split(' ');
     return words.some((_, from) =>
       this.configuredFields.has(plainName(words.slice(from).join(' '))),
