@@ -42,7 +42,9 @@ export interface NewTest {
 }
 
 function agentTurnFrom({ messages }: Run, index: number): number | undefined {
-  return messages.slice(index).find(({ role, bySubagent }) => role === 'assistant' && !bySubagent)
+  return messages
+    .slice(index)
+    .find(({ role, isOutsideConversation }) => role === 'assistant' && !isOutsideConversation)
     ?.index;
 }
 

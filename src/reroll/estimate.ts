@@ -24,7 +24,9 @@ function messagesAhead(
   // A given reply replaces a logged reply. If the logged message is a call, the reply is inserted
   // before it.
   const replaces = reply !== undefined && messages[at]?.calls.length === 0;
-  const ahead = messages.slice(replaces ? at + 1 : at).filter(({ bySubagent }) => !bySubagent);
+  const ahead = messages
+    .slice(replaces ? at + 1 : at)
+    .filter(({ isOutsideConversation }) => !isOutsideConversation);
   if (mistake?.kind === 'findings') return ahead;
   const edit = ahead.findIndex(
     ({ index, calls }) => index >= (mistake?.index ?? at) && calls.some(tookEffect),

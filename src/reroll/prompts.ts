@@ -29,7 +29,7 @@ export type RawAnswers = ReadonlyMap<Message, RawAnswer>;
 function viewOf(party: Party, messages: readonly Message[], raw?: RawAnswers): ChatMessage[] {
   return messages.flatMap((message): ChatMessage[] => {
     const { role, text, answers } = message;
-    if (message.bySubagent) return [];
+    if (message.isOutsideConversation) return [];
     if (role === party) {
       if (text === '' && message.calls.length === 0) return [];
       const calls = message.calls.map((call) => ({

@@ -19,7 +19,7 @@ export interface MessageDraft {
   verbatim?: string | undefined;
   /** Set where the log shows that nobody received the text. */
   undelivered?: boolean | undefined;
-  bySubagent?: boolean | undefined;
+  isOutsideConversation?: boolean | undefined;
   isSimulated?: boolean | undefined;
   /**
    * The parts of this message that the reader did not recognise, with one entry for each
@@ -73,11 +73,14 @@ export class Conversation {
       calls: isParty ? this.openCalls(draft.calls ?? [], role) : [],
       answers: undefined,
       verbatim: draft.verbatim,
-      bySubagent: draft.bySubagent,
+      isOutsideConversation: draft.isOutsideConversation,
       isSimulated: draft.isSimulated,
     };
     message.delivered =
-      isParty && !draft.undelivered && !draft.bySubagent && this.reachesOtherParty(message);
+      isParty &&
+      !draft.undelivered &&
+      !draft.isOutsideConversation &&
+      this.reachesOtherParty(message);
     if (role === 'tool') this.answer(message, draft);
     this.messages.push(message);
     return message;
@@ -143,7 +146,7 @@ export function draftOf(message: Message): MessageDraft {
     calls: message.calls.map(({ id, name, argumentsText }) => ({ id, name, argumentsText })),
     verbatim: message.verbatim,
     undelivered: !message.delivered,
-    bySubagent: message.bySubagent,
+    isOutsideConversation: message.isOutsideConversation,
     isSimulated: message.isSimulated,
     callId: message.answers?.id,
     isError: message.answers?.result?.rejected,

@@ -58,7 +58,7 @@ export interface Message {
    * True for a message outside the main conversation: a sub-agent's or a guardrail's work, or a
    * rewound turn.
    */
-  bySubagent: boolean | undefined;
+  isOutsideConversation: boolean | undefined;
   /** Set on a tool result that a model wrote in a rollout, and that no tool returned. */
   isSimulated: boolean | undefined;
 }

@@ -140,7 +140,7 @@ test("ADK's streamed pieces, rewound turns and errors are nobody's speech", asyn
   const [run] = (await read(session)).runs;
   expectConversation(run);
   expect(run.messages.at(-1)).toMatchObject({ role: 'system', text: 'Quota used up.' });
-  expect(run.messages.filter(({ bySubagent }) => bySubagent)).toHaveLength(2);
+  expect(run.messages.filter(({ isOutsideConversation }) => isOutsideConversation)).toHaveLength(2);
   expect(run.policy).toBeUndefined();
 });
 

@@ -73,7 +73,7 @@ describe('Claude Code', () => {
       line('system', 'boundary', null),
       line('user', 'g', 'boundary', 'Thanks.'),
     ]);
-    expect(run.messages.filter(({ bySubagent }) => bySubagent)).toEqual([]);
+    expect(run.messages.filter(({ isOutsideConversation }) => isOutsideConversation)).toEqual([]);
   });
 
   const attached = { type: 'attachment', attachment: { type: 'queued_command', prompt: 'Stop.' } };

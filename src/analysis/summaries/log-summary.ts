@@ -49,8 +49,8 @@ export function entryOf(position: number, draft: RunDraft): RunEntry {
   const { id, task, trial, outcome = 'ungraded', earlyEnding, messages } = draft;
   const first =
     messages.find(
-      ({ role, text, undelivered, bySubagent }) =>
-        role === 'user' && !undelivered && !bySubagent && text !== '',
+      ({ role, text, undelivered, isOutsideConversation }) =>
+        role === 'user' && !undelivered && !isOutsideConversation && text !== '',
     )?.text ?? '';
   const start = endOfInlineReasoning(first);
   return {

@@ -24,7 +24,7 @@ export interface Passage {
   tool?: string | undefined;
   toolKind?: string;
   /** Who produced it, if not the agent. */
-  by?: 'user' | 'subagent' | undefined;
+  by?: 'user' | 'outside the conversation' | undefined;
   text: string;
 }
 
@@ -45,10 +45,10 @@ function kindOf({ role, delivered, answers }: Message): Passage['kind'] {
 }
 
 function passagesOfMessage(message: Message): Passage[] {
-  const { index, role, answers, calls, bySubagent } = message;
+  const { index, role, answers, calls, isOutsideConversation } = message;
   const kind = kindOf(message);
   const otherParty = (answers?.by ?? role) === 'user' ? 'user' : undefined;
-  const by = bySubagent ? 'subagent' : otherParty;
+  const by = isOutsideConversation ? 'outside the conversation' : otherParty;
   const reasoning = (message.reasoning ?? '') + message.text.slice(0, message.bodyStart);
   const text = bodyOf(message);
   const passages: Passage[] = [];

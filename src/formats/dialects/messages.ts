@@ -138,7 +138,7 @@ function draftsOfMessages(sources: readonly Fields[]): MessageDraft[] {
   for (const source of sources) {
     for (const draft of draftsOfMessage(source, roleOf(source, latestCalls))) {
       if (draft.calls) latestCalls = draft.calls;
-      if (source.is_rewound === true) draft.bySubagent = true;
+      if (source.is_rewound === true) draft.isOutsideConversation = true;
       if (source.untold_simulated === true) draft.isSimulated = true;
       drafts.push(draft);
     }

@@ -166,7 +166,7 @@ export function writeChat(run: Run): JsonObject {
     instruction: run.brief ?? null,
     ...(!hasPolicy && { system: run.policy }),
     messages: run.messages
-      .filter(({ index, answers }) => !run.messages[answers?.index ?? index]?.bySubagent)
+      .filter(({ index, answers }) => !run.messages[answers?.index ?? index]?.isOutsideConversation)
       .map((message) => ({
         ...toChatMessage(run, message),
         ...(message.answers?.result?.rejected && { error: { message: message.text } }),

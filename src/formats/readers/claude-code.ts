@@ -79,7 +79,7 @@ function draftsOf(
       ...draft,
       ...(isDeclined && { isError: true }),
       role: isSpeech && isInjected ? 'system' : role,
-      bySubagent: isApart,
+      isOutsideConversation: isApart,
     };
   });
 }

@@ -101,7 +101,8 @@ export function messagesOf(lines: readonly RolloutLine[]): MessageDraft[] {
   draftsByLine(lines).forEach((drafts, position) => {
     const { item, payload } = lines[position] ?? {};
     const undone = payload?.type === 'thread_rolled_back' ? Number(payload.num_turns) : 0;
-    if (undone > 0) for (const draft of turns.splice(-undone).flat()) draft.bySubagent = true;
+    if (undone > 0)
+      for (const draft of turns.splice(-undone).flat()) draft.isOutsideConversation = true;
     for (const draft of drafts.filter(hasContent)) {
       if (draft.role === 'tool' && !item) {
         const stated = verdicts.get(draft.callId ?? '') ?? {};

@@ -33,7 +33,7 @@ export class AgentHistory {
   /** The message that opened the latest trace. */
   private opening: string | undefined;
 
-  constructor(readonly isSubagent: boolean) {}
+  constructor(readonly isOutsideConversation: boolean) {}
 
   addMessage(message: MessageDraft): void {
     const signature = signatureOf(message);

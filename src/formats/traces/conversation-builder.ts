@@ -41,7 +41,7 @@ export class ConversationBuilder {
     this.addArguments(input);
     this.addResults(history, input);
     const awaited = input.some(({ role }) => role === 'tool') ? [] : history.calls;
-    const copies = history.isSubagent ? this.copiesIn(input) : new Set();
+    const copies = history.isOutsideConversation ? this.copiesIn(input) : new Set();
     for (const message of history.newMessagesIn(exchange)) {
       if (copies.has(message) || awaited.some((call) => repeatsResult(message, call)))
         history.addMessage(message);
@@ -135,7 +135,7 @@ export class ConversationBuilder {
 
   private add(history: AgentHistory, message: MessageDraft): void {
     history.addMessage(message);
-    if (!history.isSubagent) this.told.add(signatureOf(message));
+    if (!history.isOutsideConversation) this.told.add(signatureOf(message));
     const answered =
       message.role === 'tool' &&
       (this.callsById.get(message.callId ?? '') ?? history.calls.find(({ result }) => !result));
@@ -151,6 +151,6 @@ export class ConversationBuilder {
       history.openCall(entry);
       return draft;
     });
-    this.messages.push({ ...message, calls, bySubagent: history.isSubagent });
+    this.messages.push({ ...message, calls, isOutsideConversation: history.isOutsideConversation });
   }
 }

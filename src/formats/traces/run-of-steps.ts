@@ -83,7 +83,7 @@ export function runOfSteps(steps: readonly Step[]): RunDraft {
   );
   return {
     earlyEnding: requests.at(-1)?.error,
-    policy: systemPrompt(messages.filter(({ bySubagent }) => !bySubagent)),
+    policy: systemPrompt(messages.filter(({ isOutsideConversation }) => !isOutsideConversation)),
     tools: [...toolsByName.values()],
     agent: models.find(({ agent }) => agent.model)?.agent ?? {},
     messages,

@@ -20,7 +20,9 @@ const LEAST_INFORMATION = 0.005;
 /** The indexes of the agent's messages from which the mistake might still be avoided. */
 export function turnsBefore({ messages }: Run, mistake: Mistake): number[] {
   const last = mistake.kind === 'edit' ? mistake.index : messages.length;
-  const isTurn = messages.map(({ role, bySubagent }) => role === 'assistant' && !bySubagent);
+  const isTurn = messages.map(
+    ({ role, isOutsideConversation }) => role === 'assistant' && !isOutsideConversation,
+  );
   // Some logs split one answer of the model into several messages.
   return messages
     .map(({ index }) => index)

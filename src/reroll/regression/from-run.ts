@@ -116,7 +116,7 @@ class TestBuilder {
    */
   private messages(messages: readonly Message[]): TestMessage[] {
     return messages
-      .filter(({ bySubagent, answers }) => !bySubagent && !answers)
+      .filter(({ isOutsideConversation, answers }) => !isOutsideConversation && !answers)
       .map((message) => this.message(message));
   }
 

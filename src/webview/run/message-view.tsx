@@ -85,7 +85,7 @@ export function MessageView({ message, marks, isTarget }: MessageViewProps): JSX
         <Aside
           icon="eye-closed"
           title={
-            message.bySubagent
+            message.isOutsideConversation
               ? 'Not part of the conversation'
               : `Not shown to the ${role === 'user' ? 'agent' : 'user'}`
           }
