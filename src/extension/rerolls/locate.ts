@@ -25,7 +25,7 @@ export async function locateTurn(command: RolloutCommand, destination: Destinati
     const proposal = plan.propose(most);
     const cost = describeEstimateBriefly(proposal.estimate, settings.budget.limits.prices);
     const label = `Up to ${most} rollouts`;
-    return { value: most, proposal, label, description: `${proposal.work}, ${cost}` };
+    return { value: most, proposal, label, description: `if all are needed, ${cost}` };
   });
   const title = 'Find the turn at which the failure became certain';
   const notes = [plan.propose(DEFAULT_MAX_ROLLOUTS).power, ...plan.notes];
