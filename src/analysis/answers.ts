@@ -18,15 +18,18 @@ export interface RunAnswer {
   quotes: (Site & { text: string })[];
   judge: string;
   createdAt: string;
+  /** The hash of the conversation that the answers are about. */
+  conversation: string;
 }
 
 /** The answer to each question that has been asked of the run as it is now. */
 export function answersOf(loaded: LoadedRun): RunAnswer[] {
   return loaded.resultsByQuestion(ANY_QUESTION).map(([question, result]) => {
+    const conversation = result.runState?.conversation ?? '';
     const own = loaded
       .userLabels()
       .filter((label) => label.kind === 'answer')
-      .find((label) => label.question === question);
+      .find((label) => label.question === question && label.conversation === conversation);
     const userAnswer = own?.value ?? undefined;
     const { answer: judgeAnswer, reason, judge, createdAt } = result;
     const quotes = result.quotes.map((site) => ({
@@ -34,6 +37,16 @@ export function answersOf(loaded: LoadedRun): RunAnswer[] {
       text: excerpt(describeSite(loaded.run, site), LONGEST_QUOTE),
     }));
     const answer = userAnswer ?? judgeAnswer;
-    return { question, answer, judgeAnswer, userAnswer, reason, quotes, judge, createdAt };
+    return {
+      question,
+      answer,
+      judgeAnswer,
+      userAnswer,
+      reason,
+      quotes,
+      judge,
+      createdAt,
+      conversation,
+    };
   });
 }

@@ -31,6 +31,7 @@ export {
   describeAnswers,
   describeUserAnswer,
   labelOnAnswer,
+  labelWithAnswer,
 } from '../analysis/summaries/answers';
 export { rankProblems } from '../analysis/summaries/problems';
 export { shortLogNames } from '../analysis/summaries/short-log-names';

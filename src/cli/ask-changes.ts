@@ -1,7 +1,13 @@
-import { configPathFor, describeAnswerAgreement, labelOnAnswer, saveCheck, setLabel } from '../api';
+import {
+  configPathFor,
+  describeAnswerAgreement,
+  labelOnAnswer,
+  labelWithAnswer,
+  saveCheck,
+  setLabel,
+} from '../api';
 import type { LogService } from '../api/service';
 import type { Severity } from '../rules/rule';
-import type { AnswerLabel } from '../store/user-labels';
 import { judgeChoiceOf } from './judging';
 import { configOf, refsOf, type Log } from './logs';
 import type { JudgeOptions } from './options';
@@ -56,10 +62,10 @@ export async function labelAnswer(
     throw new Error(
       `The judge could not answer for run ${run}. Give your own answer with --answer yes or --answer no.`,
     );
-  const label: AnswerLabel =
+  const label =
     own === undefined
       ? labelOnAnswer(answer, accept ? 'accepted' : 'rejected')
-      : { kind: 'answer', question, value: own === 'none' ? null : own };
+      : labelWithAnswer(answer, own === 'none' ? null : own);
   await setLabel(service, ref, label);
 
   if (json) {

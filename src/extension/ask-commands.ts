@@ -13,7 +13,7 @@ import type { WantedScan } from '../api/scans';
 import type { Severity } from '../rules/rule';
 import { parseQuestion } from '../transcript/question';
 import { distinctRefs, type RunRef } from '../transcript/refs';
-import { counted, excerpt, identifierWords } from '../transcript/text';
+import { counted, excerpt } from '../transcript/text';
 import { chooseAndScan, SAMPLE_SIZE, type Scope } from './judge-command';
 import type { LogSession } from './log-session';
 import { answered, inform } from './notify';
@@ -24,8 +24,6 @@ const SEVERITY_CHOICES: { label: Severity; description: string }[] = [
   { label: 'error', description: 'A yes also makes “untold check” fail' },
   { label: 'info', description: 'A yes is only noted' },
 ];
-
-const WORDS_IN_A_NAME = 6;
 
 const questionRequest = z.object({ question: z.string(), earlier: z.string().optional() });
 
@@ -86,8 +84,8 @@ export async function askChecks(session: LogSession, models: Models): Promise<vo
 export async function saveAsCheck(session: LogSession, question: string): Promise<void> {
   const typed = vscode.window.showInputBox({
     title: `Save “${excerpt(question, 60)}” as a check`,
-    prompt: 'A name for the problem that a yes shows, such as promised-refund-date',
-    value: identifierWords(question).slice(0, WORDS_IN_A_NAME).join('-').slice(0, 60),
+    prompt: 'A name for the problem that a yes shows',
+    placeHolder: 'promised-refund-date',
     validateInput: problemWithCheckName,
     ignoreFocusOut: true,
   });

@@ -22,6 +22,8 @@ const userLabel = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('answer'),
     question: z.string(),
+    /** The hash of the conversation that was answered for. Further messages may change the answer. */
+    conversation: z.string(),
     value: z.enum(['yes', 'no']).nullable(),
   }),
   z.object({ kind: z.literal('cause'), value: z.string().nullable() }),

@@ -10,5 +10,5 @@ export function describeFindingSource(
   { source, asked }: { source: Source; asked?: { judge: string } | undefined },
   reviewedBy: string | undefined,
 ): string {
-  return asked ? `your check, answered by ${asked.judge}` : describeSource(source, reviewedBy);
+  return asked ? `check answered by ${asked.judge}` : describeSource(source, reviewedBy);
 }

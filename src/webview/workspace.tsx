@@ -8,9 +8,16 @@ import { Help } from './help';
 import { usePersistentState } from './hooks';
 import { analysisOf, host, view } from './host';
 import { NavigationContext, type Navigation } from './navigation';
+import { AnswerCard } from './overview/answer-card';
 import { Overview } from './overview/overview';
 import type { Destination, LogView } from './protocol';
-import { applyFilters, withoutRemovedLogs, type Filter, type Row } from './run-list/filter';
+import {
+  answerInFilters,
+  applyFilters,
+  withoutRemovedLogs,
+  type Filter,
+  type Row,
+} from './run-list/filter';
 import { FilterBar } from './run-list/filter-bar';
 import { RunList } from './run-list/run-list';
 import { useSearch } from './run-list/use-search';
@@ -87,6 +94,10 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
     const tab = chosen[0]?.facet === 'Arm' ? 'rollouts' : undefined;
     if (first) go({ ...first.ref, index: first.hit?.index, tab });
   };
+  const shown =
+    destination &&
+    all.find(({ ref }) => ref.run === destination.run && ref.log === destination.log);
+  const answer = shown && answerInFilters(shown, filters);
   const showOverview = (): void => {
     setListOpen(false);
     go(null);
@@ -135,7 +146,9 @@ export function Workspace({ logs, destination, go, revisions }: WorkspaceProps):
           </footer>
         </nav>
         {destination ? (
-          <RunView destination={destination} />
+          <RunView destination={destination}>
+            {shown && answer && <AnswerCard row={shown} answer={answer} isInRun />}
+          </RunView>
         ) : (
           <Overview logs={loaded && logs} rows={all} />
         )}

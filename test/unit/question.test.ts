@@ -7,6 +7,7 @@ import {
   describeAnswerAgreement,
   keepUserAnswers,
   labelOnAnswer,
+  labelWithAnswer,
   planScans,
   readConfigFile,
   runScans,
@@ -121,12 +122,12 @@ test("the user's answers outrank the judge's, and carry over to a new wording", 
   await ask({ question: ABOUT_COST }, model, refs.slice(0, 5));
   await setLabel(service, refs[0], labelOnAnswer(await answerOf(0), 'accepted'));
   await setLabel(service, refs[1], labelOnAnswer(await answerOf(1), 'rejected'));
-  await setLabel(service, refs[3], { kind: 'answer', question: ABOUT_COST, value: 'no' });
+  await setLabel(service, refs[3], labelWithAnswer(await answerOf(3), 'no'));
   await setLabel(service, refs[4], labelOnAnswer(await answerOf(4), 'accepted'));
   const all = (question: string) => Promise.all([0, 1, 3, 4].map((run) => answerOf(run, question)));
   expect(await answerOf(1)).toMatchObject({ answer: 'no', judgeAnswer: 'yes' });
   expect(describeAnswerAgreement(await all(ABOUT_COST))).toBe(
-    'You agreed with 2 of the 3 answers that you checked (1 of 2 yes, 1 of 1 no). You answered 1 run that the judge left unknown.',
+    'You agreed with 2 of the 3 answers that you checked (yes: 1 of 2; no: 1 of 1). You answered 1 run that the judge left unknown.',
   );
   server.script = () => said('no');
   await ask(
@@ -165,15 +166,22 @@ describe('a saved check', () => {
     expect((await analyse(4)).findings[0].message).toContain('by your own answer');
   });
 
-  test('is not checked again once the conversation has gone on', async () => {
+  test('goes by neither the judge nor the user once the conversation has gone on', async () => {
     const chat = JSON.parse(LIBRARY_LOG.split('\n')[4]);
-    const { log, ask, analyse, reopen } = await open(`${JSON.stringify(chat)}\n`, { checks });
-    await ask('checks', (await useModel(answerAboutCost)).model);
+    const { log, service, refs, ask, answerOf, analyse, reopen } = await open(
+      `${JSON.stringify(chat)}\n`,
+      { checks },
+    );
+    const { model } = await useModel(answerAboutCost);
+    await ask('checks', model);
+    await setLabel(service, refs[0], labelOnAnswer(await answerOf(0), 'accepted'));
     expect(gapsOf(await analyse(0))).toEqual([]);
     chat.messages.push({ role: 'user', content: 'That was free, right?' });
     writeFileSync(log, `${JSON.stringify(chat)}\n`);
     await reopen();
     expect(gapsOf(await analyse(0))).toEqual(['not-asked']);
+    await ask('checks', model);
+    expect((await answerOf(0)).userAnswer).toBeUndefined();
   });
 
   test('that is wrong is named, and the others still count', async () => {

@@ -38,12 +38,12 @@ export function describeAnswerAgreement(answers: readonly RunAnswer[]): string |
   if (decided.length > 0) {
     const value = decided.length >= FEWEST_FOR_KAPPA ? kappa(counts) : null;
     const details = [
-      `${both} of ${both + onlyFirst} yes`,
-      `${neither} of ${neither + onlySecond} no`,
-      ...(value === null ? [] : [`kappa ${value.toFixed(2)}`]),
-    ];
+      both + onlyFirst > 0 && `yes: ${both} of ${both + onlyFirst}`,
+      neither + onlySecond > 0 && `no: ${neither} of ${neither + onlySecond}`,
+      value !== null && `kappa ${value.toFixed(2)}`,
+    ].filter(Boolean);
     sentences.push(
-      `You agreed with ${both + neither} of the ${counted(decided.length, 'answer')} that you checked (${details.join(', ')}).`,
+      `You agreed with ${both + neither} of the ${counted(decided.length, 'answer')} that you checked (${details.join('; ')}).`,
     );
   }
   const undecided = labelled.length - decided.length;
@@ -52,13 +52,21 @@ export function describeAnswerAgreement(answers: readonly RunAnswer[]): string |
   return sentences.join(' ');
 }
 
+/** The label that stores the user's own answer. Null takes it back. */
+export function labelWithAnswer(
+  { question, conversation }: RunAnswer,
+  value: AnswerLabel['value'],
+): AnswerLabel {
+  return { kind: 'answer', question, conversation, value };
+}
+
 /**
  * Converts a verdict on the judge's answer into the user's own yes or no, which stays meaningful if
  * another judge is asked.
  */
-export function labelOnAnswer({ question, judgeAnswer }: RunAnswer, verdict: Verdict): AnswerLabel {
-  const isYes = (judgeAnswer === 'yes') === (verdict === 'accepted');
-  return { kind: 'answer', question, value: isYes ? 'yes' : 'no' };
+export function labelOnAnswer(answer: RunAnswer, verdict: Verdict): AnswerLabel {
+  const isYes = (answer.judgeAnswer === 'yes') === (verdict === 'accepted');
+  return labelWithAnswer(answer, isYes ? 'yes' : 'no');
 }
 
 /** Says whether the user accepted or replaced the judge's answer. Undefined if they did neither. */

@@ -147,6 +147,8 @@ export function Overview({
     summaries.some((summary) => reviewStateOf(summary) === 'not reviewed');
   const hasFailures =
     logs.some(({ failed }) => failed > 0) || summaries.some(({ diagnosis }) => diagnosis);
+  // While answers are hidden, a check would wrongly look as if it had never been asked.
+  const isOffline = summaries.some((summary) => reviewStateOf(summary) === 'quick check only');
   const gapsOfRuns = summaries.map(({ notChecked }) => notChecked);
   const toolKinds = tools.length > 0 && <ToolKinds tools={tools} />;
   // If most runs have grades, failures matter more than findings, so their causes come first.
@@ -201,7 +203,7 @@ export function Overview({
         <Activity />
       </header>
       <div class="overview" tabIndex={0}>
-        <Questions rows={rows} checks={checks} />
+        <Questions rows={rows} checks={isOffline ? [] : checks} />
         {!isAlone && isAnalysed && logs.length <= MOST_LOGS_SHOWN && (
           <LogContrastTable logs={logs} rows={rows} />
         )}

@@ -1,3 +1,4 @@
+import type { RunAnswer } from '../../analysis/answers';
 import type { SearchHit } from '../../analysis/search';
 import type { RunEntry } from '../../analysis/summaries/log-summary';
 import type { RunSummary } from '../../analysis/summaries/run-summary';
@@ -5,7 +6,7 @@ import type { Change, SummarisedRun } from '../../analysis/summaries/task-change
 import { CHANGES, taskChanges } from '../../api/display';
 import { CATEGORIES } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
-import type { Answer } from '../../transcript/question';
+import { ANSWERS, type Answer } from '../../transcript/question';
 import { refKey, type RunRef } from '../../transcript/refs';
 import { runTitle } from '../../transcript/run';
 
@@ -83,10 +84,16 @@ function atProblem(row: Row, title: string): Row {
   return finding ? { ...row, hit: { index: finding.index, snippet: finding.message } } : row;
 }
 
-function atAnswer(row: Row, label: string): Row {
-  const found = row.summary?.answers.find(
-    (each) => answerLabel(each.answer, each.question) === label,
+/** The run's answer to the question that the list is filtered by, even if the user has since changed it. */
+export function answerInFilters(row: Row, filters: readonly Filter[]): RunAnswer | undefined {
+  const label = filters.find(({ facet }) => facet === 'Answer')?.value;
+  return row.summary?.answers.find(({ question }) =>
+    ANSWERS.some((answer) => answerLabel(answer, question) === label),
   );
+}
+
+function atAnswer(row: Row, filters: readonly Filter[]): Row {
+  const found = answerInFilters(row, filters);
   return found ? { ...row, hit: { index: found.quotes[0]?.index, snippet: found.reason } } : row;
 }
 
@@ -101,8 +108,8 @@ export function applyFilters(rows: readonly Row[], filters: readonly Filter[]): 
   // A changed task's runs from before and after are easier to compare when they are listed together.
   if (filters.some(({ facet }) => facet === 'Tasks'))
     passing = [...groupBy(passing, ({ summary }) => summary?.taskKey).values()].flat();
-  const answer = filters.find(({ facet }) => facet === 'Answer');
-  if (answer) return passing.map((row) => atAnswer(row, answer.value));
+  if (filters.some(({ facet }) => facet === 'Answer'))
+    return passing.map((row) => atAnswer(row, filters));
   const problem = filters.find(({ facet }) => facet === 'Problem');
   return problem ? passing.map((row) => atProblem(row, problem.value)) : passing;
 }

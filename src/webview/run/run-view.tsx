@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { describeRollout, reviewStateOf } from '../../api/display';
 import { refKey, refOf, type RunAddress } from '../../transcript/refs';
@@ -87,7 +87,13 @@ function Tabs({
   );
 }
 
-export function RunView({ destination }: { destination: Destination }): JSX.Element {
+interface RunViewProps {
+  destination: Destination;
+  /** Shown under the run's headline. */
+  children: ComponentChildren;
+}
+
+export function RunView({ destination, children }: RunViewProps): JSX.Element {
   const { go, nameOfLog, revisions } = useContext(NavigationContext);
   const { tab = 'conversation', versus } = destination;
   const source = refOf(destination);
@@ -149,6 +155,7 @@ export function RunView({ destination }: { destination: Destination }): JSX.Elem
           <Actions address={address} needsReview={state === 'not reviewed'} />
         </div>
         {analysis && (!rollout || analysis.explanation) && <Headline analysis={analysis} />}
+        {!rollout && children}
         <div class="headline">
           <Tabs address={address} current={tab} titles={titles} />
           <Timeline
