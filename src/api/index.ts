@@ -60,9 +60,14 @@ export { planScans, runScans, sampleOf, scansLeft } from './scans';
 
 // Saving a mistake as a test, and playing tests.
 export { writeJunit } from '../report/junit';
-export { findTestFiles, readTestFile, TEST_ENDING } from '../reroll/regression/files';
-export { describeSamples, recordsOf, unplayed } from '../reroll/regression/result';
-export { saveTest } from './save-test';
+export {
+  findTestFiles,
+  readTestFile,
+  TEST_ENDING,
+  writeTestFile,
+} from '../reroll/regression/files';
+export { describeSamples, originalOf, recordsOf, unplayed } from '../reroll/regression/result';
+export { draftTest } from './save-test';
 export { planTests, runTests } from './tests';
 
 // Connecting to models, and limiting what they spend.

@@ -4,9 +4,9 @@ import { mistakeOfFindings } from '../reroll/choose-mistake';
 import { Recordings } from '../reroll/environments/recordings';
 import { describeMistake, type Mistake } from '../reroll/mistake';
 import { expectationsOf } from '../reroll/regression/choose-expectations';
-import { writeTestFile } from '../reroll/regression/files';
 import { testOfRun, type TestParts } from '../reroll/regression/from-run';
 import { mistakeOfTest } from '../reroll/regression/sample';
+import type { TestFile } from '../reroll/regression/schema';
 import { stateAt } from '../reroll/regression/to-run';
 import type { RerollPoint } from '../reroll/start-point';
 import { RULES } from '../rules/registry';
@@ -30,9 +30,9 @@ export interface SaveTestOptions extends RerollOptions {
   finding?: Pick<Finding, 'rule' | 'index' | 'start'> | undefined;
 }
 
-export interface NewTest {
-  path: string;
-  name: string;
+/** A test that has not been written yet. */
+export interface TestDraft {
+  test: TestFile;
   /** The message of the run from which the test goes on. */
   at: number;
   mistake: string;
@@ -119,19 +119,15 @@ function titleOf(mistake: Mistake): string {
   return RULES.find(({ name }) => name === rule)?.title ?? message;
 }
 
-/** Writes a run's mistake into a folder, as a test that needs no log. It calls no model. */
-export async function saveTest(
+/** Makes a run's mistake into a test that needs no log. Undefined if no mistake is known. It calls no model. */
+export async function draftTest(
   service: LogService,
   ref: RunRef,
-  folder: string,
   options: SaveTestOptions,
-): Promise<NewTest> {
+): Promise<TestDraft | undefined> {
   const point = await findTestPoint(service, ref, options);
   const { source, at, mistake } = point;
-  if (!mistake)
-    throw new Error(
-      `Run ${ref.run} has no known mistake at or after message ${at} for a test to catch. Review the run to find one, or describe one with \`untold save-test --mistake "TEXT"\`.`,
-    );
+  if (!mistake) return undefined;
 
   const goldens = (await service.goldens(ref))
     .map((golden) => golden.ref)
@@ -155,8 +151,7 @@ export async function saveTest(
   const masker = await madeUpValuesFor(service, [ref, ...goldens]);
   const test = testOfRun(parts, masker);
   return {
-    path: await writeTestFile(folder, test),
-    name: test.name,
+    test,
     at,
     mistake: describeMistake(mistake),
     needsJudge: mistakeOfTest(test) !== undefined,

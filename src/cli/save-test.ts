@@ -1,4 +1,4 @@
-import { saveTest } from '../api';
+import { draftTest, writeTestFile } from '../api';
 import type { LogService } from '../api/service';
 import { briefFor } from './brief';
 import { reviewChoiceOf } from './judging';
@@ -23,12 +23,18 @@ async function saveRun(service: LogService, logs: Log[], options: SaveTestOption
     return;
   }
   const judgeChoice = await reviewChoiceOf(service, [ref], options);
-  const saved = await saveTest(service, ref, out, { at, mistake, judgeChoice });
-  const { name: test, path: file, needsJudge } = saved;
-  if (options.json) printJson({ ...runFields(logs)(ref), test, file, at: saved.at, needsJudge });
+  const draft = await draftTest(service, ref, { at, mistake, judgeChoice });
+  if (!draft)
+    throw new Error(
+      `Run ${run} has no known mistake${at === undefined ? '' : ` from message ${at} on`} for a test to catch. Run \`untold review\` to find one, or describe one with --mistake "TEXT".`,
+    );
+  const { test, needsJudge } = draft;
+  const file = await writeTestFile(out, test);
+  if (options.json)
+    printJson({ ...runFields(logs)(ref), test: test.name, file, at: draft.at, needsJudge });
   else print(file);
-  note(`The test starts at message ${saved.at}, and catches this: ${saved.mistake}`);
-  note(saved.notice);
+  note(`The test starts at message ${draft.at}, and catches this: ${draft.mistake}`);
+  note(draft.notice);
   const models = needsJudge ? '--judge-model MODEL' : '--user-model MODEL';
   note(`To run it: untold test ${out} --agent "COMMAND" ${models}`);
 }

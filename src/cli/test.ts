@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { mkdir, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import {
   describeSamples,
@@ -106,6 +106,22 @@ function showTotals(results: readonly TestResult[]): void {
   print(`\n${counted(results.length, 'test')}: ${counts}.`);
 }
 
+/** A slip in a path must not cost a log or a test, so only an earlier report of the same kind is replaced. */
+async function checkReportPath(
+  flag: string,
+  path: string | undefined,
+  opening: RegExp,
+): Promise<void> {
+  const existing = path === undefined ? undefined : await stat(path).catch(() => undefined);
+  if (path === undefined || !existing) return;
+  if (existing.isDirectory()) throw new Error(`${path} is a folder. Give ${flag} a file's name.`);
+  if (existing.size === 0) return;
+  const file = await open(path);
+  const { buffer } = await file.read().finally(() => file.close());
+  if (!opening.test(buffer.toString()))
+    throw new Error(`${path} exists and is not an earlier report. Give ${flag} another name.`);
+}
+
 async function writeReport(path: string, text: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, text);
@@ -145,6 +161,8 @@ async function playTests(
 }
 
 async function runTestFiles(paths: string[], options: TestOptions): Promise<void> {
+  await checkReportPath('--junit', options.junit, /^\s*</);
+  await checkReportPath('--rollouts', options.rollouts, /^\{"test":".* · original"/);
   const files = await readTests(paths);
   const results = new Map<string, TestResult>();
   const warnings = new Set<string>();

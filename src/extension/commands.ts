@@ -30,6 +30,9 @@ import { runReroll } from './rerolls/run';
 import { testFix } from './rerolls/test-fix';
 import { reviewAgain, reviewLog } from './review-commands';
 import type { Sessions } from './sessions';
+import type { SampleDocuments } from './testing/sample-documents';
+import { saveAsTest } from './testing/save-test';
+import type { TestExplorer } from './testing/test-explorer';
 import { openRunAsText, revealInSource } from './text/opening';
 import { destinationSchema } from './text/run-uri';
 import { setToolKind } from './tool-commands';
@@ -40,6 +43,8 @@ export interface Services {
   drafts: Drafts;
   keys: Keys;
   examples: Examples;
+  tests: TestExplorer;
+  samples: SampleDocuments;
   output: vscode.LogOutputChannel;
   /** The folder that the extension is installed in. */
   home: vscode.Uri;
@@ -85,6 +90,7 @@ function runCommands(services: Services): Record<string, RunHandler> {
     reroll: (session, destination) => prepareReroll(session, destination, drafts, keys),
     testFix: async (session, destination) =>
       testFix(await rolloutCommand(services, session), destination),
+    saveTest: (session, destination) => saveAsTest(session, destination, services.tests),
     locate: async (session, destination) =>
       locateTurn(await rolloutCommand(services, session), destination),
     rerollWithControls: async (session, destination) =>
@@ -151,6 +157,7 @@ function otherCommands(services: Services): Record<string, Handler> {
       const session = sessions.of(log);
       if (log !== session.path) session.remove(log);
     },
+    openSample: (id) => services.samples.show(id),
     setUpModels: () => setUpModels(keys),
     async runReroll() {
       const draft = await drafts.current();

@@ -10,6 +10,9 @@ import { Drafts } from './rerolls/drafts';
 import { Sessions } from './sessions';
 import { reopenStartupLogs } from './startup-tabs';
 import { showStatus } from './status-bar';
+import { TestPlayer } from './testing/run-tests';
+import { SampleDocuments } from './testing/sample-documents';
+import { TestExplorer } from './testing/test-explorer';
 import { BriefFiles } from './text/brief-files';
 import { showConfigProblems } from './text/config-problems';
 import { RunDocuments } from './text/run-documents';
@@ -21,9 +24,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const sessions = new Sessions(workerScript, context.workspaceState);
   const editor = new LogEditor(sessions, bundle);
   const drafts = new Drafts(context.workspaceState);
+  const keys = new Keys(context.secrets);
+  const samples = new SampleDocuments();
+  const tests = new TestExplorer((items, run) => new TestPlayer(items, run, samples).play(keys));
   context.subscriptions.push(
     output,
     sessions,
+    tests,
+    samples.register(),
     ...drafts.register(),
     ...new RunDocuments(sessions, output).register(),
     ...new BriefFiles(sessions).register(),
@@ -38,7 +46,9 @@ export function activate(context: vscode.ExtensionContext): void {
       sessions,
       editor,
       drafts,
-      keys: new Keys(context.secrets),
+      keys,
+      tests,
+      samples,
       output,
       examples: new Examples(context),
       home: context.extensionUri,

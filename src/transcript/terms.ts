@@ -10,6 +10,7 @@ export const TERMS = {
   'golden run': 'A passing run of the same task, which a failed run is compared with.',
   brief: 'What the user wanted and knew. A model that plays the user follows it.',
   reroll: "Rewrite one of the agent's replies, and let a model continue the run from there.",
+  test: 'A test is a file that holds this conversation and what should happen next. Run it against your agent, here or in CI, to keep the mistake from coming back.',
   rollout: 'One continuation of a run, played by a model in a reroll.',
   'simulated result':
     'A tool result that a model wrote in a rollout, because the log has none. Its values may be made up.',

@@ -8,6 +8,7 @@ import type { Conclusion } from '../reroll/conclusion';
 import type { ExperimentResult, VariantResult } from '../reroll/experiment-results';
 import type { ArmResult } from '../reroll/results';
 import type { Arm, Rollout } from '../reroll/rollout';
+import type { Finding } from '../rules/rule';
 import type { UserLabel } from '../store/user-labels';
 import type { RunAddress, RunRef } from '../transcript/refs';
 import type { ToolKind } from '../transcript/run';
@@ -20,6 +21,8 @@ export interface Destination extends RunAddress {
   tab?: Tab | undefined;
   /** The run or rollout to compare it with. */
   versus?: RunAddress | undefined;
+  /** The finding that a command is about. */
+  finding?: Pick<Finding, 'rule' | 'index' | 'start'> | undefined;
 }
 
 export interface LogView extends LogInfo {
@@ -79,6 +82,7 @@ export const VIEW_COMMANDS = [
   'reviewAgain',
   'reviewLog',
   'reviewRun',
+  'saveTest',
   'setBrief',
   'setCause',
   'setFault',

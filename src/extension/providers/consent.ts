@@ -51,10 +51,10 @@ export class Consent {
   ) {}
 
   /** Cancels the command unless the user agrees. One request that stays on this machine needs no question. */
-  async confirm(proposal: Proposal): Promise<void> {
+  async confirm(proposal: Proposal, source = 'this log'): Promise<void> {
     const unasked = this.provider.isOnThisMachine ? 1 : 0;
     if (proposal.estimate.requests <= unasked) return;
-    const question = `Send text from this log to ${this.provider.destination}?`;
+    const question = `Send text from ${source} to ${this.provider.destination}?`;
     const options = { modal: true, detail: this.describe(proposal) };
     const answer = await answered(
       vscode.window.showInformationMessage(question, options, SEND, SHOW),

@@ -16,6 +16,8 @@ export interface ModelTask {
   steps: number;
   /** Says how far the task is, such as "Read 3 of 10 runs". */
   describeProgress(done: number): string;
+  /** Cancels the task, as the notification's button does. */
+  token?: vscode.CancellationToken;
 }
 
 /** One command's budget, from the settings, and the display of what it spends. */
@@ -24,7 +26,7 @@ export class Spending {
   private readonly settings = readSettings();
   private showProgress: (() => void) | undefined;
 
-  constructor(private readonly session: LogSession) {
+  constructor(private readonly session?: LogSession) {
     const { maxTotalTokens, maxCost, maxOverrun } = this.settings;
     const prices = pricesOf(this.settings);
     if (maxCost > 0 && !prices) {
@@ -55,7 +57,7 @@ export class Spending {
         const show = (increment = 0): void => {
           const message = `${task.describeProgress(done)}; ${budget.describe()}`;
           progress.report({ increment, message: inert(message) });
-          session.setActivity(message);
+          session?.setActivity(message);
         };
         this.showProgress = show;
         show();
@@ -64,21 +66,25 @@ export class Spending {
           show(100 / task.steps);
         };
         return work(
-          { concurrency: this.settings.concurrency, signal: this.signalFor(token) },
+          {
+            concurrency: this.settings.concurrency,
+            signal: this.signalFor([token, task.token ?? token]),
+          },
           step,
         );
       });
     } finally {
       this.showProgress = undefined;
-      session.setActivity(undefined);
+      session?.setActivity(undefined);
       if (budget.hasSent) inform(`This used ${budget.describe()}.`);
     }
   }
 
   /** Aborts when the user cancels, or the command's time is up. */
-  private signalFor(token: vscode.CancellationToken): AbortSignal {
+  private signalFor(tokens: readonly vscode.CancellationToken[]): AbortSignal {
     const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort(new vscode.CancellationError()));
+    for (const token of tokens)
+      token.onCancellationRequested(() => cancel.abort(new vscode.CancellationError()));
     const { maxMinutes } = this.settings;
     if (maxMinutes === 0) return cancel.signal;
     return AbortSignal.any([cancel.signal, this.budget.timeout(maxMinutes * 60_000)]);

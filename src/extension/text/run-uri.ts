@@ -21,6 +21,7 @@ const addressSchema = z.object({
 export const destinationSchema = addressSchema.extend({
   index: z.number().optional(),
   versus: addressSchema.optional(),
+  finding: z.object({ rule: z.string(), index: z.number(), start: z.number() }).optional(),
 });
 
 type TrackedAddress = RunAddress & TrackedRun;

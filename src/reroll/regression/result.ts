@@ -1,7 +1,7 @@
 import { writeChat } from '../../formats/readers/chat';
 import { groupBy } from '../../transcript/group-by';
 import type { JsonObject } from '../../transcript/json';
-import type { Outcome } from '../../transcript/run';
+import type { Outcome, Run } from '../../transcript/run';
 import { counted } from '../../transcript/text';
 import type { SavedTest, UnreadableTest } from './files';
 import type { Sample, TestStatus } from './sample';
@@ -41,9 +41,17 @@ export function statusOf(passed: number, unknown: number, needed: number): TestS
 
 export function resultOf(
   { path, test }: SavedTest,
-  samples: Sample[],
+  played: readonly Sample[],
   seconds: number,
 ): TestResult {
+  const samples = played.map((sample, position) => ({
+    ...sample,
+    run: {
+      ...sample.run,
+      id: `${test.name} · sample ${position + 1}`,
+      outcome: OUTCOMES[sample.status],
+    },
+  }));
   const count = (wanted: TestStatus): number =>
     samples.filter(({ status }) => status === wanted).length;
   const [passed, failed, unknown] = [count('passed'), count('failed'), count('unknown')];
@@ -92,14 +100,16 @@ export function describeSamples({ samples }: TestResult): string[] {
   });
 }
 
+/** The test's conversation as the log went on with it. */
+export function originalOf({ test }: SavedTest): Run {
+  return { ...runOfTest(test).source, id: `${test.name} · original` };
+}
+
 /** The records of a log that holds the original, and then each sample. */
-export function recordsOf({ test }: SavedTest, { samples }: TestResult): JsonObject[] {
-  const played = samples.map(({ run, status }, position) => ({
-    run: { ...run, outcome: OUTCOMES[status] },
-    label: `sample ${position + 1}`,
-  }));
-  return [{ run: runOfTest(test).source, label: 'original' }, ...played].map(({ run, label }) => ({
+export function recordsOf(file: SavedTest, { name, samples }: TestResult): JsonObject[] {
+  return [originalOf(file), ...samples.map(({ run }) => run)].map((run) => ({
+    test: name,
+    id: run.id ?? null,
     ...writeChat(run),
-    id: `${test.name} · ${label}`,
   }));
 }

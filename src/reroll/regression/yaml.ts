@@ -4,14 +4,16 @@ import {
   isMap,
   isNode,
   isScalar,
+  Lexer,
   LineCounter,
   parseDocument,
+  Parser,
   visit,
   type Node,
 } from 'yaml';
 import type * as z from 'zod/v4';
 import { formatPath, MAX_NESTING, type JsonPath } from '../../transcript/json';
-import { asSentence, excerpt } from '../../transcript/text';
+import { asSentence, counted, excerpt } from '../../transcript/text';
 import { problemIn, type FieldProblem } from './problems';
 import { testSchema, type TestFile } from './schema';
 
@@ -27,6 +29,9 @@ const COMMENTS: Partial<Record<keyof TestFile, string>> = {
   results: 'Results for other calls. They hold until a sample makes an edit.',
   tools: "The agent's tools.",
 };
+
+/** About 25,000 lines of fields. A text is one token, however long. */
+const MOST_TOKENS = 200_000;
 
 /** Why a file is not a valid test, with the line, counted from 1. */
 export interface TestProblem {
@@ -50,6 +55,25 @@ export function writeTest(test: TestFile): string {
   return document.toString({ lineWidth: 0, blockQuote: 'literal' });
 }
 
+function notYaml(reason: string): string {
+  return asSentence(`This is not valid YAML: ${excerpt(reason, 200)}`);
+}
+
+/** Stops at the first token that is too deep or out of place, since the library would read on slowly. */
+function structuralProblem(text: string): TestProblem | undefined {
+  const parser = new Parser();
+  const here = (message: string): TestProblem => ({ line: text.slice(0, parser.offset).split('\n').length, message });
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') return here(notYaml(token.message));
+    }
+    if (parser.stack.length > MAX_NESTING) return here(`It nests deeper than the limit of ${MAX_NESTING} levels.`);
+    if (++count > MOST_TOKENS) return here(`It has more than the limit of ${counted(MOST_TOKENS, 'YAML token')}.`);
+  }
+  return undefined;
+}
+
 function repeatedKey(node: Node): Node | undefined {
   const seen = new Set<string>();
   const keys = isMap(node) ? node.items.map(({ key }) => key).filter(isScalar) : [];
@@ -60,7 +84,7 @@ function repeatedKey(node: Node): Node | undefined {
 function refusedNode(document: Document): { node: Node; message: string } | undefined {
   let refused: ReturnType<typeof refusedNode>;
   visit(document, {
-    Node(_key, node, ancestors) {
+    Node(_key, node) {
       const repeated = repeatedKey(node);
       if (repeated)
         refused = {
@@ -69,9 +93,6 @@ function refusedNode(document: Document): { node: Node; message: string } | unde
         };
       else if (isAlias(node))
         refused = { node, message: 'A test may hold no alias. Write the value out.' };
-      // Each level has two ancestors: a map, and a pair in it.
-      else if (ancestors.length > 2 * MAX_NESTING)
-        refused = { node, message: `It nests deeper than the limit of ${MAX_NESTING} levels.` };
       return refused && visit.BREAK;
     },
   });
@@ -99,6 +120,8 @@ function nodeAt(document: Document, path: JsonPath): unknown {
 
 /** Reads a test, and gives the line of its expectations. */
 export function parseTest(text: string): { test: TestFile; line: number } | TestProblem {
+  const structural = structuralProblem(text);
+  if (structural) return structural;
   const lineCounter = new LineCounter();
   // The library's own search for repeated keys takes quadratic time.
   const options = { lineCounter, prettyErrors: false, uniqueKeys: false, stringKeys: true };
@@ -109,8 +132,7 @@ export function parseTest(text: string): { test: TestFile; line: number } | Test
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const reason = error.code === 'MULTIPLE_DOCS' ? 'a file holds one test' : error.message;
-    const message = asSentence(`This is not valid YAML: ${excerpt(reason, 200)}`);
-    return { line: lineCounter.linePos(error.pos[0]).line, message };
+    return { line: lineCounter.linePos(error.pos[0]).line, message: notYaml(reason) };
   }
   const refused = refusedNode(document);
   if (refused) return { line: lineOf(refused.node), message: refused.message };

@@ -88,6 +88,20 @@ export function FindingCard({
         )}
         {address.rollout === undefined && (
           <Button
+            icon="save"
+            title={TERMS.test}
+            onClick={() =>
+              void host.execute('saveTest', {
+                ...address,
+                finding: { rule, index: finding.index, start: finding.start },
+              })
+            }
+          >
+            Save as test
+          </Button>
+        )}
+        {address.rollout === undefined && (
+          <Button
             title="Hide this finding from now on"
             onClick={() => void host.label(address, labelOnFinding(finding, 'rejected'))}
           >

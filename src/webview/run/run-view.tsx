@@ -23,9 +23,11 @@ import { Timeline } from './timeline';
 function Actions({
   address,
   needsReview,
+  hasFailed,
 }: {
   address: RunAddress;
   needsReview: boolean;
+  hasFailed: boolean;
 }): JSX.Element {
   const { go } = useContext(NavigationContext);
   const execute = (command: ViewCommand) => () => void host.execute(command, address);
@@ -46,6 +48,11 @@ function Actions({
           >
             Reroll
           </Button>
+          {hasFailed && (
+            <Button icon="save" title={TERMS.test} onClick={execute('saveTest')}>
+              Save as test
+            </Button>
+          )}
         </>
       ) : (
         <Button
@@ -152,7 +159,11 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
           {run.isOutcomeSetByUser && !rollout && (
             <Link onClick={() => void host.execute('removeMarks', {})}>Remove the mark</Link>
           )}
-          <Actions address={address} needsReview={state === 'not reviewed'} />
+          <Actions
+            hasFailed={run.outcome === 'failed'}
+            address={address}
+            needsReview={state === 'not reviewed'}
+          />
         </div>
         {analysis && (!rollout || analysis.explanation) && <Headline analysis={analysis} />}
         {!rollout && children}
