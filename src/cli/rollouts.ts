@@ -194,9 +194,12 @@ export async function confirmPlan(
   return confirmRollouts(proposal, plan.settings.ownAgent, options);
 }
 
-/** Has the user agree to all that rollouts send and start. Returns false on a dry run. */
+/**
+ * Has the user agree to all that rollouts send and start. Returns false on a dry run.
+ * @param proposal Undefined if no model takes part.
+ */
 export async function confirmRollouts(
-  proposal: Proposal,
+  proposal: Proposal | undefined,
   ownAgent: OwnAgent | undefined,
   options: RolloutOptions,
 ): Promise<boolean> {
@@ -206,7 +209,7 @@ export async function confirmRollouts(
     await confirmSending(serverUrl, options);
   }
   if (ownAgent) note(describeAgentRisk(ownAgent));
-  if (!(await confirmProposal(proposal, options))) return false;
+  if (proposal && !(await confirmProposal(proposal, options))) return false;
   // An agent on this machine needs consent too.
   if (ownAgent && !options.yes && !(await ask('Run your agent? Its tools may be real.')))
     throw new Error('Your agent was not run. Add --yes to agree.');

@@ -156,7 +156,9 @@ async function playTests(
   }
   plan.undecidable.forEach(onResult);
   if (plan.tests.length === 0) return;
-  if (!(await confirmRollouts(plan.proposal, plan.settings.ownAgent, options))) return;
+  const proposal =
+    options.dryRun || plan.proposal.estimate.requests > 0 ? plan.proposal : undefined;
+  if (!(await confirmRollouts(proposal, plan.settings.ownAgent, options))) return;
   await cancellable({ ...options, isStored: false }, (work) => runTests(plan, work, { onResult }));
 }
 

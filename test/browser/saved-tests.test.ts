@@ -35,7 +35,7 @@ test('a failed run is saved as a test, which fails beside its original and then 
   };
 
   await vscode.openFirstLog('bikes.traj.json');
-  await vscode.showRun('RUNTITLE');
+  await vscode.showRun('Task swap-bike · trial 1');
   await vscode.view.locator('.actions').getByRole('button', { name: 'Save as test' }).click();
   await vscode.answer('The folder for the test file', 'checks');
   const saved = vscode.notification('Read the file before you commit it');
@@ -50,8 +50,8 @@ test('a failed run is saved as a test, which fails beside its original and then 
 
   const folder = join(editor.workspace, 'checks');
   appendFileSync(join(folder, readdirSync(folder)[0]), 'agent: sh run.sh\n');
-  const explorer = expect.poll(() => page.locator('.test-explorer').innerText());
-  await explorer.toContain('A test has no such field');
+  await vscode.command('Problems: Focus on Problems View');
+  await page.locator('.markers-panel').getByText('A test has no such field').waitFor();
   rmSync(folder, { recursive: true });
-  await explorer.not.toContain('.untold.yaml');
+  await expect.poll(() => page.locator('.test-explorer').innerText()).not.toContain('.untold.yaml');
 });

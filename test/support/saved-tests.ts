@@ -41,7 +41,12 @@ export const TILL = {
 
 export const written = (content: object | string | Uint8Array) =>
   readTestFile(
-    saveFile(content.constructor === Object ? stringify(content, { aliasDuplicateObjects: false }) : content, 'a.untold.yaml'),
+    saveFile(
+      content.constructor === Object
+        ? stringify(content, { aliasDuplicateObjects: false })
+        : content,
+      'a.untold.yaml',
+    ),
   );
 
 /** A model that takes these turns, each a text or a call, and then repeats the last. */

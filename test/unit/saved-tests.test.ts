@@ -127,6 +127,11 @@ describe('reading', () => {
     expect((await written(content)).message).toContain(cause);
   });
 
+  test('the test in the manual is valid', async () => {
+    const [, text] = /```yaml\n(version:[^`]*)```/.exec(readFileSync('docs/tests.md', 'utf8'))!;
+    expect(await written(text)).toMatchObject({ test: { name: 'Does not refund a final sale' } });
+  });
+
   test('a fault has its line, and a byte order mark and CRLF change nothing', async () => {
     const text = writeTest(testSchema.parse({ ...TILL, brief: 'One.\nTwo.' }));
     const line = text.split('\n').findIndex((each) => each.includes('mustNotCall:')) + 1;

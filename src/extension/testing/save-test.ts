@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { checkConfigFile, draftTest, writeTestFile } from '../../api';
 import type { SaveTestOptions, TestDraft } from '../../api/save-test';
-import { refOf, type RunRef } from '../../transcript/refs';
+import { refOf } from '../../transcript/refs';
 import type { Destination } from '../../webview/protocol';
 import type { LogSession } from '../log-session';
 import { answered, inert } from '../notify';
@@ -51,7 +51,7 @@ export async function saveAsTest(
   session.configs.forEach(checkConfigFile);
   const run = await session.track(destination);
   const draftWith = async (choice: Partial<SaveTestOptions>): Promise<TestDraft | undefined> => {
-    const ref: RunRef = refOf(await session.locate(run));
+    const ref = refOf(await session.locate(run));
     return draftTest(await session.service(), ref, { ...session.optionsFor(ref), ...choice });
   };
   const draft =

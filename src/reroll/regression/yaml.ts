@@ -62,14 +62,19 @@ function notYaml(reason: string): string {
 /** Stops at the first token that is too deep or out of place, since the library would read on slowly. */
 function structuralProblem(text: string): TestProblem | undefined {
   const parser = new Parser();
-  const here = (message: string): TestProblem => ({ line: text.slice(0, parser.offset).split('\n').length, message });
+  const here = (message: string): TestProblem => ({
+    line: text.slice(0, parser.offset).split('\n').length,
+    message,
+  });
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === 'error') return here(notYaml(token.message));
     }
-    if (parser.stack.length > MAX_NESTING) return here(`It nests deeper than the limit of ${MAX_NESTING} levels.`);
-    if (++count > MOST_TOKENS) return here(`It has more than the limit of ${counted(MOST_TOKENS, 'YAML token')}.`);
+    if (parser.stack.length > MAX_NESTING)
+      return here(`It nests deeper than the limit of ${MAX_NESTING} levels.`);
+    if (++count > MOST_TOKENS)
+      return here(`It has more than the limit of ${counted(MOST_TOKENS, 'YAML token')}.`);
   }
   return undefined;
 }
