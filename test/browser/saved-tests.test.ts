@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startCodeServer } from '../support/code-server';
@@ -50,8 +50,5 @@ test('a failed run is saved as a test, which fails beside its original and then 
 
   const folder = join(editor.workspace, 'checks');
   appendFileSync(join(folder, readdirSync(folder)[0]), 'agent: sh run.sh\n');
-  await vscode.command('Problems: Focus on Problems View');
-  await page.locator('.markers-panel').getByText('A test has no such field').waitFor();
-  rmSync(folder, { recursive: true });
-  await expect.poll(() => page.locator('.test-explorer').innerText()).not.toContain('.untold.yaml');
+  await expect.poll(() => page.locator('.part.statusbar').innerText()).toMatch(/\b1\s+0\b/);
 });

@@ -30,7 +30,11 @@ export class TestExplorer implements vscode.Disposable {
       watcher,
       anything,
       watcher.onDidCreate((uri) => this.add(uri)),
-      watcher.onDidChange((uri) => this.add(uri)),
+      watcher.onDidChange(async (uri) => {
+        await this.add(uri);
+        const item = this.controller?.items.get(uri.toString());
+        if (item) this.controller?.invalidateTestResults(item);
+      }),
       anything.onDidDelete((uri) => {
         if (this.removeUnder(uri)) void this.discover();
       }),
