@@ -80,7 +80,7 @@ export class OpenLog {
       const fingerprint = this.hasResults ? fingerprintOf(draft) : undefined;
       const entry = entryOf(position, draft);
       const descriptionHash = crc32(draft.brief ?? entry.opening);
-      return { entry: { ...entry, descriptionHash }, fingerprint };
+      return { entry: Object.assign(entry, { descriptionHash }), fingerprint };
     } catch {
       // If the file was rewritten, that is the error to report.
       this.checkUsable();

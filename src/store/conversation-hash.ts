@@ -25,22 +25,21 @@ function* partsOf(messages: Messages): Generator<Part> {
   }
 }
 
-function add(hash: Hash, { index, text }: Part): void {
-  hash.update(`${index} ${text.length} `).update(text);
+function hashedText({ index, text }: Part): string {
+  return `${index} ${text.length} ${text}`;
 }
 
 function digestOf(hash: Hash): string {
   return hash.copy().digest('hex').slice(0, KEY_LENGTH);
 }
 
+function hashOf(parts: readonly Part[]): string {
+  return digestOf(createHash('sha256').update(parts.map(hashedText).join('')));
+}
+
 export function hashConversation(messages: Messages): Pick<RunState, 'conversation' | 'length'> {
-  const hash = createHash('sha256');
-  let length = 0;
-  for (const part of partsOf(messages)) {
-    add(hash, part);
-    length++;
-  }
-  return { conversation: digestOf(hash), length };
+  const parts = [...partsOf(messages)];
+  return { conversation: hashOf(parts), length: parts.length };
 }
 
 /** The hashes that the conversation had when it was each of these lengths, shortest first. */
@@ -49,7 +48,7 @@ export function earlierHashes(messages: Messages, lengths: ReadonlySet<number>):
   const hashes: string[] = [];
   let length = 0;
   for (const part of partsOf(messages)) {
-    add(hash, part);
+    hash.update(hashedText(part));
     if (lengths.has(++length)) hashes.push(digestOf(hash));
   }
   return hashes;
@@ -61,8 +60,6 @@ export function earlierHashes(messages: Messages, lengths: ReadonlySet<number>):
  */
 export function messagesKept(messages: Messages, then: RunState): number | undefined {
   const parts = [...partsOf(messages)];
-  const hash = createHash('sha256');
-  for (const part of parts.slice(0, then.length)) add(hash, part);
-  if (digestOf(hash) !== then.conversation) return undefined;
+  if (hashOf(parts.slice(0, then.length)) !== then.conversation) return undefined;
   return parts[then.length]?.index ?? messages.length;
 }

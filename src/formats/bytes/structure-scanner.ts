@@ -48,7 +48,8 @@ export class StructureScanner {
 
   push(chunk: Buffer): void {
     let position = this.inString ? this.skipString(chunk, this.carry) : 0;
-    while (position < chunk.length) {
+    const { length } = chunk;
+    while (position < length) {
       const byte = chunk[position++] ?? 0;
       if (byte <= SPACE) continue;
       if (this.depth <= this.visitedDepth) this.visit?.(byte, this.offset + position - 1);
@@ -63,7 +64,8 @@ export class StructureScanner {
   private skipString(chunk: Buffer, from: number): number {
     let position = from;
     let leapAt = position + PLAIN_STRETCH;
-    while (position < chunk.length) {
+    const { length } = chunk;
+    while (position < length) {
       const byte = chunk[position++];
       if (byte === QUOTE) {
         this.inString = false;
