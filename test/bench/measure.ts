@@ -12,11 +12,11 @@ export function printFigure({ name, ratio, target, detail }: Figure) {
   console.log(`${name}: ${ratio.toFixed(2)}x (target ${target}). ${detail}`);
 }
 
-const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error('USAGE',JSON.stringify(process.resourceUsage())))`;
+const REPORT_USAGE = './test/bench/report-usage.cjs';
 
 /** Runs a whole Node process. Its processor time is that of all its threads, and varies little with load. */
 export function timeNode(args: string[], { openFiles }: { openFiles?: number } = {}) {
-  const command = [process.execPath, '--import', REPORT_USAGE, ...args];
+  const command = [process.execPath, '--require', REPORT_USAGE, ...args];
   const [program, ...values] = openFiles
     ? ['sh', '-c', `ulimit -n ${openFiles} && exec "$@"`, 'sh', ...command]
     : command;

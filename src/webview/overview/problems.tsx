@@ -30,6 +30,7 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
     () => rankProblems(rows.map((row) => ({ ...row, findings: row.summary?.findings ?? [] }))),
     [rows],
   );
+  const analysed = rows.filter(({ summary }) => summary).length;
   const shown = isWhole ? problems : problems.slice(0, shownAtFirst);
   return (
     <Section title="Problems found" isWide>
@@ -43,7 +44,7 @@ export function Problems({ rows, shownAtFirst }: ProblemsProps): JSX.Element {
               title="List these runs"
               onClick={() => browse({ facet: 'Problem', value: title })}
             >
-              {affected.length} of {counted(rows.length, 'run')}
+              {affected.length} of {counted(analysed, 'run')}
             </Link>
           </p>
           <button class="quote" onClick={() => go({ ...row.ref, index: finding.index })}>
