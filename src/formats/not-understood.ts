@@ -29,6 +29,8 @@ export function sumNotUnderstood(all: readonly NotUnderstood[]): NotUnderstood[]
 }
 
 export function notUnderstoodIn(draft: RunDraft, position: number): NotUnderstood[] {
-  const all = [draft, ...draft.messages.filter(({ notUnderstood }) => notUnderstood)].flatMap(({ notUnderstood }) => notUnderstood ?? []);
+  const all = [draft, ...draft.messages.filter(({ notUnderstood }) => notUnderstood)].flatMap(
+    ({ notUnderstood }) => notUnderstood ?? [],
+  );
   return sumNotUnderstood(all.map((what) => ({ what, count: 1, firstRun: position })));
 }
