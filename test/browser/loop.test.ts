@@ -37,7 +37,7 @@ beforeAll(async () => {
   );
 });
 
-afterEach(({ task }) => vscode.screenshot(task.name.replace(/\W+/g, '-')));
+afterEach(({ task }) => vscode.endTest(task));
 
 afterAll(async () => {
   await editor.stop();

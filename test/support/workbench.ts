@@ -1,4 +1,5 @@
 import axe from 'axe-core';
+import type { RunnerTestCase } from 'vitest';
 import type { Page } from 'playwright-core';
 
 const SCREENSHOTS = '.test-output/screenshots';
@@ -117,6 +118,18 @@ export class Workbench {
 
   async screenshot(name: string, folder = SCREENSHOTS) {
     await this.page.screenshot({ path: `${folder}/${name}.png` });
+  }
+
+  /** Keeps a picture of how a test ended, and cancels what a failed one left open. */
+  async endTest({ name, result }: RunnerTestCase) {
+    await this.screenshot(name.replace(/\W+/g, '-'));
+    if (result?.state !== 'fail') return;
+    // A dialog blocks the whole window, and cancelling one can bring up the next.
+    const prompts = this.page.locator('.monaco-dialog-box:visible, .quick-input-widget:visible');
+    for (let attempt = 0; attempt < 5 && (await prompts.count()) > 0; attempt++) {
+      await prompts.last().press('Escape');
+      await this.page.waitForTimeout(500);
+    }
   }
 
   private row(label: string) {
