@@ -126,6 +126,7 @@ test('one step tests a finding, and the result is a sentence', async () => {
 });
 
 test('a sample says what it costs and where it goes, and findings come as runs finish', async () => {
+  const sent = model.requests.length;
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));
   model.script = async (request) => {
@@ -144,6 +145,7 @@ test('a sample says what it costs and where it goes, and findings come as runs f
   release();
   await status().toContain('Problems in 3 of 12 runs · 1 not reviewed');
   await textOf('[aria-label="Not checked"]').toMatch(/1 of 12 runs: the review failed/);
+  expect(model.requests).toHaveLength(sent + 11);
   await button('Try another model').click();
   await vscode.pick('scripted');
   await inWindow('.quick-input-list').toContain('The 1 run with an incomplete review');
@@ -151,6 +153,7 @@ test('a sample says what it costs and where it goes, and findings come as runs f
 });
 
 test('a batch file holds what is left, and its answers complete the review', async () => {
+  const sent = model.requests.length;
   await vscode.command('Untold: Write Review Requests to a Batch File');
   await vscode.answer('The model that will answer', 'scripted');
   await choosePath('chats.requests.jsonl');
@@ -161,7 +164,7 @@ test('a batch file holds what is left, and its answers complete the review', asy
   await vscode.answer('The model that the requests', 'scripted');
   await choosePath('answers.jsonl');
   await status().toContain('all reviewed');
-  expect(model.requests).toHaveLength(12);
+  expect(model.requests).toHaveLength(sent);
   await vscode.command('Notifications: Clear All Notifications');
 });
 
