@@ -3,13 +3,24 @@ import * as vscode from 'vscode';
 import { copyAgentExample, copyBenchmarkExample } from '../api';
 import { openLog } from './log-editor';
 
+/** It shows the README, since VS Code opens the wrong walkthrough until it has loaded them all. */
+async function offerSteps(folder: string): Promise<void> {
+  const isWanted = await vscode.window.showInformationMessage(
+    'These chats are made up. Their agent has a flaw in its prompt, which you can find, fix and test.',
+    'Show the Steps',
+  );
+  const steps = vscode.Uri.file(join(folder, 'README.md'));
+  if (isWanted) await vscode.commands.executeCommand('markdown.showPreviewToSide', steps);
+}
+
 /** Opens copies of the examples, so that edits and stored results outlive an update of Untold. */
 export class Examples {
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   async openAgentLog(): Promise<void> {
-    await openLog(vscode.Uri.file(this.copyAgent()));
-    void this.offerWalkthrough();
+    const log = this.copyAgent();
+    await openLog(vscode.Uri.file(log));
+    void offerSteps(dirname(log));
   }
 
   /**
@@ -31,15 +42,5 @@ export class Examples {
   private copyAgent(): string {
     const { extensionPath, globalStorageUri } = this.context;
     return copyAgentExample(extensionPath, join(globalStorageUri.fsPath, 'support-agent'));
-  }
-
-  private async offerWalkthrough(): Promise<void> {
-    const isWanted = await vscode.window.showInformationMessage(
-      'These chats are made up. Their agent has a flaw in its prompt, which you can find, fix and test.',
-      'Show the Steps',
-    );
-    const walkthrough = `${this.context.extension.id}#start`;
-    if (isWanted)
-      await vscode.commands.executeCommand('workbench.action.openWalkthrough', walkthrough, true);
   }
 }

@@ -96,6 +96,20 @@ export function defineSuite(test: (title: string, body: () => Promise<void>) => 
     await until(() => problemsOf('closing.json').length === 0);
   });
 
+  test('the examples open as copies, and have findings with no model', async () => {
+    const { extensionPath } = vscode.extensions.getExtension('untold.untold')!;
+    for (const [command, name] of [
+      ['untold.openExample', 'made-up-chats'],
+      ['untold.openBenchmarkExample', 'made-up-bike-hire'],
+    ]) {
+      await executeCommand(command);
+      await until(() => problemsOf(name).length >= 3);
+      const { uri } = vscode.window.tabGroups.activeTabGroup.activeTab!
+        .input as vscode.TabInputCustom;
+      assert.ok(!uri.fsPath.startsWith(join(extensionPath, 'examples')));
+    }
+  });
+
   test('a diagnostic sits on the claim, and points to the record', async () => {
     const document = await openRunAsText('claim.traj.json', RUNS.falsePlus);
     const diagnostic = vscode.languages
