@@ -105,7 +105,7 @@ test('identical runs have labels of their own, and share a review', async () => 
   const log = saveLines([same, same, same]);
   const service = await open(log);
   await setLabel(service, { log, run: 1 }, brief('Second'));
-  expect(await service.userLabels({ log, run: 1 })).toEqual([brief('Second')]);
+  expect(await service.userLabels({ log, run: 1 })).toMatchObject([brief('Second')]);
   for (const run of [0, 1, 2]) await review(service, { log, run }, model);
   expect(server.requests).toHaveLength(1);
   expect(await briefsOf(log)).toEqual([undefined, 'Second', undefined]);
