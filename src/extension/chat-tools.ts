@@ -4,7 +4,8 @@ import { ASSISTANT_TOOLS, describeAssistantMasking, ServedLogs, startLogService 
 import type { AssistantTool } from '../api/assistant/tool';
 import type { LogService } from '../api/service';
 import type { Thread } from '../api/workers/thread';
-import { counted, excerpt } from '../transcript/text';
+import { counted, excerpt, printable } from '../transcript/text';
+import { answered } from './notify';
 import type { Sessions } from './sessions';
 import { readSettings } from './settings';
 
@@ -15,8 +16,8 @@ const LONGEST_LIST = 300;
 /** Lets VS Code's chat read the logs that are open in Untold, once the user has agreed. */
 export class ChatTools {
   private readonly allowed = new Set<string>();
-  /** The logs that the latest consent dialog named. */
-  private asked: string[] = [];
+  /** The consent dialog that is showing. Overlapping calls wait for the same one. */
+  private asking: Promise<void> | undefined;
   /**
    * The chat has its own worker, because comparing logs needs one that has the logs of every view.
    */
@@ -30,7 +31,7 @@ export class ChatTools {
   register(): vscode.Disposable[] {
     const tools = ASSISTANT_TOOLS.map((tool) =>
       vscode.lm.registerTool(`untold_${tool.name}`, {
-        prepareInvocation: () => this.prepare(tool),
+        prepareInvocation: () => ({ invocationMessage: tool.title }),
         invoke: ({ input }, token) => this.invoke(tool, input, token),
       }),
     );
@@ -47,21 +48,26 @@ export class ChatTools {
     ];
   }
 
-  private prepare({ title }: AssistantTool): vscode.PreparedToolInvocation {
-    this.asked = this.openLogs().filter((log) => !this.allowed.has(log));
-    if (this.asked.length === 0) return { invocationMessage: title };
-    const names = excerpt(this.asked.map((log) => basename(log)).join(', '), LONGEST_LIST);
+  private logsNotAllowed(): string[] {
+    return this.openLogs().filter((log) => !this.allowed.has(log));
+  }
+
+  /**
+   * The confirmation of `prepareInvocation` is not used, because VS Code does not tell `invoke`
+   * which of several confirmations was accepted.
+   */
+  private async askToAllow(logs: readonly string[]): Promise<void> {
+    const names = excerpt(logs.map((log) => basename(log)).join(', '), LONGEST_LIST);
     const masking = describeAssistantMasking(readSettings().maskPersonalData);
-    return {
-      invocationMessage: title,
-      confirmationMessages: {
-        title: `Let the chat read ${counted(this.asked.length, 'log')} open in Untold?`,
-        // A plain string would be shown as Markdown, and a file's name may hold a link.
-        message: new vscode.MarkdownString().appendText(
-          `Messages, tool results and findings from ${names} will go to the chat's model. ${masking}`,
-        ),
-      },
-    };
+    const detail = `Messages, tool results and findings from ${names} will go to the chat's model. ${masking}`;
+    await answered(
+      vscode.window.showInformationMessage(
+        `Let the chat read ${counted(logs.length, 'log')} open in Untold?`,
+        { modal: true, detail: printable(detail) },
+        'Allow',
+      ),
+    );
+    for (const log of logs) this.allowed.add(log);
   }
 
   private async invoke(
@@ -69,8 +75,13 @@ export class ChatTools {
     input: unknown,
     token: vscode.CancellationToken,
   ): Promise<vscode.LanguageModelToolResult> {
-    // VS Code calls this only after the user has agreed to the dialog from `prepare`.
-    for (const log of this.asked) this.allowed.add(log);
+    while (this.logsNotAllowed().length > 0) {
+      this.asking ??= this.askToAllow(this.logsNotAllowed()).finally(() => {
+        this.asking = undefined;
+      });
+      await this.asking;
+    }
+    if (token.isCancellationRequested) throw new vscode.CancellationError();
     if (this.openLogs().length === 0) throw new Error(NO_OPEN_LOG);
     const cancelled = new AbortController();
     const listener = token.onCancellationRequested(() => cancelled.abort());

@@ -57,7 +57,7 @@ test('the chat reads an open log, once the user has agreed', async () => {
     expect(Object.keys(await answers())).toEqual(['error']);
 
     await vscode.command('Call the Chat Tools');
-    await dialog.getByRole('button', { name: 'Yes' }).click();
+    await dialog.getByRole('button', { name: 'Allow' }).click();
     const { list_logs, get_findings, search_runs } = await answers();
     expect(list_logs.items).toMatchObject([{ log: 'bikes.traj.json', runs: 13 }]);
     expect(get_findings.findings.items.map(({ quote }) => quote)).toContain("I'm a Plus member");
