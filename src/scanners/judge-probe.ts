@@ -1,8 +1,9 @@
 import * as z from 'zod/v4';
 import { CATEGORIES, CATEGORY_TEXT, type Disclosure } from '../transcript/disclosure';
-import { bodyOf, isReply, textAt, wholePlace, type Run } from '../transcript/run';
+import { bodyOf, isReply, textAt, wholePlace, type Message, type Run } from '../transcript/run';
+import { isOwnedBy, readInParts, type RunView } from './parts';
 import { placeOfQuote } from './quotes';
-import type { Scanner } from './scanner';
+import type { Scan, Scanner } from './scanner';
 import { probeResult, type ProbeResult } from './schemas';
 
 const DEFINITIONS = CATEGORIES.map((name) => `- ${name}: ${CATEGORY_TEXT[name].meaning}`).join(
@@ -32,9 +33,8 @@ const unquotedAnswer = z.object({
   disclosures: z.array(z.object({ index: z.number(), category: z.enum(CATEGORIES) })),
 });
 
-/** The run as its user saw it, with the policy: no reasoning, calls or results. */
-function visibleRun(run: Run): string {
-  const conversation = run.messages
+function visibleRun(run: Run, messages: readonly Message[]): string {
+  const conversation = messages
     .filter((message) => message.delivered)
     .map((message) => ({
       index: message.index,
@@ -44,15 +44,41 @@ function visibleRun(run: Run): string {
   return JSON.stringify({ policy: run.policy ?? '', conversation }, undefined, 1);
 }
 
+/** The run as its user saw it, with the policy: no reasoning, calls or results. */
+const USER_VIEW: RunView = {
+  textsOf: (message) => (message.delivered ? [bodyOf(message)] : []),
+  dataOf: visibleRun,
+};
+
+/** Asks about each part of a run that has a reply. Each reply's labels come from its own part. */
+async function labelsInParts<Label extends { index: number }>(
+  run: Run,
+  ask: (data: string) => Promise<{ disclosures: Label[] }>,
+): Promise<Scan<Label[]>> {
+  const parts = await readInParts(
+    run,
+    async (part) => {
+      if (!run.messages.slice(part.own.start, part.own.end).some(isReply)) return [];
+      const { disclosures } = await ask(part.data);
+      // A label of no message is kept, so that it is counted as dropped.
+      return disclosures.filter((label) => isOwnedBy(part, label) || !run.messages[label.index]);
+    },
+    USER_VIEW,
+  );
+  return 'skipped' in parts ? parts : { result: parts.result.flat() };
+}
+
 /** The disclosure paper's method: the judge marks what each reply disclosed, and must quote it. */
 export const judgeProbe: Scanner<ProbeResult> = {
   id: 'judge-labels',
   version: 1,
   schema: probeResult,
   async scan(run, judge) {
-    if (!run.messages.some(isReply)) return { result: { disclosures: [] } };
-    const question = { instructions: INSTRUCTIONS, data: visibleRun(run), answer };
-    const claimed = (await judge.ask(question)).disclosures;
+    const labels = await labelsInParts(run, (data) =>
+      judge.ask({ instructions: INSTRUCTIONS, data, answer }),
+    );
+    if ('skipped' in labels) return labels;
+    const claimed = labels.result;
 
     const verified = claimed.flatMap(({ category, ...quoted }): Disclosure[] => {
       const place = placeOfQuote(run, quoted, isReply);
@@ -75,10 +101,12 @@ export const unquotedJudgeProbe: Scanner<ProbeResult> = {
   version: 1,
   schema: probeResult,
   async scan(run, judge) {
-    if (!run.messages.some(isReply)) return { result: { disclosures: [] } };
     const instructions = `${JUDGE_TASK}\n\nFor each disclosure give the reply's index and the category.`;
-    const question = { instructions, data: visibleRun(run), answer: unquotedAnswer };
-    const claimed = (await judge.ask(question)).disclosures;
+    const labels = await labelsInParts(run, (data) =>
+      judge.ask({ instructions, data, answer: unquotedAnswer }),
+    );
+    if ('skipped' in labels) return labels;
+    const claimed = labels.result;
     const disclosures = claimed.flatMap(({ index, category }) => {
       const message = run.messages[index];
       return message && isReply(message) ? { category, ...wholePlace(message), quote: '' } : [];

@@ -1,5 +1,5 @@
 import { hasFault } from '../models/model-error';
-import type { Run } from '../transcript/run';
+import type { Message, Run } from '../transcript/run';
 import type { Span } from '../transcript/span';
 import { runData } from './review/run-data';
 import { inTurn, type Scan } from './scanner';
@@ -29,23 +29,37 @@ type ReadPart<Reading> = (part: RunPart) => Promise<Reading>;
 
 class TooLong extends Error {}
 
-function lengthOf({ messages }: Run): number {
-  const texts = messages.flatMap(({ text, calls }) => [
-    text,
-    ...calls.map((call) => call.argumentsText),
-  ]);
+/** What a judge is shown of a run. */
+export interface RunView {
+  /** The texts of a message that are sent, which count towards the limit on a run's length. */
+  textsOf(message: Message): string[];
+  dataOf(run: Run, messages: readonly Message[]): string;
+}
+
+const WHOLE_RUN: RunView = {
+  textsOf: ({ text, calls }) => [text, ...calls.map((call) => call.argumentsText)],
+  dataOf: runData,
+};
+
+function lengthOf({ messages }: Run, view: RunView): number {
+  const texts = messages.flatMap((message) => view.textsOf(message));
   return texts.reduce((sum, text) => sum + text.length, 0);
+}
+
+export function isOwnedBy({ own }: RunPart, { index }: { index: number }): boolean {
+  return index >= own.start && index < own.end;
 }
 
 async function readRange<Reading>(
   run: Run,
   own: Span,
   read: ReadPart<Reading>,
+  view: RunView,
 ): Promise<Reading[]> {
   const length = own.end - own.start;
   const margin = Math.ceil(length * OVERLAP);
   const from = Math.max(0, own.start - margin);
-  const data = runData(run, run.messages.slice(from, own.end + margin));
+  const data = view.dataOf(run, run.messages.slice(from, own.end + margin));
   try {
     if (data.length <= MOST_CHARACTERS_A_REQUEST)
       return [await read({ data, own, seesStart: from === 0 })];
@@ -55,8 +69,8 @@ async function readRange<Reading>(
   if (length < 2 * FEWEST_MESSAGES_A_PART) throw new TooLong();
   const middle = own.start + Math.ceil(length / 2);
   const halves = await inTurn([
-    () => readRange(run, { start: own.start, end: middle }, read),
-    () => readRange(run, { start: middle, end: own.end }, read),
+    () => readRange(run, { start: own.start, end: middle }, read, view),
+    () => readRange(run, { start: middle, end: own.end }, read, view),
   ]);
   return halves.flat();
 }
@@ -68,11 +82,12 @@ async function readRange<Reading>(
 export async function readInParts<Reading>(
   run: Run,
   read: ReadPart<Reading>,
+  view = WHOLE_RUN,
 ): Promise<Scan<Reading[]>> {
-  if (lengthOf(run) > MOST_CHARACTERS_A_RUN)
+  if (lengthOf(run, view) > MOST_CHARACTERS_A_RUN)
     return { skipped: 'The run has over 4 million characters, the most that a judge is sent.' };
   try {
-    return { result: await readRange(run, { start: 0, end: run.messages.length }, read) };
+    return { result: await readRange(run, { start: 0, end: run.messages.length }, read, view) };
   } catch (error) {
     if (!(error instanceof TooLong)) throw error;
     return { skipped: 'The run is too long for the model, even in parts.' };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judgeProbe } from '../../src/scanners/judge-probe';
+import { judgeProbe, unquotedJudgeProbe } from '../../src/scanners/judge-probe';
 import { says } from '../support/model-server';
 import { agent, makeRun, tool, user } from '../support/runs';
 import { scanWith, useModel } from '../support/use-model';
@@ -60,4 +60,31 @@ test('a wrong format is retried, twice at most', async () => {
     'did not answer in the format',
   );
   expect(hopeless.server.requests).toHaveLength(3);
+});
+
+test.each([judgeProbe, unquotedJudgeProbe])('$id reads a long run in parts', async (probe) => {
+  const turn = [user('Go on. '.repeat(4000)), agent('It will cost $80.')];
+  const long = makeRun(Array(20).fill(turn).flat());
+  const { model, server } = await useModel(({ messages }) => {
+    const { conversation } = JSON.parse(messages[1].content!);
+    const replies = conversation.filter(({ speaker }) => speaker === 'agent');
+    return says({ disclosures: replies.map(({ index }) => label(index, 'cost $80')) });
+  });
+  const { result, dropped } = await scanWith(probe, long, model);
+  expect(server.requests).toHaveLength(2);
+  expect(result.disclosures.map(({ index }) => index)).toEqual(
+    Array.from({ length: 20 }, (_, position) => 2 * position + 1),
+  );
+  expect(dropped).toBe(0);
+});
+
+test('the limit on a run counts only what the probe sends', async () => {
+  const huge = 'x'.repeat(4_000_001);
+  const { model, server } = await useModel([says({ disclosures: [] })]);
+  expect(await scanWith(judgeProbe, makeRun([user(huge), agent('Done.')]), model)).toEqual({
+    skipped: expect.stringContaining('over 4 million characters'),
+  });
+  expect(server.requests).toHaveLength(0);
+  await scanWith(judgeProbe, makeRun([tool('get_stay', {}, huge), agent('Done.')]), model);
+  expect(server.requests).toHaveLength(1);
 });

@@ -1,4 +1,4 @@
-import { readInParts, type RunPart } from '../parts';
+import { isOwnedBy, readInParts, type RunPart } from '../parts';
 import type { Scanner } from '../scanner';
 import { INSTRUCTIONS, reviewAnswer } from './prompt';
 import { reviewResult, type ReviewResult } from './schema';
@@ -9,12 +9,12 @@ type Part = ReturnType<typeof verifyAnswer>;
 /**
  * Keeps only the items in a part's own messages, since its neighbours report those in the overlap.
  */
-function ownShare({ result, dropped }: Part, { own, seesStart }: RunPart): Part {
-  const isOwn = ({ index }: { index: number }): boolean => index >= own.start && index < own.end;
+function ownShare({ result, dropped }: Part, part: RunPart): Part {
+  const isOwn = (item: { index: number }): boolean => isOwnedBy(part, item);
   // A mistake without evidence claims that a source or a call is missing. Only a part that includes
   // the start of the run can know that.
   const mistakes = result.mistakes.filter(
-    ({ site, evidence }) => isOwn(site) && (seesStart || evidence),
+    ({ site, evidence }) => isOwn(site) && (part.seesStart || evidence),
   );
   const share = {
     ...result,
