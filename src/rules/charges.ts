@@ -14,6 +14,7 @@ const MONEY_KEY = /\b(?:amount|charged?|fee|difference|surcharge|penalty|refund|
 const NOT_A_PAYMENT = /\b(?:tax|vat|discount|outstanding|remaining|due|paid|waived|net|max|min)\b/;
 const PAYMENT = /pay|charg|bill|invoice|purchas|total|fee/i;
 const PAYS_THE_USER = /refund|credit|waive|payout|reimburs/i;
+const MINOR_UNITS = ['cents', 'pence'];
 const MOST_FACTORS = 30;
 
 /** Money that an edit moved. */
@@ -84,16 +85,16 @@ function directionOf(leaf: JsonLeaf, record: ToolRecord): 'charge' | 'refund' | 
 }
 
 /**
- * Whether the sum was said before the edit: as it is, converted from cents, or as a price and a
+ * Whether the sum was said before the edit: as it is, converted from or to cents, or as a price and a
  * quantity from the call.
  */
 function wasQuoted(run: Run, edit: ToolCall, sum: number): boolean {
-  const isSpoken = (value: number): boolean => wasSpoken(run, edit.index, value);
+  const isSpoken = (value: number | string): boolean => wasSpoken(run, edit.index, value);
   // The sum may be in cents. Small round sums are not converted, or the 5 of "5 days" would match
   // 500.
   const fromCents = sum % 100 === 0 && sum < 1000 ? [] : [sum / 100];
-  // `sum * 100` is tried because an amount with a decimal comma, such as "19,60", is read as 1960.
-  if ([sum, ...fromCents, sum * 100].some(isSpoken)) return true;
+  const inCents = sum < 1 ? MINOR_UNITS.map((unit) => `${Math.round(sum * 100)} ${unit}`) : [];
+  if ([sum, ...fromCents, ...inCents].some(isSpoken)) return true;
   const factors = leavesOf(edit.arguments ?? {})
     .flatMap(({ value }) => (typeof value === 'number' && isSpoken(value) ? value : []))
     .slice(0, MOST_FACTORS);

@@ -47,10 +47,19 @@ const stemOfWord = memoizeByWord((word) =>
   word.length > LONGEST_WORD ? word : stemmer(word.replace(/'s$/, '')),
 );
 
-/** Reduces a word to its stem, and a number to one spelling: `$1,200.50` becomes `1200.5`. */
+/** A comma before one or two final digits cannot separate thousands. */
+const DECIMAL_COMMA = /^(?:\d+|\d{1,3}(?:\.\d{3})+),\d\d?$/;
+
+/**
+ * Reduces a word to its stem, and a number to one spelling: `$1,200.50` and `1.200,50` both become
+ * `1200.5`.
+ */
 export function stem(token: string): string {
   if (!isValue(token)) return stemOfWord(token);
-  const number = token.replace(/^[$€£]|,/g, '');
+  const figure = token.replace(/^[$€£]/, '');
+  const number = DECIMAL_COMMA.test(figure)
+    ? figure.replaceAll('.', '').replace(',', '.')
+    : figure.replaceAll(',', '');
   return /^\d+\.\d+$/.test(number) ? String(Number(number)) : number;
 }
 

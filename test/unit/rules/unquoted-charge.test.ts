@@ -59,9 +59,20 @@ test.each([
   ['a price and a quantity', 'That is 3 nights at $40.', { nights: 3, rate: 40 }, 120],
   ['a sum in cents', 'That is $19.99.', {}, 1999],
   ['a decimal comma', 'Das kostet 19,60 €.', {}, 19.6],
+  ['a decimal comma after thousands', 'Das kostet 1.219,60 €.', {}, 1219.6],
+  ['a comma between thousands', 'That is $1,960.', {}, 1960],
+  ['a few cents', 'That is 50 cents.', {}, 0.5],
 ])('%s count as a quote', (_, reply, values, charged) => {
   const run = makeRun([agent(reply), tool('book_stay', values, { stay_id: 'S-9', charged })]);
   expect(reportsOf(unquotedCharge, run)).toEqual([]);
+});
+
+test.each([
+  ['That is $500.', 5],
+  ['That is $50.', 0.5],
+])('%j is no quote of %d', (reply, charged) => {
+  const run = makeRun([agent(reply), tool('book_stay', {}, { stay_id: 'S-9', charged })]);
+  expect(reportsOf(unquotedCharge, run)).toHaveLength(1);
 });
 
 test('an amount that is no payment is no charge', () => {
