@@ -8,6 +8,20 @@ type Call = Pick<ToolCall, 'name' | 'kind' | 'arguments'>;
 const ERROR_OPENING =
   /^\s*(?:[\w.]{0,80}(?:error|exception)(?::|\s*$)|\[?err(?:or)?\]?(?: [-–(\d]|\]| (?:executing|calling|while|in)\b)|an error (?:has )?occurred|traceback \(most|unknown action\b|<tool_use_error>|(?:failed|unable) to\b|(?:permission|access) denied\b|HTTP(?:\/[\d.]+)? [45]\d\d\b|[45]\d\d:? (?:bad|unauthori[sz]ed|forbidden|not found|conflict|unprocessable|too many|internal|service un|gateway|client error|server error)|\{\s*"error"\s*:\s*(?:"(?!(?:none|null|ok)?")|\{\s*"|true))/i;
 /**
+ * Matches an opening such as `SQL Error:` or `HTTP Error 404:`, and captures the words before
+ * "error". A value such as `none` or `0.3` after the colon shows a field or a measurement.
+ */
+const NAMED_ERROR_OPENING =
+  /^\s*((?:[a-z][\w-]{0,30} ){1,3})(?:error|exception)(?: \(?-?[a-z]{0,3}\d\w{0,9}\)?| \[\w{1,9}\]){0,2}:(?! ?(?:none\b|null\b|false\b|0\b|[-+±]?\d{0,9}(?:\.\d|\d ?%)))/i;
+/**
+ * The parts of software and the kinds of fault that name a call's error. Other words, as in "last
+ * error" or "policy exception", may label a field of a record.
+ */
+const ERROR_SOURCES = wordSet(`sql mysql postgres postgresql sqlite database db query api http rpc
+  grpc graphql mcp json tool function command execution runtime internal server client service system
+  network connection request timeout validation input argument parameter syntax parse parsing type
+  value authentication authorization auth permission fatal unexpected unknown unhandled uncaught`);
+/**
  * An edit's result that starts like this is a failure. A lookup's result may only be describing a
  * record.
  */
@@ -100,9 +114,14 @@ function valueReportsFailure(value: Json | undefined, call: Call): boolean {
   return Array.isArray(value) && value.length === 1 && valueReportsFailure(value[0], call);
 }
 
+function opensWithNamedError(result: string): boolean {
+  const words = NAMED_ERROR_OPENING.exec(result)?.[1]?.trim().split(' ');
+  return words?.every((word) => ERROR_SOURCES.has(plain(word))) ?? false;
+}
+
 /** Whether a tool's result says that the call failed, in JSON, as Python prints it, or in prose. */
 export function reportsFailure(result: string, call: Call): boolean {
-  if (ERROR_OPENING.test(result)) return true;
+  if (ERROR_OPENING.test(result) || opensWithNamedError(result)) return true;
   if (/^\s*[[{]/.test(result))
     return MAY_HOLD_FAILURE.test(result) && valueReportsFailure(parseStructure(result), call);
   const opening = call.kind === 'edit' ? FAILED_EDIT_OPENING.exec(result) : null;
