@@ -1,3 +1,4 @@
+import { mergeMaskConfigs } from '../scanners/masking/config';
 import { MadeUpValues } from '../scanners/masking/made-up-values';
 import type { Masker } from '../scanners/masking/masker';
 import { PersonalData } from '../scanners/masking/personal-data';
@@ -13,10 +14,7 @@ export async function personalDataOf(
   const logs = [...new Set(refs.map(({ log }) => log))];
   const configs = await Promise.all(logs.map((log) => service.masking(log)));
   if (!configs.every((config) => config !== undefined)) return undefined;
-  const data = new PersonalData({
-    fields: configs.flatMap(({ fields }) => fields),
-    patterns: [...new Set(configs.flatMap(({ patterns }) => patterns))],
-  });
+  const data = new PersonalData(mergeMaskConfigs(configs));
   for (const ref of refs) data.learnFrom(await service.run(ref));
   return data;
 }

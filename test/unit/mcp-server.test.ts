@@ -154,6 +154,14 @@ test('no answer holds a masked value, and search cannot confirm one', async () =
   expect((await unmasked('search_runs', { text: PASSWORD })).runs.items[0].indexes).toEqual([2, 3]);
 });
 
+test("an error is masked with the configuration's patterns", async () => {
+  const config = JSON.stringify({ mask: { patterns: ['ZX-\\d+'] } });
+  const call = await connect(
+    folderWith({ 'ZX-4471.jsonl': PRIVATE_CHAT, 'untold.config.json': config }),
+  );
+  await expect(call('read_run', { log: 'b.jsonl', run: 0 })).rejects.toThrow('[PRIVATE_1].jsonl');
+});
+
 test('a quote that cuts through a masked value shows none of it', () => {
   const placeholders = new Placeholders(new PersonalData({ fields: [], patterns: [] }));
   const texts = ['Use zqzq@qzqz.qz now', '{"to": "zq\\u007aq\\u0040qzqz.qz", "n": 1}'];

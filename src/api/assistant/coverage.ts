@@ -25,7 +25,7 @@ export async function notReadIn(logs: ServedLogs, log: string): Promise<string[]
     const parts = counted(damage.length, 'part');
     lines.unshift(`${parts} of the file cannot be read, the first on line ${damage[0].line}.`);
   }
-  return Promise.all(lines.map((line) => logs.maskPlain(line)));
+  return lines.map((line) => logs.maskPlain(line));
 }
 
 /** Describes what was not checked in some runs. Every answer that counts findings includes this. */
@@ -39,6 +39,6 @@ export async function notCheckedIn(
   if (summariseGaps(gaps).some(({ remedy }) => remedy !== 'confirm-tools')) lines.push(ASK_FIRST);
   const unread = new Set(runs.flatMap(({ problems }) => problems)).size;
   if (unread > 0) lines.push(`${counted(unread, 'stored result')} could not be read.`);
-  const masked = await Promise.all(lines.map((line) => logs.maskPlain(line)));
+  const masked = lines.map((line) => logs.maskPlain(line));
   return [...masked, ...(await notReadIn(logs, log))];
 }

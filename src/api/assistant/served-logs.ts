@@ -4,10 +4,13 @@ import type { AnalysisOptions } from '../../analysis/analyse';
 import { findConfig } from '../../analysis/config';
 import { LogNames } from '../../analysis/log-names';
 import { versionOfLog, type LogVersion } from '../../analysis/log-version';
+import { readConfigFile } from '../../analysis/read-config';
 import type { SummarisedRun } from '../../analysis/summaries/task-changes';
+import { mergeMaskConfigs, type MaskConfig } from '../../scanners/masking/config';
+import { PersonalData } from '../../scanners/masking/personal-data';
+import { Placeholders } from '../../scanners/masking/placeholders';
 import { messageOf } from '../../transcript/text';
 import { entriesOf, summarise } from '../check';
-import { placeholdersFor } from '../personal-data';
 import type { LogService } from '../service';
 import { servedFiles } from './served-files';
 
@@ -23,6 +26,12 @@ export interface Serving {
   configOf?(log: string): string | undefined;
 }
 
+interface OpenedLog extends LogVersion {
+  problem: string | undefined;
+  /** This is kept for an unreadable log too, since the reason may quote it. */
+  mask: MaskConfig | undefined;
+}
+
 /** The logs that an assistant may read, as they are on disk now. Nothing here writes or calls a model. */
 export class ServedLogs {
   /** The logs that could be read. */
@@ -30,7 +39,7 @@ export class ServedLogs {
   /** Maps each unreadable file to the reason. */
   unreadable = new Map<string, string>();
   private names = new LogNames([]);
-  private readonly opened = new Map<string, LogVersion & { problem: string | undefined }>();
+  private readonly opened = new Map<string, OpenedLog>();
   private readonly summaries = new Map<string, SummarisedRun[]>();
   /** Logs whose runs have changed since the last answer. */
   private readonly changed = new Set<string>();
@@ -109,9 +118,10 @@ export class ServedLogs {
   }
 
   /** Masks text that belongs to no one run, such as an error that quotes a file. */
-  async maskPlain(text: string): Promise<string> {
+  maskPlain(text: string): string {
     if (!this.serving.isMasking()) return text;
-    return (await placeholdersFor(this.service, []))?.mask(text) ?? text;
+    const configs = [...this.opened.values()].flatMap(({ mask }) => mask ?? []);
+    return new Placeholders(new PersonalData(mergeMaskConfigs(configs))).mask(text);
   }
 
   /** Opens new or changed logs and closes removed ones. Returns whether anything changed. */
@@ -152,7 +162,8 @@ export class ServedLogs {
       problem = messageOf(error);
       await this.service.close(path);
     }
-    this.opened.set(path, { ...version, problem });
+    const mask = config === undefined ? undefined : readConfigFile(config).config.mask;
+    this.opened.set(path, { ...version, problem, mask });
     return true;
   }
 }

@@ -57,7 +57,7 @@ export function defineTool<Input extends z.ZodObject>({
         const { result, changed } = await logs.read(() => answer(logs, input, signal), signal);
         return textOf(result, changed);
       } catch (cause) {
-        throw new Error(await logs.maskPlain(messageOf(cause)), { cause });
+        throw new Error(logs.maskPlain(messageOf(cause)), { cause });
       }
     },
   };

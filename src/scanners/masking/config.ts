@@ -41,3 +41,11 @@ export const maskConfig = z.strictObject({
 
 /** What to mask besides the kinds that Untold knows. */
 export type MaskConfig = z.infer<typeof maskConfig>;
+
+/** Masks whatever any of the configs masks. */
+export function mergeMaskConfigs(configs: readonly MaskConfig[]): MaskConfig {
+  return {
+    fields: configs.flatMap(({ fields }) => fields),
+    patterns: [...new Set(configs.flatMap(({ patterns }) => patterns))],
+  };
+}

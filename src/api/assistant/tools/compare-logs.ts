@@ -101,7 +101,7 @@ export const compareLogs = defineTool({
       before: await describeSide(logs, sides[0], before),
       after: await describeSide(logs, sides[1], after),
       passRate: versusFirst ? describeDifference(versusFirst) : NO_SHARED_TASKS,
-      caveats: await Promise.all(caveats.map((caveat) => logs.maskPlain(caveat))),
+      caveats: caveats.map((caveat) => logs.maskPlain(caveat)),
       runsByCause: await countCauses(logs, sides, [...before, ...after]),
       otherCauses: Math.max(0, causesByLog(sides).length - MOST_CAUSES) || undefined,
       runsByRule: countRules(before, after),

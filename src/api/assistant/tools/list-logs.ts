@@ -11,7 +11,7 @@ async function describeLog(logs: ServedLogs, path: string): Promise<object> {
   const log = logs.nameOf(path);
   const problem = logs.unreadable.get(path);
   if (problem !== undefined)
-    return { log, unreadable: excerpt(await logs.maskPlain(problem), LONGEST_REASON) };
+    return { log, unreadable: excerpt(logs.maskPlain(problem), LONGEST_REASON) };
   const { format, runs, passed, failed, crashed, ungraded } = await logs.service.info(path);
   const outcomes = Object.entries({ passed, failed, crashed, ungraded });
   const notRead = await notReadIn(logs, path);
