@@ -1,3 +1,5 @@
+import { pythonLiteralToJson } from './python-literal';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 
 export interface JsonObject {
@@ -29,19 +31,6 @@ export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, child: Json) => {
     if (!isJsonObject(child)) return child;
     return Object.fromEntries(Object.entries(child).sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
-}
-
-// The closing quotes are optional so that an unclosed string is consumed once, not rescanned.
-const PYTHON_TOKEN =
-  /"[^"\\]*(?:\\.[^"\\]*)*"?|'([^'\\]*(?:\\.[^'\\]*)*)'?|\b(?:True|False|None)\b/g;
-const PYTHON_CONSTANTS: Record<string, string> = { True: 'true', False: 'false', None: 'null' };
-const REQUOTED: Record<string, string> = { '"': '\\"', "\\'": "'" };
-
-function pythonLiteralToJson(text: string): string {
-  return text.replace(PYTHON_TOKEN, (token, singleQuoted: string | undefined) => {
-    if (singleQuoted === undefined) return PYTHON_CONSTANTS[token] ?? token;
-    return `"${singleQuoted.replace(/\\.|"/g, (part) => REQUOTED[part] ?? part)}"`;
   });
 }
 

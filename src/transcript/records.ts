@@ -3,6 +3,7 @@ import type { Json, JsonObject, JsonPath } from './json';
 import { isJsonObject, parseStructure } from './json';
 import { leavesOf, type JsonLeaf } from './leaves';
 import { memoize, memoizeByWord } from './memoize';
+import { pythonLiteralToAlignedJson } from './python-literal';
 import {
   bodyOf,
   callsOf,
@@ -142,17 +143,8 @@ export function recordsIn(message: Message): readonly ToolRecord[] {
 
 export const recordsOf = memoize((run: Run): ToolRecord[] => run.messages.flatMap(recordsIn));
 
-const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\b(?:True|False|None)\b/g;
-
-/** Converts a Python token to a JSON token of the same length, so that offsets stay valid. */
-function asJsonToken(token: string): string {
-  if (token.startsWith('"')) return token;
-  if (token.startsWith("'")) return `"${token.slice(1, -1).replace(/["\\]/g, ' ')}"`;
-  return token === 'None' ? 'null' : token.toLowerCase();
-}
-
 const syntaxOf = memoize((message: Message) => ({
-  tree: parseTree(bodyOf(message).replace(QUOTED, asJsonToken)),
+  tree: parseTree(pythonLiteralToAlignedJson(bodyOf(message))),
 }));
 
 function spanOfField({ message, path, spans }: ToolRecord, field: JsonPath): Span | undefined {
