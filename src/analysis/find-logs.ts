@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { parseFile } from '../formats/bytes/json-text';
 import { objectAt } from '../formats/fields';
 import { isJobResult, isTrialResult, RESULT_FILE } from '../formats/records/harbor';
+import { PASSED_OVER } from '../store/passed-over';
 import { CONFIG_NAME } from './config';
 
 export const LOG_NAME = /\.(?:jsonl?|ndjson|traj|eval)(?:\.gz)?$/i;
 const DEEPEST = 6;
-/** Names to skip. Hidden names include the `._` files that macOS leaves on other disks. */
-export const PASSED_OVER = /^\.|\.untold$|^node_modules$/;
 const INSPECT_LOG = /\.eval$|^\d{4}-\d\d-\d\dT.*\.json$/;
 const INSPECT_LISTS = ['logs.json', 'listing.json', 'eval-set.json'];
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { contentKey, Store } from '../store/store';
-import { PASSED_OVER } from './find-logs';
+import { PASSED_OVER } from '../store/passed-over';
 import { partsPatternOf } from './log-parts';
 
 /**

@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { PASSED_OVER } from '../../store/passed-over';
 import { identifierWords, messageOf } from '../../transcript/text';
 import type { TestFile } from './schema';
 import type { TestProblem } from './yaml';
@@ -12,7 +13,6 @@ const TOO_LARGE = `larger than the limit of ${LARGEST_TEST_MB} MB for a test`;
 const LONGEST_FILE_NAME = 60;
 const YAML_NAME = /\.ya?ml$/i;
 const TEST_NAME = /\.untold\.ya?ml$/i;
-const PASSED_OVER = /^\.|\.untold$|^node_modules$/;
 
 export interface SavedTest {
   path: string;
