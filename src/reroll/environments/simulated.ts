@@ -1,9 +1,9 @@
-import { askForJson, requestFor } from '../../models/ask-for-json';
+import { requestFor } from '../../models/ask-for-json';
 import { addUsage, NO_USAGE, type ChatModel, type Usage } from '../../models/chat-model';
 import { tokensOfMessage, tokensOfRequest } from '../../models/token-estimate';
 import type { MaskConfig } from '../../scanners/masking/config';
 import { maskingJudge } from '../../scanners/masking/masking-judge';
-import type { StoringJudge } from '../../scanners/storing-judge';
+import { directJudge } from '../../scanners/storing-judge';
 import { mayEdit } from '../../transcript/edits';
 import type { Message, Run, ToolCall } from '../../transcript/run';
 import type { Environment, Episode, ToolResult } from './environment';
@@ -97,16 +97,15 @@ export class SimulatedEnvironment implements Environment {
         return response;
       },
     };
-    const direct: StoringJudge = {
-      hasAnswer: () => false,
-      ask: (question) => askForJson(counting, question, signal),
-    };
     // The other runs are loaded for masking, since a value may be recognised as personal only from
     // elsewhere in its run.
     const positions = masking ? new Set(grounds.likeCalls.map(({ run }) => run)) : [];
     const others = await Promise.all([...positions].map((run) => this.simulator.runAt(run)));
     const played = { ...grounds.source, messages: [...grounds.messages] };
-    const judge = maskingJudge(direct, played, masking, [grounds.source, ...others]);
+    const judge = maskingJudge(directJudge(counting, signal), played, masking, [
+      grounds.source,
+      ...others,
+    ]);
     return { ...(await judge.ask(simulationQuestion(grounds, argumentsText))), usage };
   }
 }
