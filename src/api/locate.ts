@@ -14,6 +14,7 @@ import { whyNotFixable } from '../reroll/unscorable';
 import { counted } from '../transcript/text';
 import {
   planRollouts,
+  warningsOnce,
   type RolloutListener,
   type RolloutPlan,
   type RolloutSettings,
@@ -134,12 +135,9 @@ export async function runLocate(
     const briefed = await writeBriefs(arms.filter(isPrepared), options, (note) =>
       listener.onNote(note),
     );
-    const told = new Set<string>();
+    const noteWarnings = warningsOnce(listener);
     const rollouts = await search(briefed, most, options, (rollout, start) => {
-      for (const warning of rollout.warnings ?? []) {
-        if (!told.has(warning)) listener.onNote(warning);
-        told.add(warning);
-      }
+      noteWarnings(rollout);
       listener.onRollout(rollout, start);
     });
     return briefed[0] && locationOf(briefed[0].start.source, rollouts);

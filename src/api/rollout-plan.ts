@@ -93,6 +93,20 @@ export interface RolloutListener {
   onFailure(message: string): void;
 }
 
+/** Returns a function that passes on each warning of a rollout once, unless it is already known. */
+export function warningsOnce(
+  listener: Pick<RolloutListener, 'onNote'>,
+  known: readonly string[] = [],
+): (rollout: Rollout) => void {
+  const told = new Set(known);
+  return ({ warnings = [] }) => {
+    for (const warning of warnings) {
+      if (!told.has(warning)) listener.onNote(warning);
+      told.add(warning);
+    }
+  };
+}
+
 export type ContextFor = (start: StartPoint, userModel?: string) => Promise<RolloutContext>;
 
 /** Each warning once, with the runs that it is about. */
@@ -238,12 +252,12 @@ export async function runRollouts(
     if (newWarnings.length > 0) await listener.confirmWarnings(newWarnings);
     const prepared = await writeBriefs(written, options, (note) => listener.onNote(note));
 
-    const told = new Set(prepared.flatMap(({ warnings }) => warnings));
+    const noteWarnings = warningsOnce(
+      listener,
+      prepared.flatMap(({ warnings }) => warnings),
+    );
     const onRollout = (rollout: Rollout, start: StartPoint): void => {
-      for (const warning of rollout.warnings ?? []) {
-        if (!told.has(warning)) listener.onNote(warning);
-        told.add(warning);
-      }
+      noteWarnings(rollout);
       rollouts.push(rollout);
       listener.onRollout(rollout, start);
     };
