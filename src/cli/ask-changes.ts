@@ -1,5 +1,4 @@
 import {
-  configPathFor,
   describeAnswerAgreement,
   labelOnAnswer,
   labelWithAnswer,
@@ -9,7 +8,7 @@ import {
 import type { LogService } from '../api/service';
 import type { Severity } from '../rules/rule';
 import { judgeChoiceOf } from './judging';
-import { configOf, refsOf, type Log } from './logs';
+import { configToEdit, refsOf, type Log } from './logs';
 import type { JudgeOptions } from './options';
 import { print, printJson } from './output';
 
@@ -30,9 +29,7 @@ export async function saveQuestion(
   check: { name: string; question: string },
   { config, severity, json }: ChangeOptions,
 ): Promise<void> {
-  for (const path of new Set(
-    logs.map((log) => configOf(log.path, config) ?? configPathFor(log.path)),
-  )) {
+  for (const path of new Set(logs.map((log) => configToEdit(log.path, config)))) {
     await saveCheck(path, { ...check, severity });
     if (json) printJson({ config: path, check: check.name, question: check.question, severity });
     else

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import type { LogInfo, RunEntry } from '../analysis/summaries/log-summary';
 import {
+  configPathFor,
   createLogService,
   describeRename,
   describeStoreProblems,
@@ -39,6 +40,11 @@ function noteNotUnderstood(path: string, { notUnderstood }: LogInfo): void {
 
 export function configOf(log: string, given: string | undefined): string | undefined {
   return given ?? findConfig(dirname(log)) ?? findConfig('.');
+}
+
+/** The file that a log is opened with, or else the place for a new one. */
+export function configToEdit(log: string, given: string | undefined): string {
+  return configOf(log, given) ?? configPathFor(log);
 }
 
 async function noteUnknownTools(

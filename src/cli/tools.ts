@@ -1,19 +1,11 @@
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { ToolEntry } from '../analysis/save-tool-kinds';
 import type { KindSource, ToolSummary } from '../analysis/summaries/tools';
-import {
-  configPathFor,
-  findConfig,
-  isUnconfirmed,
-  KIND_MEANINGS,
-  listTools,
-  saveToolKinds,
-  suggestedKind,
-} from '../api';
+import { isUnconfirmed, KIND_MEANINGS, listTools, saveToolKinds, suggestedKind } from '../api';
 import type { LogService } from '../api/service';
 import { groupBy } from '../transcript/group-by';
 import { counted, excerpt } from '../transcript/text';
-import { refsOf, withLogs, type Log } from './logs';
+import { configToEdit, refsOf, withLogs, type Log } from './logs';
 import { logCommand, type LogOptions } from './options';
 import { note, print, printJson } from './output';
 
@@ -27,11 +19,6 @@ const SOURCES: Record<KindSource, string> = {
   review: 'from the review',
   guess: 'guessed',
 };
-
-/** The file that the log was opened with, or else the place for a new one. */
-function configOf({ path }: Log, { config }: ToolsOptions): string {
-  return resolve(config ?? findConfig(dirname(path)) ?? findConfig('.') ?? configPathFor(path));
-}
 
 function printTable(tools: readonly ToolSummary[]): void {
   const rows = tools.map(({ name, kinds, source }) => ({
@@ -78,7 +65,7 @@ async function confirm(
 }
 
 async function printTools(service: LogService, logs: Log[], options: ToolsOptions): Promise<void> {
-  const byConfig = groupBy(logs, (log) => configOf(log, options));
+  const byConfig = groupBy(logs, ({ path }) => resolve(configToEdit(path, options.config)));
   for (const [config, own] of byConfig) {
     const tools = await listTools(service, refsOf(own));
     if (options.json) {
