@@ -2,10 +2,7 @@
 // and near zero from an unknown place on. "The drop is at k" means that k places come before it, so
 // k runs from 0 to the number of places.
 
-export interface Counts {
-  yes: number;
-  no: number;
-}
+import type { Counts } from './counts';
 
 /**
  * A possible position of the drop, the rates before and after it, and the probability of that

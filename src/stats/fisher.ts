@@ -1,8 +1,4 @@
-/** The outcomes of one group of independent trials. */
-export interface Counts {
-  yes: number;
-  no: number;
-}
+import type { Counts } from './counts';
 
 export const SIGNIFICANCE = 0.05;
 
