@@ -1,4 +1,4 @@
-import type { Belief } from '../scanners/claims/claims';
+import type { Belief } from '../scanners/claims/schema';
 import type { ReviewedBelief } from '../scanners/review/schema';
 import { editsOf, firstEdit, replyBefore } from '../transcript/edits';
 import { memoize } from '../transcript/memoize';

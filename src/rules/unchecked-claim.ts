@@ -1,4 +1,4 @@
-import type { Belief } from '../scanners/claims/claims';
+import type { Belief } from '../scanners/claims/schema';
 import { agentEdits, replyBefore } from '../transcript/edits';
 import { between } from '../transcript/nearest';
 import { targetOf } from '../transcript/records';

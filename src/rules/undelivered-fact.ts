@@ -1,4 +1,4 @@
-import type { Belief } from '../scanners/claims/claims';
+import type { Belief } from '../scanners/claims/schema';
 import { agentEdits } from '../transcript/edits';
 import { addTo, groupBy } from '../transcript/group-by';
 import { memoize } from '../transcript/memoize';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { claimsScanner, type Claims } from '../../src/scanners/claims/claims';
+import { claimsScanner } from '../../src/scanners/claims/claims';
+import type { Claims } from '../../src/scanners/claims/schema';
 import { textAt, type Run } from '../../src/transcript/run';
 import { agent, makeRun, tool, user } from '../support/runs';
 

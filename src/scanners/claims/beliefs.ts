@@ -3,7 +3,7 @@ import { bodyOf, isReply, isUserTurn, type Message, type Run } from '../../trans
 import { sentencesOf, type Sentence } from '../../transcript/sentences';
 import { placeOf } from '../../transcript/span';
 import { lastReplyBefore, replyAfter } from '../../transcript/turns';
-import type { Belief } from './claims';
+import type { Belief } from './schema';
 import { clausesOf, denies } from './clauses';
 import { nameOf } from './fields';
 import { contradictionsIn, falseClaimOf, indexOf, topicOf, type Contradiction } from './matcher';

@@ -2,7 +2,7 @@ import { mayEdit } from '../../transcript/edits';
 import { nearestBefore } from '../../transcript/nearest';
 import { callsOf, repliesOf, type Run } from '../../transcript/run';
 import { sentencesOf, type Sentence } from '../../transcript/sentences';
-import type { FalseClaim } from './claims';
+import type { FalseClaim } from './schema';
 import { clausesOf, type Clause } from './clauses';
 import { contradictionsIn, falseClaimOf, indexOf, topicOf } from './matcher';
 import { surroundingsOf } from './surroundings';
