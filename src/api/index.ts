@@ -11,7 +11,6 @@ export { createLogService, startLogService } from './service';
 
 // Reading them. These write nothing and call no model.
 export { check, entriesOf, explain, listTools, summarise } from './check';
-export { madeUpValuesFor, placeholdersFor } from './personal-data';
 export { REPORT_FORMATS, writeReport, writeSarif } from './report';
 export {
   countOutOfDateRollouts,
@@ -38,7 +37,6 @@ export { keepUserAnswers, listChecks, saveCheck } from './questions';
 export { moveStoredResults } from './stored-results';
 
 // Work for models: a plan that a front end shows and has confirmed, and then a run that reports progress.
-export { describeMasking } from '../scanners/masking/notice';
 export { readBatch, writeBatch } from './batches';
 export { deriveBrief, findBrief, proposeBrief } from './briefs';
 export { planExperiment, runExperiment, saveTrials } from './experiment';

@@ -33,7 +33,7 @@ export function reportScans(model: string, results: readonly ScanProgress[]): vo
 }
 
 /** Carries out a plan that the user has agreed to, and shows each run's results as they arrive. */
-export async function runPlan(
+async function runPlan(
   session: LogSession,
   plan: ScanPlan,
   judge: ChatModel,

@@ -34,7 +34,7 @@ function certainText(message: ChatMessage): string {
 }
 
 /** A lower bound on the prompt's tokens, whatever the tokenizer. */
-export function fewestTokens({ messages, tools = [] }: ChatRequest): number {
+function fewestTokens({ messages, tools = [] }: ChatRequest): number {
   const texts = [...messages.map(certainText), ...tools.map(({ description = '' }) => description)];
   const pieces = texts.reduce((sum, text) => sum + (text.match(PIECE)?.length ?? 0), 0);
   return Math.floor(pieces * MARGIN);

@@ -72,7 +72,7 @@ const rewritten = z.object({ reply: z.string() });
 const FAITHFUL = 0.5;
 
 /** The agent's reasoning in the latest turn, up to message `at`, that has any. */
-export function reasoningBefore(run: Run, at: number): string[] {
+function reasoningBefore(run: Run, at: number): string[] {
   const upTo = run.messages.slice(0, at + 1);
   const latest = upTo.findLastIndex((message) => reasoningIn(message).length > 0);
   const turnStart = upTo.slice(0, Math.max(0, latest)).findLastIndex(isReply) + 1;

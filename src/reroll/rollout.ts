@@ -123,7 +123,7 @@ export const rolloutSetup = z.object({
   user: participant,
 });
 
-export const rolloutResult = z.object({
+const rolloutResult = z.object({
   /** The conversation from `at` on. */
   messages: z.array(messageDraft),
   stop: z.enum(Object.keys(STOPS) as Stop[]),

@@ -15,7 +15,7 @@ import type { StartPoint } from './start-point';
  */
 const storedBrief = z.object({ key: z.string(), judge: z.string(), text: z.string().optional() });
 
-export const BRIEFS = { name: 'briefs', schema: storedBrief, keyedBy: 'rollouts' as const };
+const BRIEFS = { name: 'briefs', schema: storedBrief, keyedBy: 'rollouts' as const };
 
 export type StoredRun = Pick<StartPoint, 'ref' | 'runKey' | 'source'>;
 

@@ -6,7 +6,7 @@ import { contentKey, type RunKeys, type Store } from './store';
  * Facts about a run that are cheap to compute, and are enough to recognise most runs after their
  * log has changed.
  */
-export const fingerprint = z.object({
+const fingerprint = z.object({
   name: z.object({
     id: z.string().optional(),
     task: z.string().optional(),
@@ -16,7 +16,7 @@ export const fingerprint = z.object({
 });
 
 /** Hashes of a run's record in the log. Format 1 named its folders by these alone. */
-export const recordHashes = z.object({
+const recordHashes = z.object({
   /** A hash of the format's `keyFields`, or else of the whole record. */
   content: z.string(),
   /** A hash of what the format's `identityOf` returns, if the format has one. */

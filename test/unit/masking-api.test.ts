@@ -3,13 +3,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import {
   Budget,
   createLogService,
-  madeUpValuesFor,
   planScans,
   runScans,
   writeBatch,
   writeReport,
   writeSarif,
 } from '../../src/api';
+import { madeUpValuesFor } from '../../src/api/personal-data';
 import { personalDataOf } from '../../src/api/personal-data';
 import { rewriteWithJudge } from '../../src/reroll/rewrite';
 import { EMPTY_REVIEW } from '../support/example';

@@ -105,7 +105,7 @@ export function describeNotChecked({ runs, reason }: NotChecked, allRuns: number
 }
 
 /** How to close each gap, on the command line. Reports give these too. */
-export const REMEDY_COMMANDS: Record<Remedy, string> = {
+const REMEDY_COMMANDS: Record<Remedy, string> = {
   review: 'To have a model read them, run `untold review LOG --judge-model MODEL`.',
   'use-reviews': 'To use the stored reviews, leave out `--offline`.',
   'other-model':

@@ -104,13 +104,13 @@ function piecesOf(record: Json): TracePiece[] {
 
 const spanFormat = { piecesOf, reader: () => read };
 
-export const openInference: Format = {
+const openInference: Format = {
   ...spanFormat,
   name: 'openinference',
   recognises: (records) => spansIn(records).some((span) => KIND in spanOf(span).attributes),
 };
 
-export const otelGenAi: Format = {
+const otelGenAi: Format = {
   ...spanFormat,
   name: 'otel-genai',
   recognises: (records) =>
