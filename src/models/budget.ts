@@ -18,6 +18,7 @@ import {
   type Prices,
 } from './cost';
 import { CutPrompt, isLocalFault } from './model-error';
+import { Reservations } from './reservations';
 import { tokensOfRequest } from './token-estimate';
 
 export const DEFAULT_MAX_OVERRUN = 2;
@@ -67,29 +68,6 @@ export class BudgetSpent extends Error {
 
 function scaled({ requests, inputTokens, outputTokens }: Usage, factor: number): Usage {
   return { requests, inputTokens: inputTokens * factor, outputTokens: outputTokens * factor };
-}
-
-/** Tracks the work in progress, and the usage that is reserved for each part of it. */
-class Reservations {
-  private readonly held = new Map<Promise<unknown>, Usage>();
-
-  get isEmpty(): boolean {
-    return this.held.size === 0;
-  }
-
-  get total(): Usage {
-    return [...this.held.values()].reduce(addUsage, NO_USAGE);
-  }
-
-  hold<Result>(usage: Usage, work: Promise<Result>): Promise<Result> {
-    const released: Promise<Result> = work.finally(() => this.held.delete(released));
-    this.held.set(released, usage);
-    return released;
-  }
-
-  async oneEnded(): Promise<void> {
-    await Promise.race(this.held.keys()).catch(() => undefined);
-  }
 }
 
 /**
