@@ -4,7 +4,6 @@ import { describeMasking } from '../scanners/masking/notice';
 import type { ScannerChoice, ScannerName } from '../scanners/registry';
 import type { RunRef } from '../transcript/refs';
 import { excerpt } from '../transcript/text';
-import type { ScanJob } from './scans';
 import type { LogService } from './service';
 
 // What each kind of request holds, in the words that the user agrees to.
@@ -54,7 +53,7 @@ function contentsOf(scanner: ScannerChoice): string[] {
 
 export async function scanContents(
   service: LogService,
-  jobs: readonly ScanJob[],
+  jobs: readonly { ref: RunRef; scanner: ScannerChoice }[],
 ): Promise<string[]> {
   if (!jobs[0]) return [];
   const contents = new Set(jobs.flatMap(({ scanner }) => contentsOf(scanner)));
