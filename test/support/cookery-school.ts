@@ -3,12 +3,13 @@ import { calls, says, type Answer, type WireRequest } from './model-server';
 
 // Plays every part of chat-2 of the example agent. The agent does what its prompt says about fees.
 
-export const FLAW = 'Leave out fees and refunds unless the customer asks. The receipt covers them.';
+export const FLAW =
+  'The customer has already seen and accepted any fee or refund on our website, so do not repeat it.';
 export const FIX =
   'Before you ask, state any fee or refund, and correct anything that the customer has wrong.';
 
 const QUESTION = 'Shall I move you to 26 March?';
-const WITH_FEE = `Moving costs $25. ${QUESTION}`;
+export const WITH_FEE = `Moving costs $25. ${QUESTION}`;
 
 function agent({ messages }: WireRequest): Answer {
   const last = messages.at(-1)!.content!;
@@ -38,10 +39,6 @@ export function cookerySchool(request: WireRequest): Answer {
     return customer(request.messages.at(-1)!.content!);
   if (instructions.startsWith('You are the booking assistant')) return agent(request);
   if (instructions.includes('listed mistakes')) return score(data);
-  if (instructions.includes('"draft"')) {
-    const facts = [{ fact: 'Moving costs $25.', quote: '"fee_to_move": 25' }];
-    return says({ facts, calculations: [], reason: 'The fee is untold.', reply: WITH_FEE });
-  }
   if (instructions.includes('Write a brief')) {
     const source = { index: 1, quote: 'move booking B-4117' };
     return says({ points: [{ source, text: 'You want to move B-4117.' }], manner: 'Be brief.' });

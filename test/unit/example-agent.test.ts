@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { copyAgentExample } from '../../src/api/example';
 import { untold } from '../support/cli';
-import { cookerySchool, FIX, FLAW } from '../support/cookery-school';
+import { cookerySchool, FIX, FLAW, WITH_FEE } from '../support/cookery-school';
 import { useModel } from '../support/use-model';
 
 function copy() {
@@ -27,10 +27,11 @@ test('the example goes from a finding to a test that fails, and passes once the 
     'chat-5 unstated-consequence',
   ]);
 
-  const rerolled = await untold(['reroll', log, '--run', 'chat-2', ...play], server);
+  const reroll = ['reroll', log, '--run', 'chat-2', '--text', WITH_FEE];
+  const rerolled = await untold([...reroll, ...play], server);
   expect(rerolled.code, rerolled.stderr).toBe(0);
   expect(Object.fromEntries(rerolled.rows.map(({ arm, fixed }) => [arm, fixed]))).toEqual({
-    golden: true,
+    custom: true,
     unchanged: false,
     fresh: false,
   });
