@@ -103,6 +103,22 @@ describe('the simulated environment', () => {
     expect(rollout.messages[3].text).toMatch(/@example\.com/);
   });
 
+  test("keeps the run's own personal data, and makes up the rest", async () => {
+    const { reroll, asked } = await rooms(
+      [search('Sunday'), search('Tuesday'), calls('book_room', { room: 'Oak' })],
+      [written('["[EMAIL_1]","[EMAIL_2]","[EMAIL_5]","[EMAIL_5]"]'), written('Ask [EMAIL_9].')],
+    );
+    const { messages } = (await reroll()).rollout;
+    expect(asked()[0]).toContain('[EMAIL_2]');
+    expect(JSON.parse(messages[3].text).sort()).toEqual([
+      'first@example.com',
+      'person1@example.com',
+      'person2@example.com',
+      'person2@example.com',
+    ]);
+    expect(messages[5].text).toBe('Ask person3@example.com.');
+  });
+
   test.each([
     ['Ash', null],
     ['Attic', false],

@@ -3,10 +3,12 @@ import { addUsage, NO_USAGE, type ChatModel, type Usage } from '../../models/cha
 import { tokensOfMessage, tokensOfRequest } from '../../models/token-estimate';
 import type { MaskConfig } from '../../scanners/masking/config';
 import { maskingJudge } from '../../scanners/masking/masking-judge';
+import { PersonalData } from '../../scanners/masking/personal-data';
 import { directJudge } from '../../scanners/storing-judge';
 import { mayEdit } from '../../transcript/edits';
 import type { Message, Run, ToolCall } from '../../transcript/run';
 import type { Environment, Episode, ToolResult } from './environment';
+import { InventedValues } from './invented-values';
 import type { AskedCall, LikeCall } from './like-calls';
 import type { RecordedEnvironment } from './recorded';
 import { simulationQuestion, type Grounds, type Simulation } from './simulation-prompt';
@@ -84,7 +86,7 @@ export class SimulatedEnvironment implements Environment {
 
   private async simulate(
     grounds: Grounds,
-    { argumentsText }: ToolCall,
+    call: ToolCall,
     signal: AbortSignal,
   ): Promise<Simulation & { usage: Usage }> {
     const { model, masking } = this.simulator;
@@ -97,15 +99,18 @@ export class SimulatedEnvironment implements Environment {
         return response;
       },
     };
-    // The other runs are loaded for masking, since a value may be recognised as personal only from
+    const direct = directJudge(counting, signal);
+    // The other runs are loaded whole, since a value may be recognised as personal only from
     // elsewhere in its run.
-    const positions = masking ? new Set(grounds.likeCalls.map(({ run }) => run)) : [];
+    const positions = new Set(grounds.likeCalls.map(({ run }) => run));
     const others = await Promise.all([...positions].map((run) => this.simulator.runAt(run)));
     const played = { ...grounds.source, messages: [...grounds.messages] };
-    const judge = maskingJudge(directJudge(counting, signal), played, masking, [
-      grounds.source,
-      ...others,
-    ]);
-    return { ...(await judge.ask(simulationQuestion(grounds, argumentsText))), usage };
+    const judge = maskingJudge(direct, played, masking, [grounds.source, ...others]);
+    const simulation = await judge.ask(simulationQuestion(grounds, call.argumentsText));
+
+    const data = new PersonalData(masking ?? { fields: [], patterns: [] });
+    for (const run of [played, grounds.source, ...others]) data.learnFrom(run);
+    const result = new InventedValues(data, grounds, call).replaceIn(simulation.result);
+    return { ...simulation, result, usage };
   }
 }

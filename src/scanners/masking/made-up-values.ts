@@ -20,7 +20,7 @@ function birthDate(count: number, real: string): string {
   return new Date(Date.UTC(year, 0, count)).toISOString().slice(0, 10);
 }
 
-const MAKERS: Record<Kind, (count: number, real: string) => string> = {
+export const MAKERS: Record<Kind, (count: number, real: string) => string> = {
   EMAIL: (count) => `person${count}@example.com`,
   PHONE: phoneNumber,
   CARD: cardNumber,

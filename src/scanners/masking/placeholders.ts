@@ -6,7 +6,7 @@ import { keyOf, type PersonalValue } from './personal-data';
 
 const NAME = PLACEHOLDER_NAME.source;
 /** Models sometimes drop the brackets, or escape them as Markdown. */
-const PLACEHOLDER = new RegExp(String.raw`(\\?\[${NAME}\\?\]|\b${NAME}\b)`);
+export const PLACEHOLDER = new RegExp(String.raw`(\\?\[${NAME}\\?\]|\b${NAME}\b)`);
 /** These limit how many combinations of spellings are tried when a quote is restored. */
 const MOST_SPELLINGS = 12;
 const MOST_READINGS = 4;
