@@ -126,6 +126,7 @@ const provenance = z.object({
   agent: participant,
   user: participant,
   variant: z.string().optional(),
+  loggedPolicyHash: z.string().optional(),
 });
 
 /**

@@ -1,6 +1,7 @@
 import type { OpenLog } from '../analysis/open-log';
 import { objectAt } from '../formats/fields';
 import { writeChat } from '../formats/readers/chat';
+import { policyHashOf } from '../store/policy-hash';
 import type { Run } from '../transcript/run';
 import { groupNameOf, runOfRollout, type Rollout } from './rollout';
 
@@ -27,6 +28,7 @@ export function logOfRollouts(
       untold: {
         run: position,
         variant: groupNameOf(rollout),
+        loggedPolicyHash: rollout.variation && policyHashOf(source),
         sample,
         at,
         stop,

@@ -129,6 +129,8 @@ export interface Run {
   benchmark?: { name: BenchmarkName; setup: JsonObject; limits?: BenchmarkLimits } | undefined;
   /** The prompt variant of a run that an experiment made. */
   variant?: string | undefined;
+  /** For such a run, a hash of the policy as it was logged, before the variant added to it. */
+  loggedPolicyHash?: string | undefined;
   outcome: Outcome;
   /** True if the user marked the outcome, so that it is not the log's grade. */
   isOutcomeSetByUser?: boolean;

@@ -3,6 +3,7 @@ import type { Diagnosis } from '../../explain/explanation';
 import { titleOfRule } from '../../rules/registry';
 import { bySeverity, type Finding } from '../../rules/rule';
 import { annotate } from '../../scanners/annotations';
+import { policyHashOf } from '../../store/policy-hash';
 import { contentKey } from '../../store/store';
 import type { Category } from '../../transcript/disclosure';
 import { groupBy } from '../../transcript/group-by';
@@ -97,7 +98,7 @@ export function summariseRun(
       agent: run.agent.model,
       user: run.user.model,
       agentTemperature: run.agent.temperature?.toString(),
-      policy: run.policy && contentKey(run.policy),
+      policy: policyHashOf(run),
     },
     taskKey: taskKey && contentKey(taskKey),
     userTurns: userTurns.length,
