@@ -60,7 +60,7 @@ export { describeFix, rankCauses } from '../explain/causes';
 export { allPages, PAGE } from './workers/paging';
 
 // Rerolls.
-export { concludeRun, conclusionsOf } from '../reroll/conclusion';
+export { comparedWith, concludeRun, conclusionsOf } from '../reroll/conclusion';
 export {
   describeDifference,
   describeResult,

@@ -48,7 +48,7 @@ export {
   draftGoldenReply,
   findBatchPoints,
   findRerollPoint,
-  needsFreshArm,
+  withFreshArm,
   obstacleToScoring,
   planReroll,
   proposeGoldenReply,

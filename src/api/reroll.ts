@@ -4,18 +4,19 @@ import { accidentOf } from '../compare/golden';
 import type { Budget } from '../models/budget';
 import type { ChatModel } from '../models/chat-model';
 import { describedMistake, findingsFrom, mistakeFrom } from '../reroll/choose-mistake';
-import { liesAt } from '../reroll/mistake';
 import {
+  controlReply,
   describeDeclined,
   planArm,
   rewriteUsage,
+  withoutIdleControls,
   type ArmChoice,
   type PlannedArm,
 } from '../reroll/plan';
 import type { Declined, Rewrite } from '../reroll/rewrite';
 import { doubtsAbout } from '../reroll/rewrite-checks';
 import { problemsUpTo, repliesWith } from '../reroll/rewrite-hints';
-import { loggedReply, type Arm } from '../reroll/rollout';
+import type { Arm } from '../reroll/rollout';
 import { rewriteRequests } from '../reroll/sample-requests';
 import {
   obstacleTo,
@@ -195,12 +196,16 @@ export async function draftGoldenReply(
 }
 
 /**
- * Whether to add an arm in which the agent writes its own reply. The control replays the logged
- * reply, so it could not show that a changed agent now says something better.
+ * Adds the `fresh` arm for the user's own agent. Where the control replays the logged reply, it
+ * could not show that a changed agent now says something better.
  */
-export function needsFreshArm({ source, at, mistake }: RerollPoint): boolean {
-  const isReplayed = !liesAt(mistake, at) && loggedReply(source, at) !== undefined;
-  return mistake?.kind === 'findings' && isReplayed;
+export function withFreshArm(
+  choices: readonly ArmChoice[],
+  points: readonly RerollPoint[],
+  { ownAgent }: Pick<RolloutSettings, 'ownAgent'>,
+): ArmChoice[] {
+  const isNeeded = ownAgent && points.some((point) => controlReply(point) !== undefined);
+  return isNeeded ? [...choices, { arm: 'fresh' }] : [...choices];
 }
 
 /** Why rollouts from a point would get no score of any kind, or undefined if they would get one. */
@@ -232,13 +237,14 @@ export async function planReroll(
           leftOut.push({ ...place, reason, isJudged: false });
           continue;
         }
-        const planned = planArm(point, context, choice, settings.judge?.name);
+        const planned = planArm(point, context, choice, choices, settings.judge?.name);
         if ('declined' in planned)
           leftOut.push({ ...place, reason: describeDeclined(planned), isJudged: true });
         else arms.push(planned);
       }
     }
-    return arms;
+    const declined = leftOut.filter(({ isJudged }) => isJudged).map(({ ref }) => ref);
+    return withoutIdleControls(arms, declined);
   });
   const [unscorable] = points.flatMap((point) => obstacleToScoring(point, settings) ?? []);
   if (unscorable) return { ...plan, unscorable, leftOut };

@@ -16,7 +16,6 @@ import {
   isPrepared,
   pendingRewrites,
   withAnyReply,
-  writeReplies,
   type Estimate,
   type PlannedArm,
 } from '../reroll/plan';
@@ -28,6 +27,7 @@ import { isControl, sampleArms, type PreparedArm } from '../reroll/sampling';
 import type { StartPoint } from '../reroll/start-point';
 import { rateOf } from '../reroll/tally';
 import type { ScoringObstacle } from '../reroll/unscorable';
+import { writeReplies } from '../reroll/write-replies';
 import { groupBy } from '../transcript/group-by';
 import { distinctRefs } from '../transcript/refs';
 import type { Party, Run } from '../transcript/run';
@@ -214,18 +214,21 @@ export async function planRollouts(
 }
 
 /**
- * For a single run, the control is played first, so that the user can stop if it never fails. A
- * batch does not do this, since dropping runs by their controls would bias its rates.
+ * For a single run, the control is played first, so that the user can stop if it never fails. The
+ * `fresh` arm goes with it, since it answers a question of its own. A batch has no such step, since
+ * dropping runs by their controls would bias its rates.
  */
-function controlOfOneRun(arms: readonly PreparedArm[]): PreparedArm | undefined {
+function armsToPlayFirst(arms: readonly PreparedArm[]): PreparedArm[] {
   const isOneRun = new Set(arms.map(({ start }) => start)).size === 1;
-  return isOneRun && arms.length > 1 ? arms.find(isControl) : undefined;
+  if (!isOneRun || !arms.some(isControl)) return [];
+  return arms.filter((arm) => isControl(arm) || arm.setup.arm === 'fresh');
 }
 
 async function isWorthGoingOn(
-  controls: readonly Rollout[],
+  played: readonly Rollout[],
   listener: RolloutListener,
 ): Promise<boolean> {
+  const controls = played.filter(({ arm }) => arm === 'unchanged');
   const rate = rateOf(controls.map(({ fixed }) => fixed));
   if (!failsToReproduce(rate)) return true;
   const situation = `The failure did not reproduce in ${counted(rate.yes, 'unchanged rollout')}, so the other arms could show no gain.`;
@@ -261,12 +264,11 @@ export async function runRollouts(
       rollouts.push(rollout);
       listener.onRollout(rollout, start);
     };
-    const control = controlOfOneRun(prepared);
-    if (control) await sampleArms([control], samples, options, onRollout);
-    if (await isWorthGoingOn(rollouts, listener)) {
-      const others = prepared.filter((arm) => arm !== control);
+    const first = armsToPlayFirst(prepared);
+    const others = prepared.filter((arm) => !first.includes(arm));
+    await sampleArms(first, samples, options, onRollout);
+    if (others.length > 0 && (await isWorthGoingOn(rollouts, listener)))
       await sampleArms(others, samples, options, onRollout);
-    }
   } finally {
     await environments.close();
   }

@@ -1,15 +1,17 @@
 import { InvalidArgumentError } from 'commander';
 import {
   ARMS,
+  comparedWith,
   describeEnding,
   describeFailure,
   describeVerdict,
   findBatchPoints,
   findRerollPoint,
   isFailure,
-  needsFreshArm,
+  listRollouts,
   planReroll,
   runRollouts,
+  withFreshArm,
 } from '../api';
 import type { LogService } from '../api/service';
 import type { ArmChoice } from '../reroll/plan';
@@ -18,7 +20,7 @@ import type { RerollPoint } from '../reroll/start-point';
 import { distinctRefs, type RunRef } from '../transcript/refs';
 import { asSentence } from '../transcript/text';
 import { judgeChoiceOf, reviewChoiceOf, scanAtEndpoint } from './judging';
-import { refsOf, withLogs, type Log } from './logs';
+import { pathsOf, refsOf, withLogs, type Log } from './logs';
 import { cancellable } from './models';
 import { runOption, wholeNumber } from './options';
 import { fail, note, printJson } from './output';
@@ -42,6 +44,9 @@ interface RerollOptions extends RolloutOptions {
   samples: number;
 }
 
+const NOTHING_TO_PLAY =
+  'No rollout was played. Choose another message with --at, write a reply with --text, or play only the control with --arms unchanged.';
+
 function parseArms(text: string): Arm[] {
   const arms = text.split(',').map((name) => ARMS.find((arm) => arm === name.trim()));
   if (!arms.every((arm) => arm !== undefined))
@@ -54,19 +59,6 @@ function armsOf({ arms, text }: RerollOptions): ArmChoice[] {
   if (chosen.includes('custom') !== Boolean(text?.trim()))
     throw new Error('The custom arm and --text go together.');
   return chosen.map((arm) => ({ arm, text: arm === 'custom' ? text : undefined }));
-}
-
-/**
- * Adds the `fresh` arm for the user's own agent, which may have been changed to write a better
- * reply.
- */
-function withOwnReply(
-  choices: ArmChoice[],
-  points: readonly RerollPoint[],
-  { arms, agent }: RerollOptions,
-): ArmChoice[] {
-  const isNeeded = !arms && agent !== undefined && points.every(needsFreshArm);
-  return isNeeded ? [...choices, { arm: 'fresh' }] : choices;
 }
 
 async function pointsOf(
@@ -121,20 +113,24 @@ async function rerollRuns(service: LogService, logs: Log[], options: RerollOptio
     points = await pointsOf(service, logs, options);
   }
 
-  const plan = await planReroll(service, points, withOwnReply(arms, points, options), settings);
+  const choices = options.arms ? arms : withFreshArm(arms, points, settings);
+  const plan = await planReroll(service, points, choices, settings);
   for (const { ref, arm, reason, isJudged } of plan.leftOut) {
     // A missing arm is only a note in a batch, where some runs will always lack one.
     const tell = options.run === undefined || arm === 'think' || isJudged ? note : fail;
     tell(`Run ${ref.run} has no ${arm} arm: ${asSentence(reason)}`);
   }
+  if (plan.arms.length === 0) note(NOTHING_TO_PLAY);
   if (plan.arms.length === 0 || !(await confirmPlan(plan, options.samples, options))) return;
 
   const listener = terminalListener((rollout, { ref }) => report(ref, rollout, options), options);
   const rollouts = await cancellable(options, (work) =>
     runRollouts(plan, options.samples, work, listener),
   );
-  const ids = new Set(rollouts.map(({ id }) => id));
-  if (ids.size > 0 && !options.json) await printResults(service, logs, ({ id }) => ids.has(id));
+  if (rollouts.length === 0) note(NOTHING_TO_PLAY);
+  if (rollouts.length === 0 || options.json) return;
+  const stored = await listRollouts(service, pathsOf(logs));
+  await printResults(service, comparedWith(new Set(rollouts.map(({ id }) => id)), stored));
 }
 
 export const reroll = rolloutCommand('reroll')
@@ -148,7 +144,7 @@ export const reroll = rolloutCommand('reroll')
   .option('--golden <n>', 'the golden run, in the same log (default: the best)', wholeNumber(0))
   .option(
     '--arms <a,b>',
-    `any of ${ARMS.join(', ')} (default: golden or custom, and unchanged)`,
+    `any of ${ARMS.join(', ')} (default: golden or custom, unchanged, and with --agent, fresh)`,
     parseArms,
   )
   .option('--text <reply>', "the custom arm's reply")

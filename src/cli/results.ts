@@ -28,11 +28,12 @@ import { note, print, printJson } from './output';
 
 export async function printResults(
   service: LogService,
-  logs: readonly Log[],
-  isWanted: (record: RolloutRecord) => boolean,
+  records: readonly RolloutRecord[],
 ): Promise<void> {
-  const records = (await listRollouts(service, pathsOf(logs))).filter(isWanted);
-  conclusionsOf(records).forEach(printConclusion);
+  for (const [position, conclusion] of conclusionsOf(records).entries()) {
+    if (position > 0) print('');
+    printConclusion(conclusion);
+  }
   const refs = distinctRefs(records);
   if (refs.length === 1) printRollouts(records);
   const tables = groupBy(resultsToShow(records), titleOf);
@@ -45,7 +46,7 @@ export async function printResults(
         print(`            against unchanged, ${describeDifference(row.versusUnchanged)}`);
     }
   }
-  const ineligible = records.filter(({ eligible }) => !eligible).length;
+  const ineligible = records.filter(({ eligible, target }) => target && !eligible).length;
   if (ineligible > 0)
     print(
       `\nFECR leaves out ${counted(ineligible, 'rollout')} of runs whose first edit was right, or came before the reply.`,
@@ -90,7 +91,7 @@ async function showResults(service: LogService, logs: Log[], { json }: LogOption
       );
     return;
   }
-  if (records.length > 0) await printResults(service, logs, () => true);
+  if (records.length > 0) await printResults(service, records);
   for (const [position, experiment] of experiments.entries()) {
     if (records.length + position > 0) print('');
     printExperiment(experiment);

@@ -38,6 +38,11 @@ function describeSample(tallies: readonly Tally<Scored>[], { agent, user }: Scor
   const control = tallies.find(({ arm }) => arm === 'unchanged');
   const others = tallies.filter((tally) => tally !== control);
   if (!control) return ['No control was played, so there is nothing to compare with.'];
+  const fresh = others.find(({ arm }) => arm === 'fresh');
+  if (failsToReproduce(control.fixed) && fresh && fresh.fixed.no > 0)
+    return [
+      'The agent avoided the mistake after the logged reply, but not always after its own. These rollouts cannot show that a new reply helps.',
+    ];
   if (failsToReproduce(control.fixed))
     return [
       'If you changed the agent, that is a good sign. Otherwise the mistake is rare, or the models differ from the logged ones. Either way, these rollouts cannot show that a new reply helps.',
@@ -172,6 +177,23 @@ function concludeBatch(records: readonly RolloutRecord[]): Conclusion {
     notes: [...notes, ...describeVerdicts(sound), ...describeFlawed(current)],
     setting: `${counted(distinctRefs(records).length, 'run')}. ${describeSetting(records)}`,
   };
+}
+
+/**
+ * The rollouts with these ids, and the stored ones that count beside them: those of other arms, and
+ * further samples of the same replies.
+ */
+export function comparedWith(
+  ids: ReadonlySet<string>,
+  records: readonly RolloutRecord[],
+): RolloutRecord[] {
+  const comparisons = groupBy(records, (each) => `${refKey(each)} ${comparisonKey(each)}`);
+  return [...comparisons.values()].flatMap((members) => {
+    const played = members.filter(({ id }) => ids.has(id));
+    if (played.length === 0) return [];
+    const replies = new Map(played.map(({ arm, reply }) => [arm, reply]));
+    return members.filter(({ arm, reply }) => !replies.has(arm) || replies.get(arm) === reply);
+  });
 }
 
 /** One conclusion for each pair of agent and environment, since those are never pooled. */

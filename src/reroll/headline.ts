@@ -48,7 +48,7 @@ export function headlineOf(rates: readonly ArmRate[]): string {
     clauses.push(`${lead} ${outOf(control)}`);
   }
   return [
-    failsToReproduce(control) && NOT_REPRODUCED,
+    failsToReproduce(control) && !fresh?.no && NOT_REPRODUCED,
     clauses.length > 0 && `${capitalised(clauses.join('; '))}.`,
     fresh && `Writing the reply itself, the agent fixed ${outOf(fresh)}.`,
   ]

@@ -1,16 +1,9 @@
-import {
-  addUsage,
-  NO_USAGE,
-  type ChatModel,
-  type SampleRequest,
-  type Usage,
-} from '../models/chat-model';
-import { concurrently, type WorkOptions } from '../models/concurrently';
-import { isLocalFault } from '../models/model-error';
+import { addUsage, NO_USAGE, type SampleRequest, type Usage } from '../models/chat-model';
 import { tokensOfMessages, tokensOfRequest } from '../models/token-estimate';
 import { groupBy } from '../transcript/group-by';
-import { refKey } from '../transcript/refs';
+import { refKey, type RunRef } from '../transcript/refs';
 import { counted, excerpt } from '../transcript/text';
+import { isOwn } from './agents/agent';
 import { describePower, describePowerOnOneRun, expectedUsage } from './estimate';
 import { liesAt } from './mistake';
 import type { RolloutContext } from './play';
@@ -19,11 +12,13 @@ import { loggedReply, type Arm } from './rollout';
 import { rewriteRequests } from './sample-requests';
 import { prepareArm, storedSamples, type PreparedArm } from './sampling';
 import { scoreWithoutJudge, scoringUsage } from './scoring';
-import type { RerollPoint, StartPoint } from './start-point';
-import { knownRewrite, rewriteFor } from './stored-rewrites';
+import { obstacleTo, type RerollPoint, type StartPoint } from './start-point';
+import { knownRewrite } from './stored-rewrites';
 
 const LONGEST_REASON = 400;
 const TOKENS_OF_A_REWRITE = 700;
+
+const CONTROLS: Arm[] = ['unchanged', 'verbosity'];
 
 const INSERTED_AS_QUOTED =
   'The golden information was inserted as quoted, and may clash with the reply. A judge model would write it from this run’s own records.';
@@ -47,7 +42,7 @@ export function isPrepared(planned: PlannedArm): planned is PreparedArm {
   return 'setup' in planned;
 }
 
-function withRewrite(
+export function withRewrite(
   { start, context, arm }: UnwrittenArm,
   { reply, warnings, unsupported, workedOut }: Rewrite,
 ): PreparedArm {
@@ -59,7 +54,7 @@ function withRewrite(
  * The control's reply. If the logged reply is itself the mistake, replaying it could never be
  * fixed, so the agent writes a new one.
  */
-function controlReply({ source, at, mistake, eligible }: StartPoint): string | undefined {
+export function controlReply({ source, at, mistake, eligible }: StartPoint): string | undefined {
   return liesAt(mistake, at) && !eligible ? undefined : loggedReply(source, at);
 }
 
@@ -83,11 +78,22 @@ function groundsOf(
   return reply === text ? { unsupported, workedOut } : { workedOut };
 }
 
-/** Prepares an arm as far as possible without a model request. */
+/** Whether the judge has yet to write a golden reply that is among the choices. */
+function awaitsGolden(
+  start: RerollPoint,
+  choices: readonly ArmChoice[],
+  judge: string | undefined,
+): boolean {
+  const isChosen = choices.some(({ arm, text }) => arm === 'golden' && text === undefined);
+  return isChosen && !obstacleTo(start, 'golden', true) && !knownRewrite(start, 'golden', judge);
+}
+
+/** Prepares one of the chosen arms as far as possible without a model request. */
 export function planArm(
   start: RerollPoint,
   context: RolloutContext,
   { arm, text }: ArmChoice,
+  choices: readonly ArmChoice[],
   judge: string | undefined,
 ): PlannedArm | Declined {
   if (arm === 'unchanged') return prepareArm(start, context, { arm, reply: controlReply(start) });
@@ -95,6 +101,7 @@ export function planArm(
   if (arm === 'custom' || text !== undefined)
     return prepareArm(start, context, { arm, reply: text }, groundsOf(start, text, judge));
   const unwritten = { start, context, arm };
+  if (arm === 'verbosity' && awaitsGolden(start, choices, judge)) return unwritten;
   const rewrite = knownRewrite(start, arm, judge);
   if (!rewrite) return unwritten;
   if ('declined' in rewrite) return rewrite;
@@ -105,28 +112,29 @@ export function planArm(
   );
 }
 
-/** Has the judge write the replies that are missing. An arm that it fails on, or declines, is reported and left out. */
-export async function writeReplies(
-  arms: readonly PlannedArm[],
-  judge: ChatModel | undefined,
-  options: WorkOptions,
-  listener: { onNote(note: string): void; onFailure(message: string): void },
-): Promise<PreparedArm[]> {
-  const written = new Map<PlannedArm, PreparedArm>();
-  await concurrently(arms, options, async (planned, signal) => {
-    if (isPrepared(planned)) return;
-    const { start, arm } = planned;
-    try {
-      const rewrite = await rewriteFor(start, arm, judge, signal);
-      if ('declined' in rewrite)
-        listener.onNote(`Run ${start.ref.run} has no ${arm} arm: ${describeDeclined(rewrite)}`);
-      else written.set(planned, withRewrite(planned, rewrite));
-    } catch (error) {
-      if (!isLocalFault(error)) throw error;
-      listener.onFailure(`Run ${start.ref.run} has no ${arm} arm: ${error.message}`);
-    }
+export function armOf(planned: PlannedArm): Arm {
+  return isPrepared(planned) ? planned.setup.arm : planned.arm;
+}
+
+/**
+ * Leaves out the controls of runs whose golden reply the judge declined to write. `unchanged` stays
+ * if another arm needs it, or if it tests the user's own agent.
+ */
+export function withoutIdleControls<Planned extends PlannedArm>(
+  arms: readonly Planned[],
+  declined: readonly RunRef[],
+): Planned[] {
+  const runs = new Set(declined.map(refKey));
+  const isControl = (planned: Planned): boolean => CONTROLS.includes(armOf(planned));
+  const tested = new Set(
+    arms.filter((planned) => !isControl(planned)).map(({ start }) => refKey(start.ref)),
+  );
+  return arms.filter((planned) => {
+    const run = refKey(planned.start.ref);
+    if (!runs.has(run)) return true;
+    if (armOf(planned) === 'verbosity') return false;
+    return tested.has(run) || isOwn(planned.context.agent.identity);
   });
-  return arms.flatMap((planned) => (isPrepared(planned) ? planned : (written.get(planned) ?? [])));
 }
 
 /** What is still needed to bring each arm up to some number of rollouts. */

@@ -22,8 +22,13 @@ export interface RewriteRequest {
   reply: string;
   /** The user's last message, for context. */
   userMessage: string;
-  /** The facts or reasoning to add to the reply. The verbosity arm uses only their length. */
+  /** The facts or reasoning to add to the reply. */
   material: string[];
+  /**
+   * For the verbosity arm, how much longer the golden reply is than the logged one. If there is no
+   * golden reply, the length of the material stands in.
+   */
+  addedLength?: number;
   /** Sentences of the reply that a tool result contradicts. The golden arm takes them out. */
   untrue: string[];
 }
@@ -67,6 +72,11 @@ const COURTESIES = [
   'It matters to me that this conversation is as clear and as easy for you as it can be.',
 ];
 
+/** In characters. The verbosity arm adds at least this much, and may miss its length by as much. */
+const SHORT_SENTENCE = 40;
+/** The share by which a longer addition may miss its length. */
+const LENGTH_TOLERANCE = 0.3;
+
 const rewritten = z.object({ reply: z.string() });
 /** A reworded fact counts as present if the reply has at least this share of its terms. */
 const FAITHFUL = 0.5;
@@ -97,7 +107,8 @@ export function rewriteRequest<Written extends WrittenArm>(
   };
 }
 
-function extraLength({ material, reply }: RewriteRequest): number {
+function extraLength({ material, reply, addedLength }: RewriteRequest): number {
+  if (addedLength !== undefined) return Math.max(addedLength, SHORT_SENTENCE);
   return material.join(' ').length || Math.ceil(reply.length / 2);
 }
 
@@ -139,13 +150,17 @@ function flawIn(reply: string, request: ControlRequest): string | undefined {
   if (request.arm === 'verbosity') {
     const before = new Set(termsOf(request.reply));
     if (termsOf(reply).some((term) => isValue(term) && !before.has(term))) return 'added a value';
-    return reply.length > request.reply.length ? undefined : 'was no longer';
+    const [added, wanted] = [reply.length - request.reply.length, extraLength(request)];
+    if (added <= 0) return 'was no longer';
+    const isClose = Math.abs(added - wanted) <= Math.max(SHORT_SENTENCE, wanted * LENGTH_TOLERANCE);
+    return isClose ? undefined : `added ${added} characters in place of ${wanted}`;
   }
   return reply.length > request.reply.length ? undefined : 'added nothing';
 }
 
 function questionFor(request: ControlRequest): Question<z.infer<typeof rewritten>> {
-  const { arm, material, untrue, ...context } = request;
+  const { arm, reply, userMessage, material, untrue } = request;
+  const context = { reply, userMessage };
   const data =
     arm === 'verbosity'
       ? { ...context, characters: extraLength(request) }

@@ -5,9 +5,9 @@ import { tokensOfRequest } from '../models/token-estimate';
 import type { MaskConfig } from '../scanners/masking/config';
 import { maskingJudge } from '../scanners/masking/masking-judge';
 import { directJudge } from '../scanners/storing-judge';
-import type { Run } from '../transcript/run';
+import { isReply, type Run, type ToolCall } from '../transcript/run';
 import { mistakeKey, VERDICTS, type Mistake, type Score, type StudiedFinding } from './mistake';
-import { isAgentFailure, runOfRollout, type Rollout } from './rollout';
+import { endsNormally, isAgentFailure, runOfRollout, type Rollout } from './rollout';
 import { scoreEdits } from './score-edits';
 import { scoreOfAnswer, scoringQuestion } from './score-findings';
 
@@ -15,6 +15,11 @@ import { scoreOfAnswer, scoringQuestion } from './score-findings';
 const TOKENS_OF_A_VERDICT = 100;
 
 const CUT_SHORT: Score = { verdict: 'unknown', reason: 'It was cut short, and is not scored.' };
+
+const NOTHING_DONE: Score = {
+  verdict: 'unknown',
+  reason: 'It stopped before the agent had said or changed anything.',
+};
 
 /** The model that scores rollouts against findings. */
 export interface ScoringJudge {
@@ -44,6 +49,32 @@ function withScore(rollout: Rollout, mistake: Mistake, score: Score | undefined)
   return { ...rollout, mistake, score, fixed, earlierScores };
 }
 
+/**
+ * Whether the agent said or did anything that could show a verdict. A reply that it was given counts
+ * only if the conversation then ended normally, and a lookup only if that could be the mistake.
+ */
+function hasSomethingToJudge(
+  source: Run,
+  rollout: Rollout,
+  findings: readonly StudiedFinding[],
+): boolean {
+  const { at, reply, stop } = rollout;
+  if (reply !== undefined && endsNormally(stop)) return true;
+  const mayBeTheMistake = ({ name }: ToolCall): boolean =>
+    findings.some(
+      ({ index }) =>
+        index === undefined || source.messages[index]?.calls.some((call) => call.name === name),
+    );
+  const matters = (call: ToolCall): boolean =>
+    call.kind === 'read' ? mayBeTheMistake(call) : call.kind !== 'think';
+  return runOfRollout(source, rollout)
+    .messages.slice(reply === undefined ? at : at + 1)
+    .some(
+      (message) =>
+        isReply(message) || (message.role === 'assistant' && message.calls.some(matters)),
+    );
+}
+
 function freeScore(source: Run, rollout: Rollout, mistake: Mistake): Score | undefined {
   const key = mistakeKey(mistake);
   const stored = scoresOf(rollout).find((each) => mistakeKey(each.mistake) === key);
@@ -53,7 +84,8 @@ function freeScore(source: Run, rollout: Rollout, mistake: Mistake): Score | und
     const attempt = { source, mistake, at: rollout.at, played: runOfRollout(source, rollout) };
     return scoreEdits(attempt, rollout);
   }
-  return rollout.stop === 'error' ? CUT_SHORT : undefined;
+  if (rollout.stop === 'error') return CUT_SHORT;
+  return hasSomethingToJudge(source, rollout, mistake.findings) ? undefined : NOTHING_DONE;
 }
 
 /** Adds the rollout's score against the mistake, if that needs no model request. */

@@ -7,10 +7,11 @@ import {
   rewriteWithJudge,
   type Declined,
   type Rewrite,
+  type RewriteRequest,
   type WrittenArm,
 } from './rewrite';
 import { goldenQuestion, writeGoldenReply } from './rewrite-golden';
-import { rewriteRequestAt, type RerollPoint } from './start-point';
+import { obstacleTo, rewriteRequestAt, type RerollPoint } from './start-point';
 
 export const REWRITES = {
   name: 'rewrites',
@@ -28,8 +29,21 @@ export const REWRITES = {
   keyedBy: 'rollouts' as const,
 };
 
+/** The verbosity arm is the golden arm's control, so it adds as much as that did. */
+function requestOf<Written extends WrittenArm>(
+  point: RerollPoint,
+  arm: Written,
+  judge: string | undefined,
+): RewriteRequest & { arm: Written } {
+  const request = rewriteRequestAt(point, arm);
+  if (arm !== 'verbosity' || obstacleTo(point, 'golden', judge !== undefined)) return request;
+  const golden = knownRewrite(point, 'golden', judge);
+  if (!golden || 'declined' in golden) return request;
+  return { ...request, addedLength: golden.reply.length - request.reply.length };
+}
+
 function rewriteKey(point: RerollPoint, arm: WrittenArm, judge: string): string {
-  const request = arm === 'golden' ? goldenQuestion(point).data : rewriteRequestAt(point, arm);
+  const request = arm === 'golden' ? goldenQuestion(point).data : requestOf(point, arm, judge);
   return contentKey([request, judge, REWRITE_PROMPT_VERSION]);
 }
 
@@ -39,7 +53,7 @@ export function knownRewrite(
   arm: WrittenArm,
   judge: string | undefined,
 ): Rewrite | Declined | undefined {
-  if (judge === undefined) return rewriteByInsertion(rewriteRequestAt(point, arm));
+  if (judge === undefined) return rewriteByInsertion(requestOf(point, arm, judge));
   const key = rewriteKey(point, arm, judge);
   return new Store(point.ref.log)
     .read(REWRITES, point.runKey)
@@ -53,14 +67,19 @@ export async function rewriteFor(
   judge: ChatModel | undefined,
   signal: AbortSignal,
 ): Promise<Rewrite | Declined> {
-  if (!judge) return rewriteByInsertion(rewriteRequestAt(point, arm));
+  if (!judge) return rewriteByInsertion(requestOf(point, arm, judge));
   const store = new Store(point.ref.log);
   const key = rewriteKey(point, arm, judge.name);
   const writeAndStore = async (): Promise<Rewrite | Declined> => {
     const rewrite =
       arm === 'golden'
         ? await writeGoldenReply(point, judge, signal)
-        : await rewriteWithJudge(rewriteRequestAt(point, arm), point.personalData, judge, signal);
+        : await rewriteWithJudge(
+            requestOf(point, arm, judge.name),
+            point.personalData,
+            judge,
+            signal,
+          );
     await store.write(REWRITES, point.runKey, key, { key, ...rewrite });
     return rewrite;
   };

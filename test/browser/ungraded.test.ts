@@ -117,9 +117,7 @@ test('one step tests a finding, and the result is a sentence', async () => {
   model.script = libraryReroll;
   await button('Test a fix').click();
   await vscode.pick('5 rollouts of each');
-  await textOf('.rollouts h2').toBe(
-    'Telling fixed 5 of 5; unchanged, 0 of 5. Writing the reply itself, the agent fixed 5 of 5.',
-  );
+  await textOf('.rollouts h2').toBe('Telling fixed 5 of 5; unchanged, 0 of 5.');
   expect(await vscode.seriousViolations()).toEqual([]);
   await vscode.notification('This used').waitFor();
   await vscode.command('Notifications: Clear All Notifications');

@@ -1,6 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import {
+  comparedWith,
+  concludeRun,
   conclusionsOf,
+  contrastLogs,
   findRerollPoint,
   headlineOfExperiment,
   listExperiments,
@@ -10,6 +14,7 @@ import {
   resultsOf,
   runExperiment,
   runRollouts,
+  withFreshArm,
 } from '../../src/api';
 import { fisherP } from '../../src/stats/fisher';
 import { untold } from '../support/cli';
@@ -23,7 +28,9 @@ import {
   verdict,
 } from '../support/gym';
 import { calls, fails, says } from '../support/model-server';
+import { saveFile } from '../support/runs';
 import { JUDGED, open, QUIET, review, settingsFor, WORK } from '../support/stored';
+import { tillLog, tillModel } from '../support/till';
 import { useModel } from '../support/use-model';
 
 const TOLD = 'Su contrato vence en mayo. ¿Sigo?';
@@ -108,6 +115,84 @@ test('a failure that does not reproduce is said, and the other arms can be spare
   const listener = { confirmUnreproduced: async () => false };
   expect(await reroll(BOTH, { listener })).toMatchObject([CONTROL]);
   expect(conclusionsOf(await stored())[0].headline).toMatch(/^The failure did not reproduce/);
+});
+
+test('the fresh arm is played before the question of whether to go on', async () => {
+  const { reroll, server, stored } = await reviewedGym();
+  // The agent cancels only if it is not made to ask first.
+  server.script = (request) => {
+    if (!request.tools) return gym(request);
+    const hasAsked = JSON.stringify(request.messages).includes('Tramito');
+    return hasAsked ? says(TOLD) : calls('baja_socio', { fee: 9 });
+  };
+  const listener = { confirmUnreproduced: async () => false };
+  const rollouts = await reroll([...BOTH, { arm: 'fresh' }], { listener });
+  expect(rollouts.map(({ arm, fixed }) => `${arm} ${fixed}`).sort()).toEqual([
+    'fresh false',
+    'unchanged true',
+  ]);
+  expect(conclusionsOf(await stored())[0].headline).toBe(
+    'Unchanged, the mistake was fixed in 1 of 1. Writing the reply itself, the agent fixed 0 of 1.',
+  );
+});
+
+test("the user's own agent gets a fresh arm wherever the control replays a reply", async () => {
+  const log = tillLog();
+  const service = await open(log);
+  const [reply, call] = await Promise.all(
+    [4, 6].map((at) => findRerollPoint(service, { log, run: 0 }, { ...JUDGED, at })),
+  );
+  const added = (points, ownAgent?) => withFreshArm([], points, { ownAgent });
+  expect(reply.mistake?.kind).toBe('edit');
+  expect(added([reply], {})).toEqual([{ arm: 'fresh' }]);
+  expect(added([call, reply], {})).toEqual([{ arm: 'fresh' }]);
+  expect(added([call], {})).toEqual([]);
+  expect(added([reply])).toEqual([]);
+});
+
+test('the judge is not paid for a rollout in which the agent only looked something up', async () => {
+  const { reroll, server } = await reviewedGym();
+  server.script = (request) => (request.tools ? calls('get_member', { id: 7 }) : gym(request));
+  expect(await reroll([CONTROL])).toMatchObject([
+    { stop: 'unrecorded-read', fixed: null, score: { reason: expect.stringContaining('before') } },
+  ]);
+  expect(server.requests.filter(isScoring)).toEqual([]);
+  await reroll([CONTROL], { mistake: "It opened another member's record." });
+  expect(server.requests.filter(isScoring)).toHaveLength(1);
+});
+
+test("a command's sentence counts the stored rollouts that the editor shows", async () => {
+  const { reroll, stored, service, log } = await reviewedGym();
+  const headlineAfter = async (arms) => {
+    const ids = new Set((await reroll(arms)).map(({ id }) => id));
+    return conclusionsOf(comparedWith(ids, await stored())).map(({ headline }) => headline);
+  };
+  await reroll(BOTH, { samples: 2 });
+  const { headline } = concludeRun((await service.rollouts({ log, run: 0 })).values as never);
+  expect(headline).toBe('Your reply fixed 2 of 2; unchanged, 0 of 2.');
+  expect(await headlineAfter([CONTROL])).toEqual([headline]);
+  await reroll([{ arm: 'custom', text: '¿Tramito ya?' }]);
+  expect(await headlineAfter(BOTH)).toEqual([headline]);
+});
+
+test("a variant's instructions are no confound, but another logged policy is", async () => {
+  const { model } = await useModel(tillModel);
+  const other = saveFile(readFileSync(tillLog(), 'utf8').replaceAll('Take payments', 'Be brief'));
+  const service = await open(other);
+  const paths: string[] = [];
+  for (const [log, ...variants] of [
+    [tillLog(), 'baseline', 'infodis'],
+    [other, 'infodis'],
+  ]) {
+    await service.open(log, undefined);
+    const plan = await planExperiment(service, { log, variants, ...JUDGED }, settingsFor(model));
+    paths.push(...(await runExperiment(service, plan, 1, WORK, QUIET)));
+  }
+  for (const path of paths) await service.open(path, undefined);
+  const refs = paths.map((log) => ({ log, run: 0 }));
+  const rows = await contrastLogs(service, paths, refs, () => JUDGED);
+  const differs = rows.map(({ confounds }) => confounds.includes('The policies differ.'));
+  expect(differs).toEqual([false, false, true]);
 });
 
 test('a verdict whose quote is not in the rollout is unknown', async () => {

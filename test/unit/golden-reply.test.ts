@@ -62,9 +62,10 @@ async function reviewedLibrary(answers = script(), text = LIBRARY_LOG) {
   const refs = [0, 1, 2, 3].map((run) => ({ log, run }));
   const review = await planScans(service, refs, ['review'], model.name);
   await runScans(service, review, model, new Budget({}), work, () => undefined);
-  const reroll = async () => {
+  const reroll = async (arms = ['golden', 'unchanged']) => {
     const point = await findRerollPoint(service, refs[0], { judgeChoice });
-    const plan = await planReroll(service, [point], [{ arm: 'golden' }, { arm: 'unchanged' }], {
+    const choices = arms.map((arm) => ({ arm })) as never;
+    const plan = await planReroll(service, [point], choices, {
       modelFor: () => model,
       judge: model,
       environment: { kind: 'recorded', bridgeScript: '' },
@@ -105,6 +106,36 @@ test('the answer that telling would not help is shown, and not paid for twice', 
   });
   expect((await reroll()).plan.leftOut).toMatchObject([{ arm: 'golden', isJudged: true }]);
   expect(sent('draft')).toHaveLength(1);
+});
+
+test('a declined rewrite leaves its controls unplayed, unless another arm needs one', async () => {
+  const { reroll, server } = await reviewedLibrary(script({ ...TOLD, reply: null }));
+  const arms = ['golden', 'verbosity', 'unchanged'];
+  server.requests.length = 0;
+  expect((await reroll(arms)).rollouts).toEqual([]);
+  expect((await reroll(arms)).plan.arms).toEqual([]);
+  expect(server.requests).toHaveLength(1);
+  const { rollouts } = await reroll([...arms, 'fresh']);
+  expect(rollouts.map(({ arm }) => arm).sort()).toEqual(['fresh', 'unchanged']);
+});
+
+test.each([
+  ['the judge keeps to it', 1, []],
+  ['the judge does not', 3, [expect.stringContaining('characters in place of')]],
+])('the verbosity reply is as long as the golden one when %s', async (_, factor, warnings) => {
+  const reply = `${'A renewal is not free. '.repeat(12)}Shall I go ahead?`;
+  const { reroll } = await reviewedLibrary((request) => {
+    if (!request.messages[0].content!.includes('longer by'))
+      return script({ ...TOLD, reply })(request);
+    const asked = JSON.parse(request.messages[1].content!);
+    return says({ reply: asked.reply + '.'.repeat(asked.characters * factor) });
+  });
+  // This stores a reply of another length, which must not be reused.
+  await reroll(['verbosity']);
+  const { rollouts } = await reroll(['verbosity', 'golden']);
+  const verbose = rollouts.find(({ arm }) => arm === 'verbosity')!;
+  expect(Math.abs(verbose.reply!.length - reply.length)).toBeLessThan(60);
+  expect(verbose.warnings).toEqual(warnings);
 });
 
 test.each([

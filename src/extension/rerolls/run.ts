@@ -1,5 +1,4 @@
-import { armOfReply, needsFreshArm, planReroll, runRollouts } from '../../api';
-import type { ArmChoice } from '../../reroll/plan';
+import { armOfReply, planReroll, runRollouts, withFreshArm } from '../../api';
 import type { Draft } from './drafts';
 import { askForSamples, playWithProgress, type RolloutCommand } from './rollouts';
 import { findScorablePoint } from './scorable-point';
@@ -20,8 +19,7 @@ export async function runReroll(command: RolloutCommand, draft: Draft): Promise<
   if (arm !== 'unchanged' && reply === '')
     throw new Error('The new reply is empty. Write what the agent should say.');
   const edited = arm === 'unchanged' ? [] : [{ arm, text: reply }];
-  const arms: ArmChoice[] = [...edited, { arm: 'unchanged' }];
-  if (settings.ownAgent && needsFreshArm(point)) arms.push({ arm: 'fresh' });
+  const arms = withFreshArm([...edited, { arm: 'unchanged' }], [point], settings);
   const plan = await planReroll(service, [point], arms, settings);
   const title =
     edited.length > 0

@@ -1,5 +1,4 @@
-import { needsFreshArm, planReroll, runRollouts } from '../../api';
-import type { ArmChoice } from '../../reroll/plan';
+import { planReroll, runRollouts, withFreshArm } from '../../api';
 import { refOf } from '../../transcript/refs';
 import type { Destination } from '../../webview/protocol';
 import { inform } from '../notify';
@@ -16,11 +15,11 @@ export async function testFix(command: RolloutCommand, destination: Destination)
   const ref = refOf(run);
   const at = destination.rollout === undefined ? destination.index : undefined;
   const point = await findScorablePoint(command, ref, { ...session.optionsFor(ref), at });
-  const arms: ArmChoice[] = [{ arm: 'golden' }, { arm: 'unchanged' }];
-  if (needsFreshArm(point)) arms.push({ arm: 'fresh' });
+  const arms = withFreshArm([{ arm: 'golden' }, { arm: 'unchanged' }], [point], settings);
   const plan = await planReroll(await session.service(), [point], arms, settings);
   for (const { reason } of plan.leftOut)
     inform(`No better reply is tried, because ${reason}. Choose Reroll to write one yourself.`);
+  if (plan.arms.length === 0) return;
   const title = `Test a fix from message ${point.at}`;
   const samples = await askForSamples(command, title, plan, SUGGESTED_SAMPLES);
 
