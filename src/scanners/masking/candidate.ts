@@ -1,7 +1,7 @@
 import type { Span } from '../../transcript/span';
 
 /** `PRIVATE` covers the fields and patterns that the user lists under `mask` in the config. */
-const KINDS = ['EMAIL', 'PHONE', 'CARD', 'BIRTH_DATE', 'SECRET', 'PRIVATE'] as const;
+export const KINDS = ['EMAIL', 'PHONE', 'CARD', 'BIRTH_DATE', 'SECRET', 'PRIVATE'] as const;
 export type Kind = (typeof KINDS)[number];
 
 /** A placeholder without its brackets. */
