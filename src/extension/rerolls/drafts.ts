@@ -13,6 +13,9 @@ export interface Draft extends DraftStart {
   close(): Promise<void>;
 }
 
+/** VS Code drops its request for lenses if an editor loses the focus just as it opens. */
+const LENS_RETRY_MS = 2000;
+
 type DraftTab = vscode.Tab & { input: vscode.TabInputTextDiff };
 
 function isDraftTab(tab: vscode.Tab): tab is DraftTab {
@@ -35,6 +38,8 @@ function replyIn(document: vscode.TextDocument): string {
  */
 export class Drafts implements vscode.CodeLensProvider {
   private readonly files: DraftFiles;
+  private readonly lensChanges = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.lensChanges.event;
 
   constructor(memory: vscode.Memento) {
     this.files = new DraftFiles(memory);
@@ -77,6 +82,7 @@ export class Drafts implements vscode.CodeLensProvider {
     await this.files.replaceAll([...stillOpen, draft]);
     const title = `Reroll ${excerpt(runTitle(source), 40)}, message ${start.at}`;
     await vscode.commands.executeCommand('vscode.diff', logged, edited, title, { preview: false });
+    setTimeout(() => this.lensChanges.fire(), LENS_RETRY_MS);
   }
 
   /** The draft in the active tab or, failing that, the last one that is open. */
