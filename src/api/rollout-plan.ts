@@ -159,7 +159,7 @@ async function proposerOf(
     contents.push(...(await scoringContents(service, judged.start.ref)));
   }
   if (judge && duties.length > 0)
-    models.push(`Judge, which ${new Intl.ListFormat('en-GB').format(duties)}: ${judge.name}.`);
+    models.push(`Judge: ${judge.name}, which ${new Intl.ListFormat('en-GB').format(duties)}.`);
 
   const simulated = arms.find(({ context }) => context.environment.toolModel !== undefined);
   if (simulated) {

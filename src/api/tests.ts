@@ -121,7 +121,7 @@ function propose(
   const models = [
     `Agent: ${ownAgent ? `your own, ${ownAgent.identity.model}` : (agentModel?.name ?? '')}.`,
     `Simulated user: ${(userModel ?? NO_USER).name}.`,
-    ...(isJudged ? [`Judge, which decides mustTell and mustAvoid: ${judge.name}.`] : []),
+    ...(isJudged ? [`Judge: ${judge.name}, which decides mustTell and mustAvoid.`] : []),
     ...(toolModel ? [`Tool results that a test lacks: written by ${toolModel}.`] : []),
   ];
   return {

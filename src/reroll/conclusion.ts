@@ -23,7 +23,7 @@ function describeChance(tally: Tally<Scored>, control: Tally<Scored>): string[] 
   const [ours, theirs] = [tally.fixed, control.fixed];
   if (ours.yes + ours.no === 0 || theirs.yes + theirs.no === 0) return [];
   const p = fisherP(ours, theirs);
-  const between = `between ${ARM_SUBJECTS[tally.arm]} and the control`;
+  const between = `between ${ARM_SUBJECTS[tally.arm]} and the unchanged reply`;
   if (ours.yes * theirs.no === theirs.yes * ours.no)
     return [`These rollouts show no difference ${between}.`];
   if (p >= SIGNIFICANCE)

@@ -75,7 +75,7 @@ export function describePowerOnOneRun(samples: number): string {
   const control = { yes: 0, no: samples };
   for (let yes = 1; yes <= samples; yes++) {
     if (fisherP({ yes, no: samples - yes }, control) < SIGNIFICANCE)
-      return `If the unchanged reply always fails, ${yes} of ${samples} rollouts of the new one must succeed to show a real difference.`;
+      return `If the logged reply always fails, fixing ${yes} of ${samples} would show a real difference.`;
   }
   return `With ${counted(samples, 'rollout')} of each, no difference could be told from chance. That takes at least 4.`;
 }
