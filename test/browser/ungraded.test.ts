@@ -116,7 +116,7 @@ test('a reroll starts from what the user should have been told', async () => {
 test('one step tests a finding, and the result is a sentence', async () => {
   model.script = libraryReroll;
   await button('Test a fix').click();
-  await inWindow('.quick-input-title').toContain('try a better reply, the logged reply and');
+  await inWindow('.quick-input-title').toContain('try a better reply and the logged reply');
   await vscode.pick('5 rollouts of each');
   await textOf('.rollouts h2').toBe('Telling fixed 5 of 5; unchanged, 0 of 5.');
   expect(await vscode.seriousViolations()).toEqual([]);
