@@ -15,6 +15,7 @@ const NOT_A_PAYMENT = /\b(?:tax|vat|discount|outstanding|remaining|due|paid|waiv
 const PAYMENT = /pay|charg|bill|invoice|purchas|total|fee/i;
 const PAYS_THE_USER = /refund|credit|waive|payout|reimburs/i;
 const MINOR_UNITS = ['cents', 'pence'];
+const WRITTEN_SUM = /^(-?)[$€£¥₹]? ?(\d{1,3}(?:,\d{3})+|\d+)(\.\d\d?)?(?: ?[A-Z]{3})?$/;
 const MOST_FACTORS = 30;
 
 /** Money that an edit moved. */
@@ -35,8 +36,15 @@ const isMoneyKey = memoizeByWord((key) => {
   return MONEY_KEY.test(words) && !NOT_A_PAYMENT.test(words);
 });
 
-function isMoney({ path, value }: JsonLeaf): boolean {
-  return typeof value === 'number' && value !== 0 && isMoneyKey(keyOf(path));
+/** The sum in a field, which may be written as text, such as "$25.00". It is zero if there is none. */
+function sumIn({ value }: JsonLeaf): number {
+  if (typeof value !== 'string') return typeof value === 'number' ? value : 0;
+  const parts = WRITTEN_SUM.exec(value)?.slice(1) ?? [];
+  return Number(parts.join('').replaceAll(',', ''));
+}
+
+function isMoney(leaf: JsonLeaf): boolean {
+  return isMoneyKey(keyOf(leaf.path)) && sumIn(leaf) !== 0;
 }
 
 function ownerOf({ path }: JsonLeaf): string {
@@ -44,7 +52,7 @@ function ownerOf({ path }: JsonLeaf): string {
 }
 
 function totalOf(sums: readonly JsonLeaf[]): number {
-  return Number(sums.reduce((total, { value }) => total + Math.abs(Number(value)), 0).toFixed(2));
+  return Number(sums.reduce((total, leaf) => total + Math.abs(sumIn(leaf)), 0).toFixed(2));
 }
 
 function isTotal({ path }: JsonLeaf): boolean {
@@ -55,15 +63,15 @@ function isTotal({ path }: JsonLeaf): boolean {
  * The sums in an edit's result that the record did not have before. A total counts only if it rose.
  */
 function newSums({ leaves }: ToolRecord, before: ToolRecord | undefined): JsonLeaf[] {
-  const old = new Map<string, JsonLeaf>();
+  const old = new Map<string, number>();
   for (const leaf of before?.leaves.filter(isMoney) ?? []) {
     // A lookup may wrap the record in a key, such as `order`, and the edit may not, so both paths
     // are stored.
-    old.set(formatPath(leaf.path.slice(1)), leaf).set(formatPath(leaf.path), leaf);
+    old.set(formatPath(leaf.path.slice(1)), sumIn(leaf)).set(formatPath(leaf.path), sumIn(leaf));
   }
   return leaves.filter(isMoney).filter((leaf) => {
-    const previous = Number(old.get(formatPath(leaf.path))?.value ?? 0);
-    return isTotal(leaf) ? Number(leaf.value) > previous : leaf.value !== previous;
+    const previous = old.get(formatPath(leaf.path)) ?? 0;
+    return isTotal(leaf) ? sumIn(leaf) > previous : sumIn(leaf) !== previous;
   });
 }
 
@@ -76,7 +84,7 @@ const refundEntries = memoize(
 function directionOf(leaf: JsonLeaf, record: ToolRecord): 'charge' | 'refund' | undefined {
   const path = formatPath(leaf.path);
   const isMarkedRefund = refundEntries(record).has(ownerOf(leaf));
-  if (Number(leaf.value) < 0 || /refund/i.test(path) || isMarkedRefund) return 'refund';
+  if (sumIn(leaf) < 0 || /refund/i.test(path) || isMarkedRefund) return 'refund';
   if (!/amount$/i.test(keyOf(leaf.path))) return 'charge';
   // A field named `amount` may be a limit, a quantity or a transfer, so it is a charge only if the
   // tool or the path mentions payment.

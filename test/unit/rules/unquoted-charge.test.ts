@@ -102,3 +102,14 @@ test('reports a fee in a result that names no record', () => {
   const run = makeRun([tool('move_stay', { stay_id: 'S-771' }, { success: true, fee: 25 })]);
   expect(reportsOf(unquotedCharge, run)).toMatchObject([{ evidence: ['"fee":25'] }]);
 });
+
+test.each(['$1,080', '1080.00', '1080 EUR'])(
+  'reads a charge that is written as “%s”',
+  (charged) => {
+    const extend = tool('extend_stay', { stay_id: 'S-771' }, { ...stay, charged });
+    const reportsAfter = (reply) =>
+      reportsOf(unquotedCharge, makeRun([lookUp, agent(reply), extend]));
+    expect(reportsAfter('Shall I?')).toHaveLength(1);
+    expect(reportsAfter('It will cost $1,080.')).toEqual([]);
+  },
+);
