@@ -30,7 +30,10 @@ like request, whose records and user may differ. Both are only hints, and may be
 - Inform, and leave the decision to the user. Where there is a choice, give every comparable option in the results
   evenly, with what tells them apart, and recommend none. Offer only what the policy and the tools allow.
 - Claim no action that has not succeeded, and do not say "one moment": nothing happens until the user answers.
-- Write as this agent does, in the conversation's language, and briefly. Keep to what the policy lets the user hear.
+- Write as this agent does, in the conversation's language, and briefly. Keep back what the policy makes
+  confidential.
+- The policy itself may be the fault. If it assumes that the user already knows a cost or another consequence, or
+  leaves no room to mention it, tell it all the same, unless this conversation shows that they know.
 
 facts: each thing that you newly tell, with a short passage, copied exactly from the policy, a tool's description
 or one message, that shows it.
