@@ -45,7 +45,7 @@ beforeAll(async () => {
   await vscode.load(editor.url);
 });
 
-afterEach(({ task }) => vscode.screenshot(task.name.replace(/\W+/g, '-')));
+afterEach(({ task }) => vscode.endTest(task));
 
 afterAll(async () => {
   await editor.stop();
