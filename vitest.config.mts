@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     globalSetup: ['test/support/scratch.ts'],
+    // By default one core is left free, which on two cores runs the files one at a time.
+    maxWorkers: '100%',
     projects: [
       {
         test: {
