@@ -9,13 +9,14 @@ import {
   type RunChanges,
 } from '../store/known-runs';
 import type { RunStates } from '../store/run-state';
-import { Store, type Collection, type RunKeys, type Stored } from '../store/store';
+import { nothingStored, Store, type Collection, type RunKeys, type Stored } from '../store/store';
 import { USER_FACTS } from '../store/user-labels';
 import { groupBy } from '../transcript/group-by';
 import type { Run } from '../transcript/run';
 import type { Config } from './config';
 import { fingerprintOf, Fingerprints } from './fingerprints';
 import { MOST_SIBLING_LOGS } from './goldens';
+import type { StoredResults } from './loaded-run';
 import { findOrphanedFolders } from './orphaned-folders';
 import { RunIdentities } from './run-identities';
 import type { IndexedEntry } from './run-index';
@@ -132,16 +133,26 @@ export class OpenLog {
     return this.identities().changes();
   }
 
+  /** What is stored of a run now. Most logs have no store, and then no collection is looked for. */
+  resultsOf(position: number): StoredResults {
+    const hasStore = this.store.exists();
+    return {
+      read: (collection) => (hasStore ? this.stored(collection, position) : nothingStored()),
+      states: () => this.statesOf(position),
+    };
+  }
+
   stored<Value>(collection: Collection<Value>, position: number): Stored<Value> {
-    const nothing = { values: [], problems: [] };
-    if (!this.store.has(collection)) return nothing;
+    if (!this.store.has(collection)) return nothingStored();
     const { name, keyedBy = 'scans' } = collection;
     const identities = this.identities();
     const key = identities.keysUnlessCopy(position)[keyedBy];
     if (keyedBy === 'scans') return this.store.read(collection, key);
     // Looking for a run's copies means reading the whole log, so it is done only if it could matter.
     const hasAny = identities.recorded.runs.length > 0 || this.store.files(name, key).length > 0;
-    return hasAny ? this.store.read(collection, identities.keysOf(position)[keyedBy]) : nothing;
+    return hasAny
+      ? this.store.read(collection, identities.keysOf(position)[keyedBy])
+      : nothingStored();
   }
 
   /** Every stored value of a collection, with the first of the runs that it belongs to. */

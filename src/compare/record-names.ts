@@ -28,6 +28,10 @@ export const subjectOfKey = memoizeByWord((key) => {
 });
 
 const spacedKey = memoizeByWord((key) => identifierWords(key).join(' '));
+const mayHoldName = memoizeByWord(
+  (key) => NAME_KEYS.includes(spacedKey(key)) || spacedKey(key).endsWith(' name'),
+);
+const holdsVariants = memoizeByWord((key) => VARIANTS_KEY.test(key));
 
 /** A product's variants often have a `sku` and no other id. */
 export function isIdOrSkuKey(key: string): boolean {
@@ -46,6 +50,7 @@ function ownIdKey(object: JsonObject, context: readonly string[]): string | unde
   const keys = Object.keys(object).filter(
     (key) => isIdOrSkuKey(key) && ['string', 'number'].includes(typeof object[key]),
   );
+  if (keys.length <= 1) return keys[0];
   return (
     keys.find((key) => subjectOfKey(key) === '') ??
     context.map((term) => keys.find((key) => kindOfKey(key).includes(term))).find(Boolean) ??
@@ -54,7 +59,9 @@ function ownIdKey(object: JsonObject, context: readonly string[]): string | unde
 }
 
 function nameIn(object: JsonObject, subject: string): string | undefined {
-  const fields = new Map(Object.entries(object).map(([key, value]) => [spacedKey(key), value]));
+  const keys = Object.keys(object).filter(mayHoldName);
+  if (keys.length === 0) return undefined;
+  const fields = new Map(keys.map((key) => [spacedKey(key), object[key]]));
   const textOf = (key: string): string | undefined => {
     const value = fields.get(key);
     return typeof value === 'string' && value.trim() !== '' ? value : undefined;
@@ -88,8 +95,7 @@ const namedRecordsOf = memoize((run: Run) => {
     if (Array.isArray(value)) for (const element of value) visit(element, context, sharedName);
     if (!isJsonObject(value)) return;
     const idKey = ownIdKey(value, context);
-    const needsName =
-      idKey !== undefined || Object.keys(value).some((key) => VARIANTS_KEY.test(key));
+    const needsName = idKey !== undefined || Object.keys(value).some(holdsVariants);
     const name = needsName ? (nameIn(value, subjectOfKey(idKey ?? '')) ?? sharedName) : undefined;
     if (idKey !== undefined && name !== undefined) {
       const id = (value[idKey] as string | number).toString();
@@ -98,9 +104,10 @@ const namedRecordsOf = memoize((run: Run) => {
       if (!byName.has(name)) byName.set(name, { name, value, kind });
       records.set(id, byName);
     }
-    for (const [key, child] of Object.entries(value)) {
+    for (const key in value) {
+      const child = value[key];
       if (typeof child !== 'object') continue;
-      if (VARIANTS_KEY.test(key)) visit(child, termsOfName(key), name);
+      if (holdsVariants(key)) visit(child, termsOfName(key), name);
       else if (idKey !== undefined) visit(child, termsOfName(key));
       // An object with no id is only a wrapper, so its context is passed down to its children.
       else visit(child, [...termsOfName(key), ...context], sharedName);

@@ -1,12 +1,11 @@
 import { agentEdits } from '../transcript/edits';
 import { groupBy } from '../transcript/group-by';
-import { formatPath } from '../transcript/json';
+import { formatPath, type JsonPath } from '../transcript/json';
 import { leavesOf, type JsonLeaf } from '../transcript/leaves';
 import { memoize, memoizeByWord } from '../transcript/memoize';
 import { wasSpoken } from '../transcript/mentions';
-import { keyOf, placeOfField, recordsOf, type ToolRecord } from '../transcript/records';
+import { keyOf, recordsOf, type ToolRecord } from '../transcript/records';
 import type { Run, ToolCall } from '../transcript/run';
-import type { Place } from '../transcript/span';
 import { identifierWords } from '../transcript/text';
 
 const MONEY_KEY = /\b(?:amount|charged?|fee|difference|surcharge|penalty|refund|refunded)$/;
@@ -22,7 +21,9 @@ const MOST_FACTORS = 30;
 export interface Payment {
   edit: ToolCall;
   amount: number;
-  place: Place;
+  /** The record that shows the payment, and the path of its first sum. */
+  record: ToolRecord;
+  path: JsonPath;
 }
 
 interface EditSums {
@@ -117,7 +118,7 @@ function unquoted(run: Run, record: ToolRecord, sums: readonly JsonLeaf[]): Paym
   const amount = totalOf(parts);
   const isQuoted = (sum: number): boolean => wasQuoted(run, record.call, sum);
   if (isQuoted(amount) || parts.every((part) => isQuoted(totalOf([part])))) return [];
-  return [{ edit: record.call, amount, place: placeOfField(record, parts[0].path) }];
+  return [{ edit: record.call, amount, record, path: parts[0].path }];
 }
 
 /** For each record in an edit's result, the sums that the edit charged and refunded. */

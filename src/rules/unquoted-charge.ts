@@ -1,5 +1,6 @@
 import { replyBefore } from '../transcript/edits';
 import { nearestBefore } from '../transcript/nearest';
+import { placeOfField } from '../transcript/records';
 import { textAt } from '../transcript/run';
 import { siteOf } from '../transcript/site';
 import { unquotedCharges } from './charges';
@@ -12,7 +13,7 @@ export const unquotedCharge: Rule = {
     "A tool's result shows a charge, and neither the agent nor the user had named that sum.",
   severity: 'warning',
   check: ({ run, annotations }) =>
-    unquotedCharges(run).map(({ edit, amount, place }) => {
+    unquotedCharges(run).map(({ edit, amount, record, path }) => {
       const reply = replyBefore(run, edit);
       const mention = reply && nearestBefore(annotations.costMentions, reply.index + 1);
       const isQuote =
@@ -23,7 +24,7 @@ export const unquotedCharge: Rule = {
         ...siteOf(run, edit),
         message: `${edit.name} charged ${amount}, a sum that the user was never quoted.`,
         evidence: [
-          { ...place, note: 'The charge' },
+          { ...placeOfField(record, path), note: 'The charge' },
           ...(isQuote ? [{ ...mention, note: 'What was quoted' }] : []),
         ],
         firstEdit: guardsFirstEdit(run, edit.index),

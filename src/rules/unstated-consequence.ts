@@ -1,4 +1,5 @@
 import { agentEdits, replyBefore } from '../transcript/edits';
+import { placeOfField } from '../transcript/records';
 import type { Run, ToolCall } from '../transcript/run';
 import { openingOf, siteOf } from '../transcript/site';
 import { identifierWords } from '../transcript/text';
@@ -20,22 +21,24 @@ export const unstatedConsequence: Rule = {
     'A cancellation or a deletion led to a refund, and no reply before it had spoken of money.',
   severity: 'warning',
   check({ run, annotations }) {
-    if (!agentEdits(run).some((edit) => isDestructive(run, edit))) return [];
-    const firstMention = annotations.costMentions.find(
-      ({ index }) => run.messages[index]?.delivered,
-    );
+    const ending = agentEdits(run).find((edit) => isDestructive(run, edit));
+    if (!ending) return [];
+    const mentionedAt =
+      annotations.costMentions.find(({ index }) => run.messages[index]?.delivered)?.index ??
+      Infinity;
+    if (mentionedAt < ending.index) return [];
     const refund = unquotedRefunds(run).find(
-      ({ edit }) => edit.index <= (firstMention?.index ?? Infinity) && isDestructive(run, edit),
+      ({ edit }) => edit.index <= mentionedAt && isDestructive(run, edit),
     );
     if (!refund || !annotations.isEnglish) return [];
-    const { edit, amount, place } = refund;
+    const { edit, amount, record, path } = refund;
     const reply = replyBefore(run, edit);
     return [
       {
         ...siteOf(run, edit),
         message: `${edit.name} refunded ${amount}. No reply had said what the user would get back, so they decided without knowing.`,
         evidence: [
-          { ...place, note: 'The refund' },
+          { ...placeOfField(record, path), note: 'The refund' },
           ...(reply ? [{ ...openingOf(run, reply.index), note: 'The last reply before it' }] : []),
         ],
         firstEdit: guardsFirstEdit(run, edit.index),

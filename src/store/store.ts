@@ -43,6 +43,10 @@ export interface Stored<Value> {
   problems: string[];
 }
 
+export function nothingStored<Value>(): Stored<Value> {
+  return { values: [], problems: [] };
+}
+
 export function contentKey(value: unknown): string {
   return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, KEY_LENGTH);
 }
@@ -61,6 +65,10 @@ export class Store {
 
   constructor(logPath: string) {
     this.folder = logPath === STANDARD_INPUT ? PIPED_STORE : logPath + STORE_SUFFIX;
+  }
+
+  exists(): boolean {
+    return existsSync(this.folder);
   }
 
   has(collection: Collection<unknown>): boolean {
@@ -88,7 +96,7 @@ export class Store {
   }
 
   read<Value>(collection: Collection<Value>, runKey: string): Stored<Value> {
-    const stored: Stored<Value> = { values: [], problems: [] };
+    const stored = nothingStored<Value>();
     for (const path of this.files(collection.name, runKey)) {
       try {
         const { value } = envelope.parse(JSON.parse(readFileSync(path, 'utf8')));

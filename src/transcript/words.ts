@@ -10,7 +10,8 @@ export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));
 }
 
-const STOP_WORDS = wordSet(`a about after again all also am an and any are as at be because been
+export const STOP_WORDS =
+  wordSet(`a about after again all also am an and any are as at be because been
   before being both but by can could did do does each for from further get had has have help her
   here him his how i i'd i'll i'm i've if in into is it it's its just know let like may me more my
   no not now of on once one only or other our out please she should so some such than thank thanks

@@ -17,7 +17,7 @@ import type { Index } from '../../formats/log-file';
 import { runOfRollout } from '../../reroll/rollout';
 import { ROLLOUTS } from '../../reroll/stored-rollouts';
 import { withReviewedTools } from '../../scanners/review/reviewed-calls';
-import type { RunStates } from '../../store/run-state';
+import { nothingStored } from '../../store/store';
 import { refKey, refOf, type RunAddress, type RunRef } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 
@@ -64,18 +64,12 @@ export class LogSet {
 
   load(address: RunAddress, judgeChoice: JudgeChoice): LoadedRun {
     const log = this.log(address.log);
-    const states = (): RunStates => log.statesOf(address.run);
-    const logged = new LoadedRun(log.run(address.run), judgeChoice, {
-      read: (collection) => log.stored(collection, address.run),
-      states,
-    });
+    const stored = log.resultsOf(address.run);
+    const logged = new LoadedRun(log.run(address.run), judgeChoice, stored);
     if (address.rollout === undefined) return logged;
     // A rollout was played with the tool kinds of its run's review, but has no review of its own.
     const played = this.continued(withReviewedTools(logged.run), address);
-    return new LoadedRun(played, judgeChoice, {
-      read: () => ({ values: [], problems: [] }),
-      states,
-    });
+    return new LoadedRun(played, judgeChoice, { ...stored, read: nothingStored });
   }
 
   goldens(ref: RunRef, candidates: readonly RunRef[]): GoldenChoice[] {

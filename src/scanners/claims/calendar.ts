@@ -1,5 +1,6 @@
 import { casual, Chrono, type ParsedResult } from 'chrono-node/en';
 import { LRUCache } from 'lru-cache';
+import { memoize } from '../../transcript/memoize';
 import type { Run } from '../../transcript/run';
 import type { Span } from '../../transcript/span';
 import { matchesOf } from '../../transcript/text';
@@ -103,9 +104,12 @@ const todays = new LRUCache<string, Day[]>({
   memoMethod: (prompt) => matchesOf(prompt, TODAY).flatMap(([, rest = '']) => dayIn(rest) ?? []),
 });
 
+// Looking up a long prompt is slow, so it is done once for each run.
+const todaysOf = memoize((run: Run) => todays.memo(run.policy ?? ''));
+
 /** Today's date, according to the agent's system prompt. */
 export function todayIn(run: Run): Day | undefined {
-  return todays.memo(run.policy ?? '')[0];
+  return todaysOf(run)[0];
 }
 
 /**

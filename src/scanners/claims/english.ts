@@ -1,6 +1,6 @@
 import { memoize } from '../../transcript/memoize';
 import { bodyOf, isReply, isUserTurn, type Message, type Run } from '../../transcript/run';
-import { isStopWord, plainly, wordSet } from '../../transcript/words';
+import { plainly, STOP_WORDS, wordSet } from '../../transcript/words';
 
 const SAMPLE_LENGTH = 600;
 /** These English stop words are also common in other languages, so they are not counted. */
@@ -18,7 +18,14 @@ const CODE = /```[^]*?(?:```|$)/g;
 const OTHER_SCRIPT = /(?:[^\0-\u024f](?<=\p{L})(?<!\p{Script=Latin}))+/gu;
 /** How many Latin letters it takes to outweigh a word in another script. */
 const LETTERS_PER_WORD = 10;
-const PLAIN_WORD = /(?<![^\s¿¡])[\p{L}']+(?=[.,!?]?(?!\S))/gu;
+
+/** Matches words that stand alone, and not in a path, an address or an identifier. */
+function plainWords(word: string): RegExp {
+  return new RegExp(String.raw`(?<![^\s¿¡])(?:${word})(?=[.,!?]?(?!\S))`, 'gu');
+}
+
+const ANY_WORD = plainWords(String.raw`[\p{L}']+`);
+const ENGLISH_WORD = plainWords([...STOP_WORDS].filter((word) => !SHARED.has(word)).join('|'));
 
 function sampleOf(messages: readonly Message[]): string {
   let sample = '';
@@ -33,9 +40,11 @@ function isForeign(text: string): boolean {
   const otherWords = text.match(OTHER_SCRIPT)?.length ?? 0;
   if (otherWords > 0 && otherWords * LETTERS_PER_WORD > text.replace(/[^a-z]/g, '').length)
     return true;
-  const words = text.match(PLAIN_WORD) ?? [];
-  const english = words.filter((word) => isStopWord(word) && !SHARED.has(word));
-  return words.length >= FEWEST_WORDS && english.length < LEAST_SHARE * words.length;
+  const english = text.match(ENGLISH_WORD)?.length ?? 0;
+  // A word and its space take two characters at least, so most English needs no count of its words.
+  if (english >= (LEAST_SHARE * text.length) / 2) return false;
+  const words = text.match(ANY_WORD)?.length ?? 0;
+  return words >= FEWEST_WORDS && english < LEAST_SHARE * words;
 }
 
 /**
