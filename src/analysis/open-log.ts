@@ -15,7 +15,7 @@ import { groupBy } from '../transcript/group-by';
 import type { Run } from '../transcript/run';
 import type { Config } from './config';
 import { fingerprintOf, Fingerprints } from './fingerprints';
-import { MOST_SIBLING_LOGS } from './goldens';
+import { MOST_CANDIDATES, MOST_SIBLING_LOGS } from './goldens';
 import type { StoredResults } from './loaded-run';
 import { findOrphanedFolders } from './orphaned-folders';
 import { RunIdentities } from './run-identities';
@@ -26,8 +26,8 @@ import type { OrphanedFolder, StoreProblems } from './summaries/store-problems';
 import { findUnmatched } from './unmatched-results';
 import { changesFrom } from './user-labels';
 
-/** Enough for a task's trials, and few enough that the garbage collector can free most runs cheaply. */
-const CACHED_RUNS = 40;
+/** Enough for a run and its golden runs, and so few that the garbage collector frees runs cheaply. */
+const CACHED_RUNS = MOST_CANDIDATES + 4;
 /** This keeps a very long run and its golden run in the cache, and little else. */
 const CACHED_MESSAGES = 3000;
 

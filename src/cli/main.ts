@@ -27,6 +27,7 @@ import { show } from './show';
 import { summary } from './summary';
 import { testCommand } from './test';
 import { tools } from './tools';
+import { tuneEngine } from './tune-engine';
 
 const program = new Command('untold')
   .description(
@@ -73,6 +74,7 @@ process.stdout.once('error', (error: NodeJS.ErrnoException) => {
 });
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
+tuneEngine();
 program
   .parseAsync()
   .finally(reportSpending)

@@ -21,8 +21,11 @@ export function isJsonObject(value: Json | undefined): value is JsonObject {
 export function nestsDeeperThan(limit: number, value: Json): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (limit === 0) return true;
-  if (Array.isArray(value)) return value.some((child) => nestsDeeperThan(limit - 1, child));
-  for (const key in value) if (nestsDeeperThan(limit - 1, value[key] ?? null)) return true;
+  if (Array.isArray(value)) {
+    for (const child of value) if (nestsDeeperThan(limit - 1, child)) return true;
+  } else {
+    for (const key in value) if (nestsDeeperThan(limit - 1, value[key] ?? null)) return true;
+  }
   return false;
 }
 

@@ -1,19 +1,34 @@
 const MOST_WORDS = 10_000;
 const LONGEST_WORD = 64;
 
+/** Because this constructor returns its argument, a subclass adds its fields to that object. */
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- only a constructor can do this
+class ExistingObject {
+  constructor(object: object) {
+    return object;
+  }
+}
+
+/**
+ * Keeps an object's cached results in a private field of that object, which is never copied or
+ * serialised. In a `WeakMap`, they would keep every run in memory until a full garbage collection.
+ */
+class CachedResults extends ExistingObject {
+  readonly #results: unknown[] = [];
+
+  static of(subject: object): unknown[] {
+    return (#results in subject ? subject : new CachedResults(subject)).#results;
+  }
+}
+
+let memoizedFunctions = 0;
+
 /** Caches the result for each object, until the object is garbage-collected. */
 export function memoize<Subject extends object, Value extends object | string | boolean>(
   compute: (subject: Subject) => Value,
 ): (subject: Subject) => Value {
-  const known = new WeakMap<Subject, Value>();
-  return (subject) => {
-    let value = known.get(subject);
-    if (value === undefined) {
-      value = compute(subject);
-      known.set(subject, value);
-    }
-    return value;
-  };
+  const slot = memoizedFunctions++;
+  return (subject) => (CachedResults.of(subject)[slot] ??= compute(subject)) as Value;
 }
 
 /**
