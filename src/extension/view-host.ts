@@ -92,8 +92,9 @@ export function hostFor(
     summaries: (generation, read) => Promise.resolve(session.summaries.since(generation, read)),
     activity: () => Promise.resolve(session.activity ?? null),
     search: async (text, refs) => (await session.service()).search(text, refs),
-    packedContent: async (address) =>
-      (await session.service()).packedContent(address, session.judgeChoice),
+    packedRun: async (address) => (await session.service()).packedRun(address, session.judgeChoice),
+    packedHighlights: async (address) =>
+      (await session.service()).packedHighlights(address, session.judgeChoice),
     packedAnalysis: async (address) =>
       (await session.service()).packedAnalysis(address, session.optionsFor(address)),
     comparison: async (left, right) =>

@@ -6,9 +6,10 @@ import type { NotUnderstood } from '../formats/not-understood';
 import { asSentence, counted, messageOf } from '../transcript/text';
 import { Button, Icon, Link, Notice } from './controls';
 import { usePersistentState, useLoaded } from './hooks';
-import { forgetRuns, host, view } from './host';
+import { host, view } from './host';
 import { FIRST_REVISIONS } from './navigation';
 import type { Destination, Notices } from './protocol';
+import { forgetRuns } from './run-cache';
 import { Workspace } from './workspace';
 
 const MOST_DAMAGE_SHOWN = 50;

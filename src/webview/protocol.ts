@@ -108,8 +108,9 @@ export interface Host {
    * the next.
    */
   search(text: string, refs: RunRef[]): Promise<(SearchHit | null)[]>;
-  /** A `RunContent` and a `RunAnalysis`, as gzipped JSON in base64. */
-  packedContent(address: RunAddress): Promise<string>;
+  /** A `Run`, its `Highlights` and its `RunAnalysis`, each as gzipped JSON in base64. */
+  packedRun(address: RunAddress): Promise<string>;
+  packedHighlights(address: RunAddress): Promise<string>;
   packedAnalysis(address: RunAddress): Promise<string>;
   comparison(left: RunAddress, right: RunAddress): Promise<Comparison>;
   rollouts(ref: RunRef): Promise<RolloutList>;

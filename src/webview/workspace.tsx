@@ -6,11 +6,12 @@ import { counted } from '../transcript/text';
 import { Button, Link } from './controls';
 import { Help } from './help';
 import { usePersistentState } from './hooks';
-import { analysisOf, host, view } from './host';
+import { host, view } from './host';
 import { NavigationContext, type Navigation } from './navigation';
 import { AnswerCard } from './overview/answer-card';
 import { Overview } from './overview/overview';
 import type { Destination, LogView } from './protocol';
+import { analysisCache } from './run-cache';
 import {
   answerInFilters,
   applyFilters,
@@ -48,7 +49,7 @@ async function findingBeyond(
   const next = ordered.slice(position + 1).find(({ summary }) => summary?.rules.length)?.ref;
   for (const place of [from, next]) {
     if (!place) continue;
-    const indexes = (await analysisOf(place)).findings
+    const indexes = (await analysisCache.get(place)).findings
       .map(({ index }) => index)
       .sort((a, b) => direction * (a - b));
     const index = indexes.find(

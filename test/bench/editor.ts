@@ -9,6 +9,8 @@ import { median, type Figure } from './measure';
 
 /** Each opens files of its own, so that VS Code remembers nothing of them. */
 const ROUNDS = [1, 2, 3, 4, 5];
+const STEPS = 5;
+const READING_MILLISECONDS = 1500;
 
 /** An extension that notes each time the extension host's event loop runs late. */
 function writeWatchdog(folder: string) {
@@ -36,23 +38,27 @@ async function seconds(work: () => Promise<unknown>) {
   return (performance.now() - start) / 1000;
 }
 
-/** The time to show another run, at first and on coming back to it, and the slowest frame but one in twenty while the list scrolls. */
-async function handle({ view }: Workbench, steps: string[]) {
-  const times = [];
+/** Reads a run for a moment, then times how long a key takes to show another. */
+async function switchBy({ view, page }: Workbench, key: string) {
+  await view.locator('.run-header .muted', { hasText: 'not reviewed' }).waitFor();
+  await page.waitForTimeout(READING_MILLISECONDS);
+  const [name] = /run \d+ /.exec(await view.locator('.run-header .muted').first().innerText())!;
+  const other = view.locator('.run-header .headline > .muted', {
+    hasNotText: new RegExp(`${name.trim()}\\b`),
+  });
+  return seconds(async () => {
+    await view.getByRole('listbox').press(key);
+    await other.first().waitFor();
+  });
+}
+
+/** The time to show the next run and a distant one, and the slowest frame but one in twenty while the list scrolls. */
+async function handle(vscode: Workbench) {
+  const { view } = vscode;
   await view.locator('.row').first().click();
-  await view.locator('.turn').first().waitFor();
-  for (const key of steps) {
-    const shown = await view.locator('.run-header .muted').first().innerText();
-    const other = view.locator('.run-header .muted', { hasNotText: shown }).first();
-    times.push(
-      await seconds(() =>
-        view
-          .getByRole('listbox')
-          .press(key)
-          .then(() => other.waitFor()),
-      ),
-    );
-  }
+  const steps = [];
+  while (steps.length < STEPS) steps.push(await switchBy(vscode, 'ArrowDown'));
+  const distant = await switchBy(vscode, 'End');
   const frames = await view.getByRole('listbox').evaluate(async (list) => {
     const gaps = [];
     for (let last = performance.now(); gaps.length < 100; last = performance.now()) {
@@ -62,7 +68,7 @@ async function handle({ view }: Workbench, steps: string[]) {
     }
     return gaps.sort((a, b) => a - b);
   });
-  return { first: times[0], switching: median(times.slice(1)), frame: frames[95] };
+  return { next: median(steps), distant, frame: frames[95] };
 }
 
 export async function benchEditor(): Promise<Figure[]> {
@@ -86,7 +92,7 @@ export async function benchEditor(): Promise<Figure[]> {
         linkSync(large, path(name));
     }
     writeLog(path('many.traj.json'), { runs: 50_000, messages: 6 });
-    writeLongRuns(path('long.traj.json'), 10_000);
+    writeLongRuns(path('long.traj.json'), 10_000, 8);
     const stalls = writeWatchdog(path('../watchdog'));
     const payload = [
       ['extensionDevelopmentPath', `vscode-remote://${new URL(origin).host}${path('../watchdog')}`],
@@ -99,25 +105,24 @@ export async function benchEditor(): Promise<Figure[]> {
       return seconds(() => vscode.file(name).dblclick().then(shown));
     };
     const showsRuns = () => vscode.view.locator('.row').first().waitFor();
-    const toAndFro = ['End', 'Home', 'End', 'Home', 'End', 'Home', 'End'];
 
     await open('bikes.traj.json', showsRuns);
-    const small = await handle(vscode, toAndFro);
+    const small = await handle(vscode);
     const figures: Figure[] = [];
     for (const [name, what] of [
       ['many.traj.json', '50,000 runs'],
       ['long.traj.json', 'runs of 10,000 messages'],
     ]) {
       await open(name, showsRuns);
-      const { first, switching, frame } = await handle(vscode, toAndFro);
+      const { next, distant, frame } = await handle(vscode);
       await page
-        .locator('.statusbar-item', { hasText: /\b(?:50,000|2) (?:graded )?runs/ })
+        .locator('.statusbar-item', { hasText: /\b(?:50,000|8) (?:graded )?runs/ })
         .waitFor({ timeout: 300_000 });
       const stall = Math.max(...readFileSync(stalls, 'utf8').split('\n').map(Number));
-      const detail = `${Math.round(1000 * switching)} ms a switch against ${Math.round(1000 * small.switching)}; ${Math.round(1000 * first)} ms for a run not yet seen; slow frames ${Math.round(frame)} ms against ${Math.round(small.frame)}; the host stalled ${stall} ms at most.`;
+      const detail = `${Math.round(1000 * next)} ms to the next run against ${Math.round(1000 * small.next)}; ${Math.round(1000 * distant)} ms to a distant one against ${Math.round(1000 * small.distant)}; slow frames ${Math.round(frame)} ms against ${Math.round(small.frame)}; the host stalled ${stall} ms at most.`;
       figures.push({
         name: `switching among ${what}, against the example`,
-        ratio: switching / small.switching,
+        ratio: next / small.next,
         target: 'under 200 ms, and no stall of 100 ms',
         detail,
       });

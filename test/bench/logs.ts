@@ -64,16 +64,18 @@ export function writeFolder(folder: string, runs: number) {
   return folder;
 }
 
-/** Writes a failed run and a passing one, each of many conversations end to end. */
-export function writeLongRuns(path: string, length: number) {
-  const runs = [0, 1].map((reward) => {
+/** Writes failed and passing runs in turn, each of many conversations end to end. */
+export function writeLongRuns(path: string, length: number, count = 2) {
+  const runs = Array.from({ length: count }, (_, run) => {
+    const reward = run % 2;
     const messages = [];
-    for (let position = reward; messages.length < length; position++)
+    for (let position = run; messages.length < length; position++)
       messages.push(
         ...copyOf(position, String)[messagesKey].filter(({ role }) => role !== 'system'),
       );
     return {
       ...copyOf(0, String),
+      task_id: run >> 1,
       reward,
       reward_info: { reward },
       [messagesKey]: messages.slice(0, length),

@@ -78,8 +78,7 @@ export interface NotChecked {
 
 const MOST_DETAILS = 5;
 
-function reasonFor(kind: GapKind, gaps: readonly Gap[]): string {
-  const details = [...new Set(gaps.flatMap(({ detail }) => detail ?? []))];
+function reasonFor(kind: GapKind, details: readonly string[]): string {
   const { text } = GAPS[kind];
   if (details[0] === undefined) return text;
   if (!text.endsWith(':')) return `${text} ${excerpt(details[0], 400)}`;
@@ -90,13 +89,20 @@ function reasonFor(kind: GapKind, gaps: readonly Gap[]): string {
 
 /** Summarises the gaps of some runs by kind, in the order of `GAPS`. */
 export function summariseGaps(gapsOfRuns: readonly (readonly Gap[])[]): NotChecked[] {
+  const runsByKind = new Map<GapKind, Set<number>>();
+  const detailsByKind = new Map<GapKind, Set<string>>();
+  gapsOfRuns.forEach((gaps, run) => {
+    for (const { kind, detail } of gaps) {
+      runsByKind.set(kind, (runsByKind.get(kind) ?? new Set<number>()).add(run));
+      if (detail !== undefined)
+        detailsByKind.set(kind, (detailsByKind.get(kind) ?? new Set<string>()).add(detail));
+    }
+  });
   return (Object.keys(GAPS) as GapKind[]).flatMap((kind) => {
-    const affected = gapsOfRuns
-      .map((gaps) => gaps.filter((gap) => gap.kind === kind))
-      .filter((gaps) => gaps.length > 0);
-    if (affected.length === 0) return [];
-    const reason = reasonFor(kind, affected.flat());
-    return { kind, runs: affected.length, reason, remedy: GAPS[kind].remedy };
+    const runs = runsByKind.get(kind)?.size;
+    if (runs === undefined) return [];
+    const reason = reasonFor(kind, [...(detailsByKind.get(kind) ?? [])]);
+    return { kind, runs, reason, remedy: GAPS[kind].remedy };
   });
 }
 

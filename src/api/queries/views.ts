@@ -19,8 +19,8 @@ import { analyse } from './analysis';
 
 // What an editor shows of one run.
 
-export interface RunContent {
-  run: Run;
+/** These take seconds to find in a very long run, so they are sent after its text. */
+export interface Highlights {
   labels: Labels;
   origins: Origin[];
 }
@@ -37,7 +37,7 @@ export interface RunAnalysis extends Analysis {
  * Encodes a value as gzipped JSON in base64. A long run is several megabytes, and copying that
  * would stall the extension host.
  */
-function packed(value: RunContent | RunAnalysis): string {
+function packed(value: Run | Highlights | RunAnalysis): string {
   return gzipSync(JSON.stringify(value), { level: 1 }).toString('base64');
 }
 
@@ -51,14 +51,17 @@ async function analysedRuns(
   return { run: runAt(address), golden: analysis.golden && runAt(analysis.golden.ref), analysis };
 }
 
-export function packedContent(
+export function packedRun({ logSet }: OpenLogs, address: RunAddress, choice: JudgeChoice): string {
+  return packed(logSet.load(address, choice).run);
+}
+
+export function packedHighlights(
   { logSet }: OpenLogs,
   address: RunAddress,
   choice: JudgeChoice,
 ): string {
   const loaded = logSet.load(address, choice);
-  const { run } = loaded;
-  return packed({ run, labels: loaded.labels(), origins: originsOf(run) });
+  return packed({ labels: loaded.labels(), origins: originsOf(loaded.run) });
 }
 
 export async function packedAnalysis(

@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Comparison } from '../../analysis/comparison';
-import type { RunContent } from '../../api/queries/views';
+import type { Highlights } from '../../api/queries/views';
 import type { Stretch } from '../../compare/alignment';
 import type { Disclosure } from '../../transcript/disclosure';
+import type { Run } from '../../transcript/run';
 import { counted } from '../../transcript/text';
 import { Button } from '../controls';
 import { marksOf } from '../run/overlay';
@@ -13,16 +14,21 @@ import type { Mark } from '../text/marks';
 /** Each side is shown this many messages at a time. */
 const PAGE = 200;
 
+export interface Side {
+  run: Run;
+  highlights: Highlights;
+}
+
 interface BlocksProps {
-  left: RunContent;
-  right: RunContent;
+  left: Side;
+  right: Side;
   comparison: Comparison;
   /** The message of the left run to open at. */
   focus: number;
 }
 
-function onlyMarks(content: RunContent, only: Disclosure[]): Map<number, Mark[]> {
-  return marksOf({ ...content, labels: { ...content.labels, disclosures: only } }, []);
+function onlyMarks({ highlights }: Side, only: Disclosure[]): Map<number, Mark[]> {
+  return marksOf({ ...highlights, labels: { ...highlights.labels, disclosures: only } }, []);
 }
 
 /** Where the block that holds a message starts on each side. */
@@ -53,7 +59,7 @@ export function Blocks({ left, right, comparison, focus }: BlocksProps): JSX.Ele
     }))
     .filter((block) => [block.left, block.right].some(({ start, end }) => start < end));
   const side = (
-    { run }: RunContent,
+    { run }: Side,
     { start, end }: Stretch,
     own: Map<number, Mark[]>,
     parting: number | undefined,

@@ -2,23 +2,24 @@ import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Comparison } from '../../analysis/comparison';
 import { describeRollout } from '../../api/display';
-import type { RunAnalysis, RunContent } from '../../api/queries/views';
+import type { RunAnalysis } from '../../api/queries/views';
 import { refKey, type RunAddress } from '../../transcript/refs';
-import { runTitle, type Outcome } from '../../transcript/run';
+import { runTitle, type Outcome, type Run } from '../../transcript/run';
 import { Button, Notice, OutcomeIcon } from '../controls';
 import { useLoaded } from '../hooks';
-import { contentOf, host } from '../host';
+import { host } from '../host';
 import { inLog, NavigationContext } from '../navigation';
 import type { RolloutList } from '../protocol';
+import { highlightCache, runCache } from '../run-cache';
 import { EditComparison } from '../run/edit-comparison';
 import { Rollouts } from '../run/rollouts';
 import { Term } from '../terms';
-import { Blocks } from './blocks';
+import { Blocks, type Side } from './blocks';
 
 interface CompareProps {
   address: RunAddress;
   versus: RunAddress | undefined;
-  content: RunContent;
+  run: Run;
   analysis: RunAnalysis;
   list: RolloutList | undefined;
 }
@@ -52,14 +53,12 @@ function NothingToCompare({
   );
 }
 
+async function sideOf(address: RunAddress): Promise<Side> {
+  return { run: await runCache.get(address), highlights: await highlightCache.get(address) };
+}
+
 /** A run beside a passing sibling or one of its rollouts, in one scrolling column of aligned blocks. */
-export function CompareView({
-  address,
-  versus,
-  content,
-  analysis,
-  list,
-}: CompareProps): JSX.Element {
+export function CompareView({ address, versus, run, analysis, list }: CompareProps): JSX.Element {
   const { go, nameOfLog, revisions } = useContext(NavigationContext);
   const choices: { other: RunAddress; title: string }[] = [
     ...analysis.goldens.map(({ ref, name }) => ({
@@ -72,18 +71,18 @@ export function CompareView({
     })),
   ];
   const other: RunAddress | undefined = versus ?? analysis.golden?.ref ?? choices[0]?.other;
-  const load = async (): Promise<[RunContent, Comparison] | undefined> =>
-    other && Promise.all([contentOf(other), host.comparison(address, other)]);
+  const load = async (): Promise<[Side, Side, Comparison] | undefined> =>
+    other && Promise.all([sideOf(address), sideOf(other), host.comparison(address, other)]);
   const { value, error } = useLoaded(
     load,
     JSON.stringify(other ?? ''),
     revisions.log + revisions.labels,
   );
-  if (!other) return <NothingToCompare address={address} outcome={content.run.outcome} />;
+  if (!other) return <NothingToCompare address={address} outcome={run.outcome} />;
   if (!value)
     return error === undefined ? <p class="placeholder">Aligning…</p> : <Notice>{error}</Notice>;
 
-  const [right, comparison] = value;
+  const [left, right, comparison] = value;
   const chosen = choices.findIndex(
     (choice) => refKey(choice.other) === refKey(other) && choice.other.rollout === other.rollout,
   );
@@ -94,7 +93,7 @@ export function CompareView({
     <>
       <div class="sides heads">
         <div>
-          <OutcomeIcon outcome={content.run.outcome} /> <strong>This run</strong>
+          <OutcomeIcon outcome={run.outcome} /> <strong>This run</strong>
         </div>
         <div>
           <select
@@ -127,7 +126,7 @@ export function CompareView({
           <EditComparison
             actual={divergence.actual}
             wanted={divergence.wanted}
-            runs={[content.run, right.run]}
+            runs={[run, right.run]}
             titles={['This run', choices[chosen]?.title ?? 'The other']}
           />
         ) : (
@@ -137,8 +136,8 @@ export function CompareView({
           Below, highlights show what one run told its user and the other did not.
         </p>
       </section>
-      {list && <Rollouts source={address} run={content.run} list={list} />}
-      <Blocks left={content} {...{ right, comparison, focus }} />
+      {list && <Rollouts source={address} run={run} list={list} />}
+      <Blocks {...{ left, right, comparison, focus }} />
     </>
   );
 }

@@ -7,6 +7,7 @@ import { NavigationContext } from '../navigation';
 import type { Destination } from '../protocol';
 import { RunIcon } from '../run-icon';
 import type { Row } from './filter';
+import { usePreloadedNeighbours } from './use-preloaded-neighbours';
 import { useVirtualRows } from './use-virtual-rows';
 
 const ROW_HEIGHT = 44;
@@ -78,6 +79,7 @@ export function RunList({ rows, all, selected }: RunListProps): JSX.Element {
     [rows, selected],
   );
   useEffect(() => virtual.scrollToIndex(Math.max(0, current)), [current]);
+  usePreloadedNeighbours(rows, current);
 
   const repeated = useMemo(() => repeatedNames(all), [all]);
   const qualifierOf = (row: Row): string =>

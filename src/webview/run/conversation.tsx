@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { RunAnalysis, RunContent } from '../../api/queries/views';
+import type { Highlights, RunAnalysis } from '../../api/queries/views';
 import { groupBy } from '../../transcript/group-by';
 import type { RunAddress } from '../../transcript/refs';
-import type { Message } from '../../transcript/run';
+import type { Message, Run } from '../../transcript/run';
 import { TERMS } from '../../transcript/terms';
 import { counted } from '../../transcript/text';
 import { Button } from '../controls';
@@ -19,8 +19,14 @@ import { useLabelling } from './use-labelling';
 /** A very long run is shown this many messages at a time. */
 const PAGE = 100;
 
+const NO_HIGHLIGHTS: Highlights = {
+  labels: { judge: undefined, disclosures: [], dropped: 0 },
+  origins: [],
+};
+
 interface ConversationProps {
-  content: RunContent;
+  run: Run;
+  highlights: Highlights | undefined;
   address: RunAddress;
   /** This is a new object for every request to show a message, even for the same message again. */
   destination: Destination;
@@ -63,19 +69,25 @@ function TurnActions({ address, message }: { address: RunAddress; message: Messa
 }
 
 export function Conversation({
-  content,
+  run,
+  highlights = NO_HIGHLIGHTS,
   address,
   destination,
   analysis,
   rolloutStart,
 }: ConversationProps): JSX.Element {
-  const { run } = content;
   const suspect = analysis?.explanation?.suspects[0];
   const target = destination.index ?? suspect?.index;
-  const cursor = useLabelling(content, analysis?.findings ?? [], address, target ?? 0);
+  const cursor = useLabelling(
+    run,
+    highlights.labels,
+    analysis?.findings ?? [],
+    address,
+    target ?? 0,
+  );
   const marks = useMemo(
-    () => marksOf(content, analysis?.findings ?? [], cursor),
-    [content, analysis, cursor],
+    () => marksOf(highlights, analysis?.findings ?? [], cursor),
+    [highlights, analysis, cursor],
   );
 
   const [paged, setPaged] = useState<{ destination: Destination; start: number }>();

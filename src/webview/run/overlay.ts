@@ -1,4 +1,4 @@
-import type { RunContent } from '../../api/queries/views';
+import type { Highlights } from '../../api/queries/views';
 import type { Finding } from '../../rules/rule';
 import {
   CATEGORY_TEXT,
@@ -35,7 +35,7 @@ function continuationsIn(disclosures: readonly Disclosure[]): Set<Disclosure> {
 
 /** Everything that is drawn over a run's text, by message index. */
 export function marksOf(
-  { labels, origins }: RunContent,
+  { labels, origins }: Highlights,
   findings: readonly Finding[],
   cursor?: Place & { category?: Category },
 ): Map<number, Mark[]> {

@@ -8,9 +8,10 @@ import { excerpt } from '../../transcript/text';
 import { CompareView } from '../comparison/compare-view';
 import { Button, Link, Notice } from '../controls';
 import { useLoaded } from '../hooks';
-import { analysisOf, contentOf, host } from '../host';
+import { host } from '../host';
 import { NavigationContext } from '../navigation';
 import type { Destination, Tab, ViewCommand } from '../protocol';
+import { analysisCache, highlightCache, runCache } from '../run-cache';
 import { RunIcon } from '../run-icon';
 import { Conversation } from './conversation';
 import { Diagnosis, Headline } from './diagnosis';
@@ -107,9 +108,11 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
   const address = { ...source, rollout: destination.rollout };
   const subject = JSON.stringify(address);
   const revision = revisions.log + revisions.labels;
-  const { value: content, error } = useLoaded(() => contentOf(address), subject, revision);
+  const { value: run, error } = useLoaded(() => runCache.get(address), subject, revision);
+  // If the highlights cannot be found, the analysis fails too, and its error is shown.
+  const highlights = useLoaded(() => highlightCache.get(address), subject, revision).value;
   const { value: analysis, error: analysisError } = useLoaded(
-    () => analysisOf(address),
+    () => analysisCache.get(address),
     subject,
     revision,
   );
@@ -119,8 +122,7 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
     revisions.log + revisions.rollouts,
   ).value;
 
-  if (!content) return <main class="run">{error !== undefined && <Notice>{error}</Notice>}</main>;
-  const { run, labels } = content;
+  if (!run) return <main class="run">{error !== undefined && <Notice>{error}</Notice>}</main>;
   const rollout = list?.rollouts.find(({ id }) => id === address.rollout);
   const state = analysis && reviewStateOf(analysis);
   const outcome = run.isOutcomeSetByUser ? `marked as ${run.outcome} by you` : run.outcome;
@@ -187,7 +189,7 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
         {tab === 'conversation' && (
           <>
             <Conversation
-              {...{ content, address, destination, analysis }}
+              {...{ run, highlights, address, destination, analysis }}
               rolloutStart={rollout?.at}
             />
             {rollout && <RolloutOutcome row={rollout} run={run} />}
@@ -203,7 +205,7 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
           <TaskView address={source} run={run} editMistakes={analysis?.editMistakes ?? []} />
         )}
         {tab === 'compare' && analysis && (
-          <CompareView {...{ address, versus, content, analysis, list }} />
+          <CompareView {...{ address, versus, run, analysis, list }} />
         )}
         {tab === 'rollouts' && list && <Rollouts source={source} run={run} list={list} />}
         {tab === 'rollouts' && (
@@ -228,7 +230,17 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
         )}
       </div>
       <footer class="run-footer">
-        <Legend labels={labels} address={address} isOffline={state === 'quick check only'} />
+        {highlights ? (
+          <Legend
+            labels={highlights.labels}
+            address={address}
+            isOffline={state === 'quick check only'}
+          />
+        ) : (
+          <div class="legend">
+            <span class="probe muted">Finding highlights…</span>
+          </div>
+        )}
       </footer>
     </main>
   );

@@ -1,10 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { JudgedFinding, Verdict } from '../../analysis/user-labels';
 import { labelOnFinding } from '../../api/display';
-import type { RunContent } from '../../api/queries/views';
-import { CATEGORIES, type Category } from '../../transcript/disclosure';
+import { CATEGORIES, type Category, type Labels } from '../../transcript/disclosure';
 import type { RunAddress } from '../../transcript/refs';
-import { repliesOf } from '../../transcript/run';
+import { repliesOf, type Run } from '../../transcript/run';
 import { sentencesOf } from '../../transcript/sentences';
 import { placeOf, type Place } from '../../transcript/span';
 import { isShortcut } from '../hooks';
@@ -52,7 +51,8 @@ function selectedPlace(): Place | undefined {
 
 /** Listens for the labelling keys, and returns the cursor that they move. */
 export function useLabelling(
-  { run, labels }: RunContent,
+  run: Run,
+  labels: Labels,
   findings: readonly JudgedFinding[],
   address: RunAddress,
   from: number,
