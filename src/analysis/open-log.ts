@@ -81,7 +81,8 @@ export class OpenLog {
       const fingerprint = this.hasResults ? fingerprintOf(draft) : undefined;
       const entry = entryOf(position, draft);
       const descriptionHash = crc32(draft.brief ?? entry.opening);
-      return { entry: Object.assign(entry, { descriptionHash }), fingerprint };
+      const messageCount = draft.messages.length;
+      return { entry: Object.assign(entry, { descriptionHash, messageCount }), fingerprint };
     } catch {
       // If the file was rewritten, that is the error to report.
       this.checkUsable();

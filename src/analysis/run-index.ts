@@ -8,6 +8,7 @@ export interface IndexedEntry extends RunEntry {
    * that share an id.
    */
   descriptionHash: number;
+  messageCount: number;
 }
 
 /** The readable runs of one log. */

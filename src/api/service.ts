@@ -31,8 +31,8 @@ type Bound<Query> = Query extends (open: OpenLogs, ...values: infer Values) => i
 export type LogService = { [Name in keyof typeof QUERIES]: Bound<(typeof QUERIES)[Name]> };
 
 /** A service that works on the calling thread, which suits a command that has nothing else to do. */
-export function createLogService(workerScript: string): LogService {
-  const open = new OpenLogs(workerScript);
+export function createLogService(workerScript: string, { isInteractive = false } = {}): LogService {
+  const open = new OpenLogs(workerScript, isInteractive);
   const queries = QUERIES as Record<string, (open: OpenLogs, ...values: never[]) => unknown>;
   const methods = Object.entries(queries).map(([name, query]) => [
     name,

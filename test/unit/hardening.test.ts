@@ -123,6 +123,35 @@ describe('threads', () => {
     expect(await everything(saveFile(dying, 'worker.js'))).toEqual(alone);
   });
 
+  test('take long runs off the thread that answers an editor, with the same results', async () => {
+    const turns = [
+      { role: 'user', content: 'Can I keep the bike for another day?' },
+      { role: 'assistant', content: 'Yes, but an extra day costs $12.' },
+    ];
+    const log = saveFile(JSON.stringify([{ messages: Array(250).fill(turns).flat() }]));
+    const ref = { log, run: 0 };
+    const judgeChoice = { kind: 'offline' } as const;
+    const answersOf = async (script: string, isInteractive: boolean) => {
+      const service = createLogService(script, { isInteractive });
+      onTestFinished(() => service.stopWorkers());
+      await service.open(log, undefined);
+      return [
+        await service.packedHighlights(ref, judgeChoice),
+        await service.analyse(ref, { judgeChoice }),
+        await service.summaries([{ ref, options: { judgeChoice } }]),
+      ];
+    };
+    const calls = saveFile('', 'calls.txt');
+    const noting = `require(${JSON.stringify(WORKER)});
+      require('node:worker_threads').parentPort.on('message', ({ m }) =>
+        require('node:fs').appendFileSync(${JSON.stringify(calls)}, m + ' '));`;
+    const alone = await answersOf(WORKER, false);
+    expect(await answersOf(saveFile(noting, 'worker.js'), true)).toEqual(alone);
+    expect(readFileSync(calls, 'utf8')).toBe('open highlights analyse summaries ');
+    const broken = saveFile('throw new Error("no start")', 'worker.js');
+    expect(await answersOf(broken, true)).toEqual(alone);
+  });
+
   test('that crash fail their callers, and say what to do', async () => {
     const thread = new Thread<LogService>(
       saveFile('throw new Error("out of memory")', 'worker.js'),

@@ -19,7 +19,7 @@ export async function analyse(
   // Only a failed run needs its siblings, and so has to wait until its log is indexed.
   const isFailed = logs.logSet.run(address).outcome === 'failed';
   const candidates = isFailed ? await logs.passingSiblings(address) : [];
-  return logs.logSet.analyse({ ref: address, options, candidates });
+  return logs.workOn(address, (logSet) => logSet.analyse({ ref: address, options, candidates }));
 }
 
 export function checks(

@@ -9,21 +9,14 @@ import {
 import type { JudgeChoice } from '../../analysis/loaded-run';
 import { editMistakesOf, type EditMistake } from '../../compare/edit-mistakes';
 import { titleOfRule } from '../../rules/registry';
-import type { Labels } from '../../transcript/disclosure';
-import { originsOf, type Origin } from '../../transcript/origins';
 import type { RunAddress } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 import { describeSite } from '../../transcript/site';
+import type { Highlights } from '../workers/log-set';
 import type { OpenLogs } from '../workers/open-logs';
 import { analyse } from './analysis';
 
 // What an editor shows of one run.
-
-/** These take seconds to find in a very long run, so they are sent after its text. */
-export interface Highlights {
-  labels: Labels;
-  origins: Origin[];
-}
 
 export interface RunAnalysis extends Analysis {
   editMistakes: EditMistake[];
@@ -55,13 +48,12 @@ export function packedRun({ logSet }: OpenLogs, address: RunAddress, choice: Jud
   return packed(logSet.load(address, choice).run);
 }
 
-export function packedHighlights(
-  { logSet }: OpenLogs,
+export async function packedHighlights(
+  logs: OpenLogs,
   address: RunAddress,
   choice: JudgeChoice,
-): string {
-  const loaded = logSet.load(address, choice);
-  return packed({ labels: loaded.labels(), origins: originsOf(loaded.run) });
+): Promise<string> {
+  return packed(await logs.workOn(address, (logSet) => logSet.highlights(address, choice)));
 }
 
 export async function packedAnalysis(

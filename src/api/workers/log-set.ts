@@ -18,6 +18,8 @@ import { runOfRollout } from '../../reroll/rollout';
 import { ROLLOUTS } from '../../reroll/stored-rollouts';
 import { withReviewedTools } from '../../scanners/review/reviewed-calls';
 import { nothingStored } from '../../store/store';
+import type { Labels } from '../../transcript/disclosure';
+import { originsOf, type Origin } from '../../transcript/origins';
 import { refKey, refOf, type RunAddress, type RunRef } from '../../transcript/refs';
 import type { Run } from '../../transcript/run';
 
@@ -27,6 +29,12 @@ export interface AnalysisJob {
   options: AnalysisOptions;
   /** The passing runs with its task's id. */
   candidates: RunRef[];
+}
+
+/** These take seconds to find in a very long run, so an editor asks for them after the run's text. */
+export interface Highlights {
+  labels: Labels;
+  origins: Origin[];
 }
 
 /** The logs that one thread has open, and the work that it can do on their runs. */
@@ -70,6 +78,11 @@ export class LogSet {
     // A rollout was played with the tool kinds of its run's review, but has no review of its own.
     const played = this.continued(withReviewedTools(logged.run), address);
     return new LoadedRun(played, judgeChoice, { ...stored, read: nothingStored });
+  }
+
+  highlights(address: RunAddress, judgeChoice: JudgeChoice): Highlights {
+    const loaded = this.load(address, judgeChoice);
+    return { labels: loaded.labels(), origins: originsOf(loaded.run) };
   }
 
   goldens(ref: RunRef, candidates: readonly RunRef[]): GoldenChoice[] {

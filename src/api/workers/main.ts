@@ -3,4 +3,4 @@ import { createLogService } from '../service';
 import { LogSet } from './log-set';
 import { serve } from './thread';
 
-serve(workerData === 'pool' ? new LogSet() : createLogService(__filename));
+serve(workerData === 'pool' ? new LogSet() : createLogService(__filename, { isInteractive: true }));

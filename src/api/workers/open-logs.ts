@@ -4,10 +4,13 @@ import { PassingRuns } from '../../analysis/passing-runs';
 import { RunIndex } from '../../analysis/run-index';
 import { groupBy } from '../../transcript/group-by';
 import { paired } from '../../transcript/lists';
-import { refKey, type RunRef } from '../../transcript/refs';
+import { refKey, type RunAddress, type RunRef } from '../../transcript/refs';
 import { LogSet, type AnalysisJob } from './log-set';
 import type { Promised } from './thread';
 import { WorkerPool } from './worker-pool';
+
+/** A run's analysis cannot be interrupted, and from this length on a user would notice the wait. */
+const LONG_RUN_MESSAGES = 500;
 
 /** A run to analyse, and how. */
 export interface AnalysisRequest {
@@ -24,7 +27,11 @@ export class OpenLogs {
   private readonly indexes = new WeakMap<OpenLog, Promise<RunIndex>>();
   private passing: { version: number; runs: Promise<PassingRuns> } | undefined;
 
-  constructor(workerScript: string) {
+  /** @param isInteractive Whether a user waits for other answers while many runs are analysed. */
+  constructor(
+    workerScript: string,
+    private readonly isInteractive: boolean,
+  ) {
     this.pool = new WorkerPool(this.logSet, workerScript);
   }
 
@@ -40,6 +47,17 @@ export class OpenLogs {
     return (await this.passingRuns()).siblingsOf(ref);
   }
 
+  /** Works on one run, on another thread if it would keep this one busy for long. */
+  async workOn<Result>(
+    address: RunAddress,
+    work: (logSet: LogSet | Promised<LogSet>) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const isLong = this.logSet.run(address).messages.length >= LONG_RUN_MESSAGES;
+    if (!this.isInteractive || !isLong) return work(this.logSet);
+    const [result] = await this.pool.delegate([address], async (logSet) => [await work(logSet)]);
+    return result as Result;
+  }
+
   /** Shares the runs among the threads. A task's trials stay together, so that its golden runs are analysed once. */
   async analyseEach<Result>(
     requests: readonly AnalysisRequest[],
@@ -52,9 +70,19 @@ export class OpenLogs {
       first ? refKey(first) : position,
     );
     const ordered = [...byTask.values()].flat();
-    return paired(ordered, await this.pool.share(ordered, work))
+    const wouldBlock = this.isInteractive && (await this.hasLongRun(requests));
+    const results = wouldBlock ? this.pool.delegate(ordered, work) : this.pool.share(ordered, work);
+    return paired(ordered, await results)
       .sort(([a], [b]) => a.position - b.position)
       .map(([, result]) => result);
+  }
+
+  private async hasLongRun(requests: readonly AnalysisRequest[]): Promise<boolean> {
+    for (const { ref } of requests) {
+      const entry = (await this.indexOf(ref.log)).entryAt(ref.run);
+      if (entry && entry.messageCount >= LONG_RUN_MESSAGES) return true;
+    }
+    return false;
   }
 
   private passingRuns(): Promise<PassingRuns> {

@@ -21,10 +21,15 @@ interface PoolWorker {
   openings: Map<string, Promise<boolean>>;
 }
 
+type Work<Item, Result> = (
+  logSet: LogSet | Promised<LogSet>,
+  batch: Item[],
+) => Result[] | Promise<Result[]>;
+
 /** Shares long passes between this thread and worker threads, which open the same logs. */
 export class WorkerPool {
   private readonly configs = new Map<string, ConfigSource>();
-  private workers: PoolWorker[] = [];
+  private readonly workers: PoolWorker[] = [];
 
   constructor(
     private readonly logSet: LogSet,
@@ -38,7 +43,8 @@ export class WorkerPool {
   async open(path: string, config: ConfigSource): Promise<void> {
     // The workers start up while this thread scans the log.
     const size = path === STANDARD_INPUT ? 0 : statSync(path).size;
-    if (this.workers.length === 0 && size >= WORTH_SHARING_BYTES) this.startWorkers();
+    if (size >= WORTH_SHARING_BYTES)
+      this.startWorkers(Math.min(MOST_WORKERS, availableParallelism() - 1));
     await this.logSet.open(path, config);
     this.configs.set(path, config);
     for (const worker of this.workers) this.openFor(worker, path);
@@ -54,9 +60,24 @@ export class WorkerPool {
   }
 
   /** One result for each item, in order. A batch that a worker fails on is done again here, so that its error is thrown. */
-  async share<Item, Result>(
+  share<Item, Result>(items: readonly Item[], work: Work<Item, Result>): Promise<Result[]> {
+    return this.distribute(items, work, true);
+  }
+
+  /** As `share`, but this thread stays free to answer other requests. */
+  delegate<Item, Result>(items: readonly Item[], work: Work<Item, Result>): Promise<Result[]> {
+    this.startWorkers(1);
+    return this.distribute(items, work, false);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.workers.splice(0).map(({ thread }) => thread.stop()));
+  }
+
+  private async distribute<Item, Result>(
     items: readonly Item[],
-    work: (logSet: LogSet | Promised<LogSet>, batch: Item[]) => Result[] | Promise<Result[]>,
+    work: Work<Item, Result>,
+    takesPart: boolean,
   ): Promise<Result[]> {
     const batches = chunksOf(items, BATCH);
     const results: Result[][] = [];
@@ -79,7 +100,9 @@ export class WorkerPool {
     const lanes = this.workers.flatMap((worker) =>
       new Array<PoolWorker>(QUEUED_BATCHES).fill(worker),
     );
-    for (const worker of batches.length > 1 ? lanes : []) help(worker).catch(() => undefined);
+    const needsHelp = batches.length > 1 || !takesPart;
+    const helping = Promise.allSettled(needsHelp ? lanes.map(help) : []);
+    if (!takesPart) await helping;
 
     while (next < batches.length) {
       const batch = next++;
@@ -93,19 +116,13 @@ export class WorkerPool {
     return results.flat();
   }
 
-  async stop(): Promise<void> {
-    await Promise.all(this.workers.splice(0).map(({ thread }) => thread.stop()));
-  }
-
-  private startWorkers(): void {
-    this.workers = Array.from(
-      { length: Math.min(MOST_WORKERS, availableParallelism() - 1) },
-      () => {
-        const worker = { thread: new Thread<LogSet>(this.script, 'pool'), openings: new Map() };
-        for (const path of this.configs.keys()) this.openFor(worker, path);
-        return worker;
-      },
-    );
+  /** Does nothing if that many are running already. */
+  private startWorkers(count: number): void {
+    while (this.workers.length < count) {
+      const worker = { thread: new Thread<LogSet>(this.script, 'pool'), openings: new Map() };
+      for (const path of this.configs.keys()) this.openFor(worker, path);
+      this.workers.push(worker);
+    }
   }
 
   private openFor({ thread, openings }: PoolWorker, path: string): void {
