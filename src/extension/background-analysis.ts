@@ -1,7 +1,7 @@
 import type { RunEntry } from '../analysis/summaries/log-summary';
 import type { Gap } from '../analysis/summaries/not-checked';
 import type { RunSummary } from '../analysis/summaries/run-summary';
-import { entriesOf } from '../api';
+import { entriesOf, inSlices } from '../api';
 import type { Damage } from '../formats/damage';
 import { groupBy } from '../transcript/group-by';
 import { chunksOf, paired } from '../transcript/lists';
@@ -40,11 +40,12 @@ export class BackgroundAnalysis {
       this.trials.set(log, byTask);
       const entries = [...byTask.values()].flat();
       await this.summarise(log, entries);
-      const { damage } = await service.info(log);
-      this.signal.throwIfAborted();
-      const gapsOfRuns = entries.map(
+      const gapsOfRuns = await inSlices(
+        entries,
         ({ position }) => this.session.summaries.get({ log, run: position })?.notChecked ?? [],
       );
+      const { damage } = await service.info(log);
+      this.signal.throwIfAborted();
       this.listener.onLog(log, damage, gapsOfRuns);
     }
     this.session.announce('summaries');

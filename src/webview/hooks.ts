@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../transcript/text';
 import { vscode } from './host';
 
@@ -9,7 +9,7 @@ export interface Loaded<Value> {
 
 /**
  * Asks the extension for something. A new `subject` clears the answer at once; a new `revision`
- * keeps the old one on screen until the next arrives. Revisions that come while an answer is awaited
+ * keeps the old one on screen until the next arrives. Changes that come while an answer is awaited
  * lead to one further request, so that a stream of changes cannot swamp the extension.
  */
 export function useLoaded<Value>(
@@ -18,29 +18,20 @@ export function useLoaded<Value>(
   revision: unknown,
 ): Loaded<Value> {
   const [state, setState] = useState<Loaded<Value> & { subject?: string }>({});
-  const queue = useMemo(() => ({ last: Promise.resolve(), isCurrent: true }), [subject]);
-  useEffect(
-    () => () => {
-      queue.isCurrent = false;
-    },
-    [queue],
-  );
+  const lastRequest = useRef(Promise.resolve());
   useEffect(() => {
     let isLatest = true;
-    const settle = (loaded: Loaded<Value>): void => {
-      if (queue.isCurrent) setState({ ...loaded, subject });
-    };
-    queue.last = queue.last.then(async () => {
+    lastRequest.current = lastRequest.current.then(async () => {
       try {
-        if (isLatest) settle({ value: await load() });
+        if (isLatest) setState({ value: await load(), subject });
       } catch (error) {
-        if (isLatest) settle({ error: messageOf(error) });
+        if (isLatest) setState({ error: messageOf(error), subject });
       }
     });
     return () => {
       isLatest = false;
     };
-  }, [queue, revision]);
+  }, [subject, revision]);
   return state.subject === subject ? state : {};
 }
 

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Highlights, RunAnalysis } from '../api/queries/views';
+import type { RunAnalysis } from '../api/queries/views';
+import type { Highlights } from '../api/workers/log-set';
 import type { RunAddress } from '../transcript/refs';
 import type { Run } from '../transcript/run';
 import { host } from './host';

@@ -38,18 +38,29 @@ async function seconds(work: () => Promise<unknown>) {
   return (performance.now() - start) / 1000;
 }
 
-/** Reads a run for a moment, then times how long a key takes to show another. */
+/**
+ * Reads a run for a moment, then times a key from its press until another run is painted. The page
+ * does the timing, since the driver looks only every 100 ms or so.
+ */
 async function switchBy({ view, page }: Workbench, key: string) {
   await view.locator('.run-header .muted', { hasText: 'not reviewed' }).waitFor();
   await page.waitForTimeout(READING_MILLISECONDS);
-  const [name] = /run \d+ /.exec(await view.locator('.run-header .muted').first().innerText())!;
-  const other = view.locator('.run-header .headline > .muted', {
-    hasNotText: new RegExp(`${name.trim()}\\b`),
+  const list = view.getByRole('listbox');
+  const timer = await list.evaluateHandle((element) => {
+    const shown = document.querySelector('.conversation');
+    const pressed = new Promise<Event>((resolve) => element.addEventListener('keydown', resolve));
+    const elapsed = pressed.then(async ({ timeStamp }) => {
+      while ((document.querySelector('.conversation') ?? shown) === shown) {
+        if (performance.now() - timeStamp > 30_000) throw new Error('No other run was shown.');
+        await new Promise(requestAnimationFrame);
+      }
+      await new Promise((resolve) => setTimeout(resolve));
+      return (performance.now() - timeStamp) / 1000;
+    });
+    return { elapsed };
   });
-  return seconds(async () => {
-    await view.getByRole('listbox').press(key);
-    await other.first().waitFor();
-  });
+  await list.press(key);
+  return timer.evaluate(({ elapsed }) => elapsed);
 }
 
 /** The time to show the next run and a distant one, and the slowest frame but one in twenty while the list scrolls. */

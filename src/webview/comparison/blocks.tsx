@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Comparison } from '../../analysis/comparison';
-import type { Highlights } from '../../api/queries/views';
+import type { Highlights } from '../../api/workers/log-set';
 import type { Stretch } from '../../compare/alignment';
 import type { Disclosure } from '../../transcript/disclosure';
 import type { Run } from '../../transcript/run';

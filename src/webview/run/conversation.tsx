@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Highlights, RunAnalysis } from '../../api/queries/views';
+import type { RunAnalysis } from '../../api/queries/views';
+import type { Highlights } from '../../api/workers/log-set';
 import { groupBy } from '../../transcript/group-by';
 import type { RunAddress } from '../../transcript/refs';
 import type { Message, Run } from '../../transcript/run';

@@ -1,4 +1,4 @@
-import type { Highlights } from '../../api/queries/views';
+import type { Highlights } from '../../api/workers/log-set';
 import type { Finding } from '../../rules/rule';
 import {
   CATEGORY_TEXT,
