@@ -14,7 +14,7 @@ export function printFigure({ name, ratio, target, detail }: Figure) {
 
 const REPORT_USAGE = './test/bench/report-usage.cjs';
 
-/** Runs a whole Node process. Its processor time is that of all its threads, and varies little with load. */
+/** Runs a whole Node process. Its processor time is that of all its threads. */
 export function timeNode(args: string[], { openFiles }: { openFiles?: number } = {}) {
   const command = [process.execPath, '--require', REPORT_USAGE, ...args];
   const [program, ...values] = openFiles
@@ -63,7 +63,7 @@ export function race(
 
 type Usage = ReturnType<typeof timeNode>;
 
-/** As `race`, by processor time, with the time on the clock and the peak memory beside it. */
+/** As `race`, with the processor time and the peak memory beside the time on the clock. */
 export function raceProcesses(
   name: string,
   target: string,
@@ -78,11 +78,11 @@ export function raceProcesses(
     medians(key)
       .map((value) => value.toFixed(digits))
       .join(' against ');
-  const [mine, peer] = medians('cpuSeconds');
+  const [mine, peer] = medians('seconds');
   return {
     name,
     target,
     ratio: mine / peer,
-    detail: `CPU seconds ${compared('cpuSeconds', 2)}; elapsed ${compared('seconds', 2)}; peak MB ${compared('megabytes', 0)}.`,
+    detail: `Seconds ${compared('seconds', 2)}; CPU seconds ${compared('cpuSeconds', 2)}; peak MB ${compared('megabytes', 0)}.`,
   };
 }

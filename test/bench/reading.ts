@@ -25,7 +25,7 @@ export function benchLarge(folder: string): Figure[] {
       parse(log),
       rounds,
     );
-  return [against('summary', 'at most 1.0x', 9), against('check', 'at most 6x', 3)];
+  return [against('summary', 'at most 1.0x', 9), against('check', 'at most 6x', 5)];
 }
 
 export function benchTraces(folder: string): Figure[] {
