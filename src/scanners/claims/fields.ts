@@ -13,6 +13,7 @@ import { excerpt, identifierWords } from '../../transcript/text';
 import { termsOf, termsOfName, wordSet } from '../../transcript/words';
 
 const LONGEST_LABEL = 40;
+const SHORTEST_ID = 3;
 const KEY_FILLER = wordSet(`is has num count current enabled active included required flag opt opted
   date time at utc iso local value cents pence minor usd eur gbp per`);
 const OFFER_NAME =
@@ -29,6 +30,7 @@ const namesOffer = memoizeByWord((name) => OFFER_NAME.test(name));
 export class Owner {
   readonly id: string | undefined;
   private knownTerms: ReadonlySet<string> | undefined;
+  private knownSpokenIds: string[] | undefined;
 
   constructor(
     readonly record: ToolRecord,
@@ -39,6 +41,14 @@ export class Owner {
     const idKey = parent && Object.keys(value).find(isIdKey);
     const ownId = idKey === undefined ? undefined : value[idKey];
     this.id = typeof ownId === 'string' ? ownId : (parent?.id ?? record.id);
+  }
+
+  /** The ids by which a person might refer to it. A very short id would match by chance. */
+  get spokenIds(): readonly string[] {
+    const { id, isListed } = this.record;
+    return (this.knownSpokenIds ??= [...new Set([this.id, isListed ? undefined : id])]
+      .filter((each): each is string => each !== undefined && each.length >= SHORTEST_ID)
+      .map((each) => each.replace(/^#/, '')));
   }
 
   /** The terms by which a person might refer to it: its tool, its keys and its short texts. */
@@ -132,7 +142,5 @@ export function describeField({ path, value }: Field): string {
 
 /** Whether a text gives the id of the thing that a field belongs to. */
 export function isNamedIn(text: string, { owner }: Field): boolean {
-  return [owner.id, owner.record.isListed ? undefined : owner.record.id].some(
-    (id = '') => id.length >= 3 && text.includes(id.replace(/^#/, '')),
-  );
+  return owner.spokenIds.some((id) => text.includes(id));
 }

@@ -1,5 +1,6 @@
 import { memoize, memoizeByWord } from '../../transcript/memoize';
 import { isIdKey } from '../../transcript/records';
+import type { Run } from '../../transcript/run';
 import { identifierWords } from '../../transcript/text';
 import { isValue, termsOfName } from '../../transcript/words';
 import { denies, type Clause } from './clauses';
@@ -77,10 +78,19 @@ function saysNo(text: string, { key }: Field): boolean {
   return denies(text) !== (word !== undefined && !key.toLowerCase().includes(word));
 }
 
-function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedValue[] {
-  const namedIn = (each: Field): string[] =>
-    subjectOf(each).filter((term) => clause.terms.includes(term));
-  const named = namedIn(field);
+/** The terms of a field's subject that a clause uses. */
+function namedIn({ terms }: Clause, field: Field): string[] {
+  return subjectOf(field).filter((term) => terms.includes(term));
+}
+
+/** @param namedLabels Gives the nearby fields with a short value that the clause also names. */
+function statedFlag(
+  clause: Clause,
+  field: Field,
+  run: Run,
+  namedLabels: () => Field[],
+): StatedValue[] {
+  const named = namedIn(clause, field);
   const word = named.length > 0 ? clause.wordFor(named) : undefined;
   if (!word) return [];
   const { text } = clause;
@@ -99,7 +109,7 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
     !CHANNEL.test(field.key);
   const isStated = clause.statesUpTo(word.index) && !ONLY_A_TOPIC.test(lead);
   if (!isStated && !isPresumed) return [];
-  if (isTiedElsewhere(text.slice(word.index), field, around.run)) return [];
+  if (isTiedElsewhere(text.slice(word.index), field, run)) return [];
 
   const phrase = /^\S+(?: \S+){0,4}/.exec(text.slice(word.index))?.[0] ?? '';
   const isDenied = saysNo(isStated ? lead + phrase : lead.slice(-12), field);
@@ -115,8 +125,8 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
   if (isDenied && (isLoose || flagIn(field) === 'no' || /\b(?:need|thanks?|for me)\b/i.test(text)))
     return [];
   const isOfAll = /\b(?:all|both|every|each|they['’]re)\b/i.test(clause.sentence.text);
-  const rivals = (isOfAll ? [] : labelFields(around)).filter(
-    (other) => namedIn(other).length >= named.length + Number(other.key !== field.key),
+  const rivals = (isOfAll ? [] : namedLabels()).filter(
+    (other) => namedIn(clause, other).length >= named.length + Number(other.key !== field.key),
   );
   return [
     {
@@ -134,7 +144,11 @@ function statedFlag(clause: Clause, field: Field, around: Surroundings): StatedV
 /**
  * Finds yes-or-no claims, as in "I bought damage cover" or "now that the permit has come through".
  */
-export const flags: ValueFinder = (clause, around) =>
-  clause.terms.some((term) => subjectsIn(around).has(term))
-    ? flagFields(around).flatMap((field) => statedFlag(clause, field, around))
-    : [];
+export const flags: ValueFinder = (clause, around) => {
+  if (!clause.terms.some((term) => subjectsIn(around).has(term))) return [];
+  // A clause may name the same flag in dozens of records, so the search is shared among them.
+  let found: Field[] | undefined;
+  const namedLabels = (): Field[] =>
+    (found ??= labelFields(around).filter((field) => namedIn(clause, field).length > 0));
+  return flagFields(around).flatMap((field) => statedFlag(clause, field, around.run, namedLabels));
+};
