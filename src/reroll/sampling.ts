@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { concurrently, type WorkOptions } from '../models/concurrently';
 import { contentKey, Store } from '../store/store';
+import { memoize } from '../transcript/memoize';
 import type { Run } from '../transcript/run';
 import { isOwn } from './agents/agent';
 import type { Brief } from './brief';
@@ -95,11 +96,27 @@ function stoppedTooSoon(arm: PreparedArm, rollout: Rollout): boolean {
   return scoreWithoutJudge(arm.start.source, rollout, arm.setup.mistake).fixed === null;
 }
 
+/** The sample number of each stored rollout that has been read, by its id. It never changes. */
+const sampleNumbersOf = memoize<PreparedArm, Map<string, number>>(() => new Map());
+
 /** The rollouts that are stored for an arm, in order, without those that should be played again. */
 export function storedSamples(arm: PreparedArm): Rollout[] {
+  return usableAmong(arm, new Store(arm.start.ref.log).read(ROLLOUTS, arm.start.runKey).values);
+}
+
+/** Skips the files that are known to hold other samples, or a large batch would take quadratic time. */
+function storedSample(arm: PreparedArm, sample: number): Rollout | undefined {
+  const { ref, runKey } = arm.start;
+  const numbers = sampleNumbersOf(arm);
+  const mayBeIt = (id: string): boolean => (numbers.get(id) ?? sample) === sample;
+  const { values } = new Store(ref.log).read(ROLLOUTS, runKey, mayBeIt);
+  for (const each of values) numbers.set(each.id, each.sample);
+  return usableAmong(arm, values).find((each) => each.sample === sample);
+}
+
+function usableAmong(arm: PreparedArm, values: readonly Rollout[]): Rollout[] {
   const { start, setup, context } = arm;
   const key = setupKey(setup);
-  const { values } = new Store(start.ref.log).read(ROLLOUTS, start.runKey);
   const current = values.filter((each) => !isOutOfDate(each, start.source, start.states));
   const usable = withoutRetried(current).filter(
     (each) => setupKey(each) === key && !deservesRetry(each, context) && !stoppedTooSoon(arm, each),
@@ -169,9 +186,7 @@ export function playOnce(arm: PreparedArm, sample: number, signal: AbortSignal):
     `${setupKey(setup)}-${sample}`,
     signal,
     async () => {
-      const rollout =
-        storedSamples(arm).find((each) => each.sample === sample) ??
-        (await playAndStore(arm, sample, signal));
+      const rollout = storedSample(arm, sample) ?? (await playAndStore(arm, sample, signal));
       return isScoredFor(arm, rollout) ? rollout : scoreAndStore(arm, rollout, signal);
     },
   );

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod/v4';
 import { describeReadError } from '../formats/bytes/json-text';
 import { STANDARD_INPUT } from '../formats/bytes/standard-input';
@@ -95,9 +95,15 @@ export class Store {
       .map((name) => join(folder, name));
   }
 
-  read<Value>(collection: Collection<Value>, runKey: string): Stored<Value> {
+  /** @param isWanted Is given each name that a value was written under. */
+  read<Value>(
+    collection: Collection<Value>,
+    runKey: string,
+    isWanted: (name: string) => boolean = () => true,
+  ): Stored<Value> {
     const stored = nothingStored<Value>();
     for (const path of this.files(collection.name, runKey)) {
+      if (!isWanted(basename(path, '.json'))) continue;
       try {
         const { value } = envelope.parse(JSON.parse(readFileSync(path, 'utf8')));
         stored.values.push(collection.schema.parse(value));
