@@ -9,6 +9,13 @@ import { Workbench } from '../support/workbench';
 
 const chatLine = (content: string) =>
   `${JSON.stringify({ messages: [{ role: 'user', content }] })}\n`;
+const longChatLine = (machine: string) => {
+  const turns = [
+    { role: 'user', content: `Can I book the ${machine} again?` },
+    { role: 'assistant', content: 'Yes, but you will be charged a fee of $12.' },
+  ];
+  return `${JSON.stringify({ messages: Array(300).fill(turns).flat() })}\n`;
+};
 
 let editor: Awaited<ReturnType<typeof startCodeServer>>;
 let model: ModelServer;
@@ -42,6 +49,7 @@ beforeAll(async () => {
   });
   copyOfExample(editor.workspace);
   writeFileSync(pathOf('growing.traj.jsonl'), chatLine('First') + chatLine('Second'));
+  writeFileSync(pathOf('long.traj.jsonl'), ['kiln', 'lathe'].map(longChatLine).join(''));
   const field = /("(?:content|name|task_id|id|policy)": ")/g;
   const markup = '<img src=x> [a](command:x) ![i](x) ';
   writeFileSync(
@@ -278,6 +286,19 @@ test('markup in any field of a log stays text in every view', async () => {
     await textOf('.run-body').toContain('<img');
     expect(await elements()).toBe(0);
   }
+});
+
+test('long runs are stepped through by key, and get their highlights and your labels', async () => {
+  await vscode.file('long.traj.jsonl').dblclick();
+  await vscode.view.locator('.row', { hasText: 'kiln' }).click();
+  await textOf('.conversation').toContain('book the kiln');
+  await vscode.view.getByRole('listbox').press('ArrowDown');
+  await textOf('.conversation').toContain('book the lathe');
+  await textOf('.legend').toContain('the built-in classifier');
+  await press('l');
+  await vscode.view.locator('mark.cursor').first().waitFor();
+  await press('1');
+  await vscode.view.locator('.conversation [title*="Marked by you"]').first().waitFor();
 });
 
 test('a folder opens in one view, and the list folds away in a narrow editor', async () => {
