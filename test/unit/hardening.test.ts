@@ -139,6 +139,8 @@ describe('threads', () => {
         await service.packedHighlights(ref, judgeChoice),
         await service.analyse(ref, { judgeChoice }),
         await service.summaries([{ ref, options: { judgeChoice } }]),
+        await service.compare(ref, ref, judgeChoice),
+        await service.document(ref, { judgeChoice }),
       ];
     };
     const calls = saveFile('', 'calls.txt');
@@ -147,7 +149,9 @@ describe('threads', () => {
         require('node:fs').appendFileSync(${JSON.stringify(calls)}, m + ' '));`;
     const alone = await answersOf(WORKER, false);
     expect(await answersOf(saveFile(noting, 'worker.js'), true)).toEqual(alone);
-    expect(readFileSync(calls, 'utf8')).toBe('open highlights analyse summaries ');
+    expect(readFileSync(calls, 'utf8')).toBe(
+      'open highlights analyse summaries compare analyse highlights ',
+    );
     const broken = saveFile('throw new Error("no start")', 'worker.js');
     expect(await answersOf(broken, true)).toEqual(alone);
   });

@@ -1,5 +1,5 @@
 import type { Analysis, AnalysisOptions, CheckedRun } from '../../analysis/analyse';
-import { compare as compareRuns, type Comparison } from '../../analysis/comparison';
+import type { Comparison } from '../../analysis/comparison';
 import type { GoldenChoice } from '../../analysis/goldens';
 import type { JudgeChoice } from '../../analysis/loaded-run';
 import type { RunSummary } from '../../analysis/summaries/run-summary';
@@ -44,12 +44,12 @@ export function summaries(
 }
 
 export function compare(
-  { logSet }: OpenLogs,
+  logs: OpenLogs,
   left: RunAddress,
   right: RunAddress,
   choice: JudgeChoice,
-): Comparison {
-  return compareRuns(logSet.load(left, choice), logSet.load(right, choice));
+): Promise<Comparison> {
+  return logs.workOn(left, (logSet) => logSet.compare(left, right, choice));
 }
 
 /** What the golden run told its user, and this run had not by the end of message `at`. */

@@ -44,6 +44,14 @@ async function analysedRuns(
   return { run: runAt(address), golden: analysis.golden && runAt(analysis.golden.ref), analysis };
 }
 
+function highlightsOf(
+  logs: OpenLogs,
+  address: RunAddress,
+  choice: JudgeChoice,
+): Promise<Highlights> {
+  return logs.workOn(address, (logSet) => logSet.highlights(address, choice));
+}
+
 export function packedRun({ logSet }: OpenLogs, address: RunAddress, choice: JudgeChoice): string {
   return packed(logSet.load(address, choice).run);
 }
@@ -53,7 +61,7 @@ export async function packedHighlights(
   address: RunAddress,
   choice: JudgeChoice,
 ): Promise<string> {
-  return packed(await logs.workOn(address, (logSet) => logSet.highlights(address, choice)));
+  return packed(await highlightsOf(logs, address, choice));
 }
 
 export async function packedAnalysis(
@@ -93,6 +101,7 @@ export async function document(
   options: AnalysisOptions,
 ): Promise<AnnotatedDocument> {
   const { findings } = await problems(logs, address, options);
-  const loaded = logs.logSet.load(address, options.judgeChoice);
-  return annotateDocument(loaded.run, loaded.labels(), findings);
+  const { judgeChoice } = options;
+  const { labels } = await highlightsOf(logs, address, judgeChoice);
+  return annotateDocument(logs.logSet.load(address, judgeChoice).run, labels, findings);
 }

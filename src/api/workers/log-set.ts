@@ -6,6 +6,7 @@ import {
   type CheckedRun,
   type Goldens,
 } from '../../analysis/analyse';
+import { compare, type Comparison } from '../../analysis/comparison';
 import type { Config } from '../../analysis/config';
 import { rankGoldens, type GoldenChoice } from '../../analysis/goldens';
 import { LoadedRun, type JudgeChoice } from '../../analysis/loaded-run';
@@ -83,6 +84,10 @@ export class LogSet {
   highlights(address: RunAddress, judgeChoice: JudgeChoice): Highlights {
     const loaded = this.load(address, judgeChoice);
     return { labels: loaded.labels(), origins: originsOf(loaded.run) };
+  }
+
+  compare(left: RunAddress, right: RunAddress, judgeChoice: JudgeChoice): Comparison {
+    return compare(this.load(left, judgeChoice), this.load(right, judgeChoice));
   }
 
   goldens(ref: RunRef, candidates: readonly RunRef[]): GoldenChoice[] {
