@@ -109,8 +109,11 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
   const subject = JSON.stringify(address);
   const revision = revisions.log + revisions.labels;
   const { value: run, error } = useLoaded(() => runCache.get(address), subject, revision);
-  // If the highlights cannot be found, the analysis fails too, and its error is shown.
-  const highlights = useLoaded(() => highlightCache.get(address), subject, revision).value;
+  const { value: highlights, error: highlightsError } = useLoaded(
+    () => highlightCache.get(address),
+    subject,
+    revision,
+  );
   const { value: analysis, error: analysisError } = useLoaded(
     () => analysisCache.get(address),
     subject,
@@ -238,7 +241,7 @@ export function RunView({ destination, children }: RunViewProps): JSX.Element {
           />
         ) : (
           <div class="legend">
-            <span class="probe muted">Finding highlights…</span>
+            <span class="probe muted">{highlightsError ?? 'Finding highlights…'}</span>
           </div>
         )}
       </footer>
