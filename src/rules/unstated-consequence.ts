@@ -21,12 +21,12 @@ export const unstatedConsequence: Rule = {
     'A cancellation or a deletion led to a refund, and no reply before it had spoken of money.',
   severity: 'warning',
   check({ run, annotations }) {
-    const ending = agentEdits(run).find((edit) => isDestructive(run, edit));
-    if (!ending) return [];
+    const firstDestructive = agentEdits(run).find((edit) => isDestructive(run, edit));
+    if (!firstDestructive) return [];
     const mentionedAt =
       annotations.costMentions.find(({ index }) => run.messages[index]?.delivered)?.index ??
       Infinity;
-    if (mentionedAt < ending.index) return [];
+    if (mentionedAt < firstDestructive.index) return [];
     const refund = unquotedRefunds(run).find(
       ({ edit }) => edit.index <= mentionedAt && isDestructive(run, edit),
     );

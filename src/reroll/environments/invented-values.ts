@@ -29,7 +29,7 @@ function isAboutSameRecord(like: LikeCall, call: AskedCall): boolean {
 }
 
 /** Text in which a personal value can be looked up, however it is written. */
-class Mentions {
+class SearchableText {
   private readonly keys: Set<string>;
 
   constructor(
@@ -49,8 +49,8 @@ class Mentions {
  * placeholders that stand for nothing.
  */
 export class InventedValues extends Masker {
-  private readonly own: Mentions;
-  private readonly others: Mentions;
+  private readonly own: SearchableText;
+  private readonly others: SearchableText;
   private readonly invented = new Map<string, string>();
 
   constructor(data: PersonalData, { source, messages, likeCalls }: Grounds, call: AskedCall) {
@@ -60,8 +60,8 @@ export class InventedValues extends Masker {
       ...[...source.messages, ...messages].map(textOfMessage),
       ...likeCalls.filter((like) => isAboutSameRecord(like, call)).map(textOfCall),
     ];
-    this.own = new Mentions(own.join('\n'), data);
-    this.others = new Mentions(likeCalls.map(textOfCall).join('\n'), data);
+    this.own = new SearchableText(own.join('\n'), data);
+    this.others = new SearchableText(likeCalls.map(textOfCall).join('\n'), data);
   }
 
   replaceIn(result: string): string {
